@@ -1,0 +1,107 @@
+"""HTML, and Markdown by way of HTML."""
+
+import re
+from collections.abc import Iterator
+
+from lxml import etree, html
+from markdown_it import MarkdownIt
+
+from headworks.documents.decoding import decode
+from headworks.documents.model import Cell
+from headworks.documents.outline import SUPERSCRIPTS, Outline, check_size
+from headworks.messages import HeadworksError
+
+_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_BLOCKS = {"p", "div", "li", "ul", "ol", "dl", "dt", "dd", "pre", "blockquote", "section", "article", "center"}
+_BLOCKS |= {"body", "main", "header", "footer", "figure", "figcaption", "tr", "td", "th", "hr", *_HEADINGS}
+_SPACE = re.compile(r"[ \t\r\n]+")
+_SOURCE_LINE = "data-source-line"
+
+_Element = etree._Element
+
+
+def read_html(content: bytes, outline: Outline) -> None:
+    _read(decode(content), outline)
+
+
+def read_markdown(content: bytes, outline: Outline) -> None:
+    # Lists are left as text: their numbers are part of the quote, and "1. 工程概况" may be a heading.
+    markdown = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable(["list", "code"])
+    tokens = markdown.parse(decode(content))
+    for token in tokens:
+        if token.map and token.type in ("paragraph_open", "heading_open"):
+            token.attrSet(_SOURCE_LINE, str(token.map[0] + 1))
+    _read(markdown.renderer.render(tokens, markdown.options, {}), outline)
+
+
+def _read(markup: str, outline: Outline) -> None:
+    try:
+        root = html.document_fromstring(markup.encode(), html.HTMLParser(encoding="utf-8", remove_comments=True))
+    except etree.ParserError as error:
+        raise HeadworksError("error.empty") from error
+    etree.strip_elements(root, "head", "script", "style", "template", with_tail=False)
+    for raised in root.iter("sup"):
+        raised.text = (raised.text or "").translate(SUPERSCRIPTS)
+    for element, text in _flow(root, root):
+        if element.tag == "table":
+            caption = " ".join(part for title in element.findall("caption") for _, part in _flow(title, title))
+            outline.add_table(_cells(element), caption.strip())
+        else:
+            first = _number(element, _SOURCE_LINE, 0)
+            for offset, line in enumerate(text.split("\n")):
+                outline.add_text(line, _HEADINGS.get(str(element.tag), 0), first + offset if first else 0)
+
+
+def _flow(element: _Element, block: _Element) -> list[tuple[_Element, str]]:
+    """The runs of text under an element, each with the block that it belongs to, and the tables between them."""
+    runs: list[tuple[_Element, list[str]]] = []
+    for owner, text in _pieces(element, block):
+        if runs and runs[-1][0] is owner:
+            runs[-1][1].append(text)
+        else:
+            runs.append((owner, [text]))
+    joined = [(owner, re.sub(" ?\n ?", "\n", "".join(texts)).strip(" ")) for owner, texts in runs]
+    return [(owner, text) for owner, text in joined if text or owner.tag == "table"]
+
+
+def _pieces(element: _Element, block: _Element) -> Iterator[tuple[_Element, str]]:
+    def spaced(text: str | None) -> str:
+        return (text or "") if block.tag == "pre" else _SPACE.sub(" ", text or "")
+
+    yield block, "\n" if element.tag == "br" else spaced(element.text)
+    for child in element:
+        if child.tag == "table":
+            yield child, ""
+        elif isinstance(child.tag, str):
+            yield from _pieces(child, child if child.tag in _BLOCKS else block)
+        yield block, spaced(child.tail)
+
+
+def _number(element: _Element, attribute: str, default: int) -> int:
+    value = element.get(attribute, "").strip()
+    return (int(value) if value.isdecimal() and len(value) < 10 else 0) or default
+
+
+def _paragraphs(cell: _Element) -> Iterator[str]:
+    for owner, text in _flow(cell, cell):
+        if owner.tag == "table":
+            yield from (paragraph for inner in _cells(owner) for paragraph in inner.paragraphs)
+        else:
+            yield text
+
+
+def _cells(table: _Element) -> list[Cell]:
+    rows = table.xpath("./tr | ./*[not(self::table)]/tr")
+    cells, covered = [], 0
+    busy_until: dict[int, int] = {}
+    for row, row_element in enumerate(rows, 1):
+        column = 1
+        for element in row_element.iterchildren("td", "th"):
+            while busy_until.get(column, 0) >= row:
+                column += 1
+            height, width = min(_number(element, "rowspan", 1), len(rows) - row + 1), _number(element, "colspan", 1)
+            check_size(covered := covered + height * width)
+            cells.append(Cell(row, column, tuple(_paragraphs(element)), height, width))
+            busy_until.update(dict.fromkeys(range(column, column + width), row + height - 1))
+            column += width
+    return cells

@@ -1,0 +1,117 @@
+"""A document as headings, paragraphs and tables, each knowing where it stands in its file."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from headworks.messages import Language, say
+
+
+class Locator(NamedTuple):
+    """Where a person finds something in a file. Numbers count from 1; 0 and "" mean "does not apply"."""
+
+    sheet: str = ""
+    section: str = ""
+    paragraph: int = 0
+    file_line: int = 0
+    table: int = 0
+    label: str = ""
+    row: int = 0
+    column: int = 0
+    line: int = 0
+
+    def position(self) -> dict[str, str | int]:
+        """The fields that apply."""
+        return {name: value for name, value in zip(self._fields, self, strict=True) if value}
+
+    def text(self, language: Language) -> str:
+        """
+        >>> Locator(table=7, label="表3-5", row=6, column=4).text("en")
+        '表3-5 (table 7 of the file), row 6, column 4'
+        """
+        parts = [self.section] if self.section else []
+        if self.sheet:
+            cell = f"{_column_letters(self.column)}{self.row}" if self.column else ""
+            parts.append(say("locator.sheet", language, sheet=self.sheet, cell=cell).strip())
+        elif self.table:
+            name = "labelled_table" if self.label else "table"
+            parts.append(say(f"locator.{name}", language, label=self.label, n=self.table))
+        numbers = {"paragraph": self.paragraph, "file_line": self.file_line, "row": self.row, "column": self.column}
+        if self.sheet and self.column:
+            numbers = {}
+        parts += [say(f"locator.{name}", language, n=n) for name, n in (numbers | {"line": self.line}).items() if n]
+        return say("locator.separator", language).join(parts)
+
+
+def _column_letters(column: int) -> str:
+    before, last = divmod(column - 1, 26)
+    return (_column_letters(before) if before else "") + chr(ord("A") + last)
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    text: str
+    locator: Locator
+
+
+@dataclass(frozen=True)
+class Heading(Paragraph):
+    level: int
+
+
+@dataclass(frozen=True, eq=False)
+class Cell:
+    """A cell, stored once with its extent. Within a paragraph, a line break is a newline."""
+
+    row: int
+    column: int
+    paragraphs: tuple[str, ...]
+    rows: int = 1
+    columns: int = 1
+    text: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "text", "\n".join(self.paragraphs).strip())
+
+    @property
+    def lines(self) -> list[str]:
+        """Every line, empty ones too: in a stack, an empty line may hold a place."""
+        return [line for paragraph in self.paragraphs for line in paragraph.split("\n")]
+
+
+@dataclass(frozen=True)
+class Table:
+    cells: tuple[Cell, ...]
+    locator: Locator
+    caption: str = ""
+
+    @cached_property
+    def grid(self) -> dict[int, dict[int, Cell]]:
+        """The cell at each row and column, in order; a merged cell stands at every place that it covers."""
+        grid: dict[int, dict[int, Cell]] = defaultdict(dict)
+        for cell in self.cells:
+            for row in range(cell.row, cell.row + cell.rows):
+                for column in range(cell.column, cell.column + cell.columns):
+                    grid[row][column] = cell
+        return {row: dict(sorted(grid[row].items())) for row in sorted(grid)}
+
+    def locate(self, row: int, column: int = 0, line: int = 0) -> Locator:
+        return Locator(*self.locator[:-3], row, column, line)
+
+
+Block = Paragraph | Table
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    blocks: tuple[Block, ...]
+
+    @property
+    def paragraphs(self) -> list[Paragraph]:
+        return [block for block in self.blocks if isinstance(block, Paragraph)]
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block for block in self.blocks if isinstance(block, Table)]

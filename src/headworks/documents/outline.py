@@ -1,0 +1,71 @@
+"""What every reader does alike: count blocks, tell headings and captions, and give each block its locator."""
+
+import re
+from collections.abc import Iterable
+
+from headworks.documents.model import Block, Cell, Heading, Locator, Paragraph, Table
+from headworks.messages import HeadworksError
+from headworks.text.folding import fold
+
+MAX_CELLS = 2_000_000
+SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+
+# A heading that only its number marks: "3.1.2 输水渠道风险", "1工程概况". Not "2018年8月", nor a whole sentence.
+_NUMBERED_HEADING = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4})\.? {0,4}(?![年月日号])[a-z一-鿿][^。;:,]{1,60}(?<![\d.])")
+# "表3.1-5  控制措施", "Table 4: Stock"
+TABLE_LABEL = re.compile(r"(?:[续附]?表|table) ?[a-z]?\d{1,3}(?:[.\-—]\d{1,3}){0,4}")
+_LONGEST_CAPTION = 100
+
+
+def check_size(cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise HeadworksError("error.too_many_cells", limit=f"{MAX_CELLS:,}")
+
+
+class Outline:
+    """Collects a file's blocks in order."""
+
+    def __init__(self) -> None:
+        self.blocks: list[Block] = []
+        self._section = ""
+        self._paragraphs = self._tables = self._cells = 0
+
+    def add_text(self, text: str, level: int = 0, file_line: int = 0) -> None:
+        """Add a paragraph, or a heading if it has a level or a section number."""
+        if not (text := text.strip()):
+            return
+        folded = fold(text)
+        if TABLE_LABEL.match(folded):
+            level = 0
+        elif numbered := _NUMBERED_HEADING.fullmatch(folded):
+            level = level or numbered[1].count(".") + 1
+        self._paragraphs += 1
+        if level:
+            self._section, self._paragraphs = " ".join(text.split())[:40], 0
+        locator = Locator(section=self._section, paragraph=0 if file_line else self._paragraphs, file_line=file_line)
+        self.blocks.append(Heading(text, locator, level) if level else Paragraph(text, locator))
+
+    def add_table(self, cells: Iterable[Cell], caption: str = "", sheet: str = "") -> None:
+        """Add a table. With no caption of its own, it takes the short paragraph above it."""
+        kept = tuple(cells)
+        self._tables += 1
+        self._cells += sum(cell.rows * cell.columns for cell in kept)
+        check_size(self._cells)
+        if not any(cell.text for cell in kept):
+            return
+        above = self.blocks[-1] if self.blocks else None
+        if not caption and isinstance(above, Paragraph) and len(above.text) <= _LONGEST_CAPTION:
+            caption = above.text
+        label = TABLE_LABEL.match(fold(caption))
+        locator = Locator(sheet=sheet, table=self._tables, label=caption[: label.end()] if label else "")
+        self.blocks.append(Table(kept, locator, caption))
+
+
+def plain_cells(rows: Iterable[Iterable[str]]) -> list[Cell]:
+    """The filled cells of rows that have no merges."""
+    return [
+        Cell(row, column, tuple(text.splitlines()))
+        for row, texts in enumerate(rows, 1)
+        for column, text in enumerate(texts, 1)
+        if text.strip()
+    ]

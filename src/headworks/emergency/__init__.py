@@ -1,0 +1,1 @@
+"""Risk manuals, patrol notes, and the emergency plans made from the two."""

@@ -1,0 +1,92 @@
+"""The words of the trade: parts, signs and cues, and the hazards that they and an event's name stand for."""
+
+import re
+from collections.abc import Mapping, Set
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from headworks.messages import Language
+from headworks.text import knowledge
+from headworks.text.phrases import Phrases
+
+# What separates the events of a compound name: 围岩失稳、衬砌破坏; "sliding or cracking"
+_BETWEEN_EVENTS = re.compile(r"[、，,；;]|或者?|导致(?!的)|引起| or | and ")
+
+
+@dataclass(frozen=True)
+class Hazard:
+    """An entry of hazards.toml. A sign is a list of choices of word groups, one of each of which must be there."""
+
+    labels: Mapping[str, str]
+    signs: tuple[tuple[frozenset[str], ...], ...]
+    near: Mapping[str, float]
+    narrows: Mapping[str, list[str]]
+
+    def shown_by(self, groups: Set[str]) -> int:
+        """How many word groups the fullest of its signs has among these; 0 if no sign is there."""
+        return max((len(sign) for sign in self.signs if all(choice & groups for choice in sign)), default=0)
+
+
+class Lexicon:
+    def __init__(self) -> None:
+        sections = knowledge.load("headworks.emergency", "words")
+        self.parts, self.signs, self.cues = (frozenset(sections[name]) for name in ("parts", "signs", "cues"))
+        self.words = Phrases({g: knowledge.words(entry) for s in sections.values() for g, entry in s.items()})
+        self.part_words = Phrases({group: knowledge.words(entry) for group, entry in sections["parts"].items()})
+        hazards = knowledge.load("headworks.emergency", "hazards")
+        self.names = Phrases({hazard: knowledge.words(entry.get("names", [])) for hazard, entry in hazards.items()})
+        self.hazards = {
+            hazard: Hazard(
+                {language: entry.get(language, hazard) for language in ("zh", "en")},
+                tuple(tuple(frozenset(c.split("/")) for c in sign.split("+")) for sign in entry.get("signs", ())),
+                entry.get("near", {}),
+                entry.get("narrows", {}),
+            )
+            for hazard, entry in hazards.items()
+        }
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon()
+
+
+def hazard_label(hazard: str, language: Language) -> str:
+    return lexicon().hazards[hazard].labels[language]
+
+
+@lru_cache(maxsize=4096)
+def parts_in(text: str) -> frozenset[str]:
+    return frozenset(label for word in lexicon().part_words.find_overlapping(text) for label in word.labels)
+
+
+@lru_cache(maxsize=4096)
+def subjects_by_hazard(name: str) -> dict[str, frozenset[str]]:
+    """The hazards that an event's name stands for, each with the parts that it is said of."""
+    found: dict[str, frozenset[str]] = {}
+    subject: frozenset[str] = frozenset()
+    for piece in _BETWEEN_EVENTS.split(name):
+        hazards = lexicon().names.labels_in(piece)
+        subject = parts_in(piece) | subject if not found else parts_in(piece) or subject
+        for hazard in sorted(_narrowed(hazard, subject) for hazard in hazards):
+            found[hazard] = found.get(hazard, frozenset()) | subject
+    return found
+
+
+def hazards_named(name: str) -> frozenset[str]:
+    """
+    >>> sorted(hazards_named("边坡失稳")), sorted(hazards_named("挡墙失稳、渗漏"))
+    (['slide'], ['instability', 'seepage'])
+    """
+    return frozenset(subjects_by_hazard(name))
+
+
+def _narrowed(hazard: str, parts: frozenset[str]) -> str:
+    narrower = [name for name, entry in lexicon().hazards.items() if parts & set(entry.narrows.get(hazard, ()))]
+    return narrower[-1] if narrower else hazard
+
+
+def answers(hazard: str, named: Set[str]) -> float:
+    """How well an event of the named hazards answers a report of this one, from 0 to 1."""
+    near = lexicon().hazards[hazard].near
+    return 1.0 if hazard in named else max((near.get(other, 0.0) for other in named), default=0.0)

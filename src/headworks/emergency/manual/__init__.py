@@ -1,0 +1,1 @@
+"""Reading a risk manual into the graph."""

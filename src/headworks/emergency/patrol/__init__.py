@@ -1,0 +1,1 @@
+"""Understanding a patrol note: where it is, and what it reports."""

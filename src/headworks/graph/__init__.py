@@ -1,0 +1,1 @@
+"""The knowledge graph: its ontology, its values and its SQLite store."""

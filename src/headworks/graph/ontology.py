@@ -1,0 +1,34 @@
+"""Which kinds of entity and relation exist, and what they are called."""
+
+from functools import cache
+from typing import Any
+
+from headworks.messages import Language
+from headworks.text import knowledge
+
+
+@cache
+def _ontology() -> dict[str, Any]:
+    return knowledge.load("headworks.graph", "ontology")
+
+
+def kinds() -> list[str]:
+    return list(_ontology()["kinds"])
+
+
+def relations() -> list[str]:
+    return list(_ontology()["relations"])
+
+
+def kind_label(kind: str, language: Language) -> str:
+    return str(_ontology()["kinds"][kind][language])
+
+
+def relation_label(relation: str, language: Language) -> str:
+    return str(_ontology()["relations"][relation][language])
+
+
+@cache
+def allows(subject_kind: str, relation: str, object_kind: str) -> bool:
+    ends = _ontology()["relations"].get(relation)
+    return ends is not None and subject_kind in ends["from"] and object_kind in ends["to"]

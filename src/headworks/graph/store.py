@@ -1,0 +1,158 @@
+"""The store: one SQLite file, and every change that can be made to it."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import astuple
+from pathlib import Path
+
+from headworks.documents.model import Locator
+from headworks.graph.extraction import Extraction, locator_json
+from headworks.graph.model import Decision, Notice, StoredDocument, content_id
+from headworks.graph.queries import Graph
+from headworks.graph.schema import format_version, migrate, transaction
+from headworks.messages import HeadworksError, Message
+
+_SECONDS_TO_WAIT_FOR_A_WRITER = 60
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's complaints about the file or the disk into the catalogue's."""
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorname", "") == "SQLITE_NOTADB":
+            raise HeadworksError("error.not_a_store", path=path) from error
+        raise HeadworksError("error.store", path=path, cause=error) from error
+
+
+class Store:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with explained(path):
+            self._db = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)
+            try:
+                migrate(self._db, str(path))
+                self._db.execute("PRAGMA foreign_keys = ON")
+                self._db.execute("PRAGMA cache_size = -64000")
+            except BaseException:
+                self._db.close()
+                raise
+        self.graph = Graph(self._db)
+
+    def close(self) -> None:
+        self._db.close()
+
+    @property
+    def format_version(self) -> int:
+        return format_version(self._db)
+
+    @contextmanager
+    def reading(self) -> Iterator[tuple[int, int]]:
+        """Hold one state of the store for several questions. What it yields changes whenever the store does."""
+        with explained(self.path), transaction(self._db, "DEFERRED"):
+            yield self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        with explained(self.path), transaction(self._db):
+            yield
+
+    def documents(self) -> list[StoredDocument]:
+        rows = self._db.execute("SELECT id, name, kind, extractor, rows, rows_used FROM documents ORDER BY name, id")
+        return [StoredDocument(*row) for row in rows]
+
+    def origins(self) -> list[tuple[Path, str]]:
+        """Each path that a document was read from, with the document's id."""
+        rows = self._db.execute("SELECT path, id FROM origins JOIN documents ON number = document ORDER BY path")
+        return [(Path(os.fsdecode(path)), document_id) for path, document_id in rows]
+
+    def original(self, document_id: str) -> bytes:
+        query = "SELECT content FROM originals JOIN documents ON number = document WHERE id = ?"
+        return bytes(self._db.execute(query, (document_id,)).fetchone()[0])
+
+    def notices(self, document_id: str) -> list[Notice]:
+        rows = self._db.execute(
+            """SELECT message, arguments, locator FROM notices n JOIN documents d ON d.number = n.document
+            WHERE d.id = ? ORDER BY n.number""",
+            (document_id,),
+        )
+        return [
+            Notice(Message.of(key, **json.loads(values)), Locator(**json.loads(where))) for key, values, where in rows
+        ]
+
+    def put(self, document: StoredDocument, content: bytes, extraction: Extraction, origin: Path | None) -> bool:
+        """Store a document and all that was read from it, in one transaction. True if it replaced an older self."""
+        with self._writing():
+            (number,) = self._db.execute(
+                """INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
+                kind = excluded.kind, extractor = excluded.extractor, rows = excluded.rows,
+                rows_used = excluded.rows_used RETURNING number""",
+                astuple(document),
+            ).fetchall()[0]
+            self._db.execute("INSERT OR IGNORE INTO originals VALUES (?, ?)", (number, content))
+            for table, rows in _rows(extraction).items():
+                self._db.execute(f"DELETE FROM {table} WHERE document = ?", (number,))
+                if rows:
+                    self._db.executemany(f"INSERT INTO {table} VALUES ({number}{', ?' * len(rows[0])})", rows)
+            return origin is not None and self._set_origin(origin, document.id)
+
+    def put_origin(self, origin: Path, document_id: str) -> bool:
+        """Record that a stored document also stands at this path. True if it replaced an older self."""
+        with self._writing():
+            return self._set_origin(origin, document_id)
+
+    def _set_origin(self, origin: Path, document_id: str) -> bool:
+        path = os.fsencode(origin)
+        older = self._db.execute(
+            "SELECT document FROM origins JOIN documents ON number = document WHERE path = ? AND id != ?",
+            (path, document_id),
+        ).fetchone()
+        self._db.execute(
+            "INSERT OR REPLACE INTO origins SELECT ?, number FROM documents WHERE id = ?", (path, document_id)
+        )
+        if older:
+            # An unchanged copy elsewhere keeps the older self; a path that the file has moved away from does not.
+            copies = self._db.execute("SELECT path FROM origins WHERE document = ?", older).fetchall()
+            if not any(Path(os.fsdecode(copy)).exists() for (copy,) in copies):
+                self._db.execute("DELETE FROM documents WHERE number = ?", older)
+        return older is not None
+
+    def remove(self, document_id: str) -> None:
+        with self._writing():
+            self._db.execute("DELETE FROM documents WHERE id = ?", (document_id,))
+
+    def decide(self, decision: Decision) -> None:
+        with self._writing():
+            self._db.execute(
+                "INSERT OR REPLACE INTO decisions (action, subject, value, author, reason) VALUES (?, ?, ?, ?, ?)",
+                astuple(decision),
+            )
+
+    def _basis(self) -> str:
+        return content_id(*(document.id + document.extractor for document in self.documents()))
+
+    def derived(self, name: str) -> bytes | None:
+        """Something computed from the graph, unless the documents have changed since."""
+        query = "SELECT content FROM derived WHERE name = ? AND basis = ?"
+        row = self._db.execute(query, (name, self._basis())).fetchone()
+        return bytes(row[0]) if row else None
+
+    def put_derived(self, name: str, content: bytes) -> None:
+        with self._writing():
+            self._db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", (name, self._basis(), content))
+
+
+def _rows(extraction: Extraction) -> dict[str, list[tuple[object, ...]]]:
+    return {
+        "evidence": [(number, *evidence) for number, evidence in enumerate(extraction.evidence)],
+        "entities": [(entity_id, *rest) for entity_id, rest in extraction.entities.items()],
+        "facts": [(number, *fact, evidence) for number, (fact, evidence) in enumerate(extraction.facts.items())],
+        "notices": [
+            (number, notice.message.key, json.dumps(dict(notice.message.values)), locator_json(notice.locator))
+            for number, notice in enumerate(extraction.notices)
+        ],
+    }

@@ -1,0 +1,1 @@
+"""Small models that run on numpy alone."""

@@ -1,0 +1,46 @@
+"""Everything that Headworks says, in Chinese and English, from one catalogue."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+Language = Literal["zh", "en"]
+
+
+@cache
+def catalogue() -> dict[str, dict[str, str]]:
+    """The wordings of each message, by key and then by language."""
+    sections = tomllib.loads(files(__name__).joinpath("catalogue.toml").read_text(encoding="utf-8"))
+    return {f"{section}.{name}": texts for section, entries in sections.items() for name, texts in entries.items()}
+
+
+def say(key: str, language: Language, /, **values: object) -> str:
+    return catalogue()[key][language].format(**values)
+
+
+@dataclass(frozen=True)
+class Message:
+    """Something to say, kept apart from the language that it will be said in."""
+
+    key: str
+    values: tuple[tuple[str, str], ...] = ()
+
+    @classmethod
+    def of(cls, key: str, /, **values: object) -> "Message":
+        return cls(key, tuple((name, str(value)) for name, value in values.items()))
+
+    def text(self, language: Language) -> str:
+        return say(self.key, language, **dict(self.values))
+
+
+class HeadworksError(Exception):
+    """A fault that the user can mend; its message gives the cause and the remedy."""
+
+    def __init__(self, key: str, /, **values: object) -> None:
+        super().__init__(key)
+        self.message = Message.of(key, **values)
+
+    def __str__(self) -> str:
+        return self.message.text("en")

@@ -1,0 +1,1 @@
+"""Plain text: folding, word lists, chainages and name similarity."""

@@ -1,0 +1,37 @@
+"""Spellings that mean the same, made equal. NFKC is avoided: it changes lengths and turns 10⁴ into 104."""
+
+import re
+
+_FOLDED = {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}
+_FOLDED |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
+_FOLDED |= {ord(space): " " for space in "\u3000\u00a0\u200b\ufeff\t"}
+_FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'"}
+_HANZI = re.compile(r"[一-鿿]")
+_SPACE_BESIDE_HANZI = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
+
+
+def fold(text: str) -> str:
+    """Half-width and lower case, character for character, so that offsets still hold.
+
+    >>> fold("Ｋ９８＋５００")
+    'k98+500'
+    """
+    return text.translate(_FOLDED)
+
+
+def name_key(text: str) -> str:
+    """What two spellings of one name share: folded, and without white space."""
+    return "".join(fold(text).split())
+
+
+def one_line(text: str) -> str:
+    """A wrapped name on one line.
+
+    >>> one_line("渠坡\\n失稳"), one_line("Slope\\nfailure")
+    ('渠坡失稳', 'Slope failure')
+    """
+    return _SPACE_BESIDE_HANZI.sub("", " ".join(text.split()))
+
+
+def is_chinese(text: str) -> bool:
+    return _HANZI.search(text) is not None
