@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from headworks.messages import Language
 from headworks.text import knowledge
-from headworks.text.phrases import Phrases
+from headworks.text.phrases import Phrases, expand
 
 # What separates the events of a compound name: 围岩失稳、衬砌破坏; "sliding or cracking"
 _BETWEEN_EVENTS = re.compile(r"[、，,；;]|或者?|导致(?!的)|引起| or | and ")
@@ -31,10 +31,15 @@ class Lexicon:
     def __init__(self) -> None:
         sections = knowledge.load("headworks.emergency", "words")
         self.parts, self.signs, self.cues = (frozenset(sections[name]) for name in ("parts", "signs", "cues"))
-        self.words = Phrases({g: knowledge.words(entry) for s in sections.values() for g, entry in s.items()})
         self.part_words = Phrases({group: knowledge.words(entry) for group, entry in sections["parts"].items()})
         hazards = knowledge.load("headworks.emergency", "hazards")
         self.names = Phrases({hazard: knowledge.words(entry.get("names", [])) for hazard, entry in hazards.items()})
+        groups = {group: knowledge.words(entry) for section in sections.values() for group, entry in section.items()}
+        named = [name for entry in hazards.values() for name in knowledge.words(entry.get("names", []))]
+        # A hazard's name is a word too, unless that would hide the words within it.
+        within = Phrases(groups)
+        own = [name for entry in named for name in expand(entry) if not within.labels_in(name) - self.cues]
+        self.words = Phrases(groups | {"hazard_name": own})
         self.hazards = {
             hazard: Hazard(
                 {language: entry.get(language, hazard) for language in ("zh", "en")},
@@ -44,6 +49,11 @@ class Lexicon:
             )
             for hazard, entry in hazards.items()
         }
+
+    def named_in(self, text: str) -> frozenset[str]:
+        """The hazards that a stretch of a note names outright."""
+        named = self.names.labels_in(text)
+        return frozenset(_narrowed(hazard, parts_in(text)) for hazard in named)
 
 
 @cache

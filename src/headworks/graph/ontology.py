@@ -20,6 +20,10 @@ def relations() -> list[str]:
     return list(_ontology()["relations"])
 
 
+def is_statement(kind: str) -> bool:
+    return bool(_ontology()["kinds"][kind].get("statement"))
+
+
 def kind_label(kind: str, language: Language) -> str:
     return str(_ontology()["kinds"][kind][language])
 

@@ -61,10 +61,12 @@ class Graph:
         return sorted(self._distinct(where, words * 2), key=lambda entity: (len(entity.name), entity.name, entity.id))
 
     def mentions(
-        self, entity_id: str | None = None, kind: str | None = None, document: str | None = None
+        self, entity_id: str | None = None, kind: str | None = None, document: str | None = None, marked: str = ""
     ) -> Iterator[tuple[Entity, Source]]:
-        """Entities as each document has them, with the place where it first names them."""
+        """Entities as each document has them, with where it first names them. `marked` is an attribute that is true."""
         where, values = _where(id=entity_id, kind=kind, document=document)
+        if marked:
+            where, values = f"{where} AND json_extract(x.attributes, ?)", [*values, f"$.{marked}"]
         query = f"SELECT x.id, x.kind, x.name, x.attributes, {_SOURCE} FROM entities x {_CITED} WHERE {where}"
         for row in self._db.execute(f"{query} ORDER BY x.id, d.id", values):
             yield _entity(*row[:4]), _source(*row[4:])

@@ -72,7 +72,10 @@ class Store:
 
     def original(self, document_id: str) -> bytes:
         query = "SELECT content FROM originals JOIN documents ON number = document WHERE id = ?"
-        return bytes(self._db.execute(query, (document_id,)).fetchone()[0])
+        row = self._db.execute(query, (document_id,)).fetchone()
+        if row is None:
+            raise HeadworksError("error.no_document", name=document_id)
+        return bytes(row[0])
 
     def notices(self, document_id: str) -> list[Notice]:
         rows = self._db.execute(
@@ -132,18 +135,19 @@ class Store:
                 astuple(decision),
             )
 
-    def _basis(self) -> str:
+    def basis(self) -> str:
+        """Changes whenever a document comes, goes or is read by another extractor."""
         return content_id(*(document.id + document.extractor for document in self.documents()))
 
     def derived(self, name: str) -> bytes | None:
         """Something computed from the graph, unless the documents have changed since."""
         query = "SELECT content FROM derived WHERE name = ? AND basis = ?"
-        row = self._db.execute(query, (name, self._basis())).fetchone()
+        row = self._db.execute(query, (name, self.basis())).fetchone()
         return bytes(row[0]) if row else None
 
-    def put_derived(self, name: str, content: bytes) -> None:
+    def put_derived(self, name: str, basis: str, content: bytes) -> None:
         with self._writing():
-            self._db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", (name, self._basis(), content))
+            self._db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", (name, basis, content))
 
 
 def _rows(extraction: Extraction) -> dict[str, list[tuple[object, ...]]]:

@@ -24,6 +24,11 @@ class Chainage:
     start: Decimal
     end: Decimal
 
+    @staticmethod
+    def parse(text: str) -> "Chainage | None":
+        """The first chainage in a text, if it has one that can exist."""
+        return next((found.chainage for found in find_chainages(text)), None)
+
     @property
     def length(self) -> Decimal:
         return self.end - self.start

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import product
+from string import ascii_letters
 from typing import NamedTuple
 
 from headworks.text.folding import fold
@@ -15,6 +16,9 @@ class Phrase(NamedTuple):
     start: int
     end: int
     labels: frozenset[str]
+
+    def shifted(self, by: int) -> "Phrase":
+        return Phrase(self.start + by, self.end + by, self.labels)
 
 
 def expand(entry: str) -> list[str]:
@@ -29,8 +33,9 @@ def expand(entry: str) -> list[str]:
     return ["".join(parts) for parts in product(*choices)]
 
 
-def _inside_word(text: str, at: int) -> bool:
-    return 0 < at < len(text) and "a" <= text[at - 1] <= "z" and "a" <= text[at] <= "z"
+def inside_word(text: str, at: int) -> bool:
+    """Whether a cut here would split a Latin word."""
+    return 0 < at < len(text) and text[at - 1] in ascii_letters and text[at] in ascii_letters
 
 
 class Phrases:
@@ -53,7 +58,7 @@ class Phrases:
         for length in self._lengths.get(folded[start], ()):
             end = start + length
             labels = self._labels.get(folded[start:end]) if end <= len(folded) else None
-            if labels and not _inside_word(folded, start) and not _inside_word(folded, end):
+            if labels and not inside_word(folded, start) and not inside_word(folded, end):
                 yield Phrase(start, end, frozenset(labels))
 
     def find(self, text: str) -> list[Phrase]:

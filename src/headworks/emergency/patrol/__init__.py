@@ -1,1 +1,1 @@
-"""Understanding a patrol note: where it is, and what it reports."""
+"""Reading a patrol note: where it speaks of, and what it says is wrong."""

@@ -1,0 +1,244 @@
+"""Finding works' names in a note: whole, shortened, in part, or mistyped."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal, NamedTuple
+
+from headworks.emergency.kinds import RIVER, work_kinds
+from headworks.emergency.patrol.gazetteer import Gazetteer, Work
+from headworks.emergency.patrol.spelling import (
+    DIRECTIONS,
+    PLACE_ENDINGS,
+    Spelling,
+    bigrams,
+    key_of,
+    short_stems,
+    spellings,
+)
+from headworks.text.phrases import Phrase, inside_word
+from headworks.text.similarity import rhyme, sound_alike
+
+Basis = Literal["name", "short_name", "typo", "chainage", "landmark", "event", "chosen"]
+
+# A match of this quality names a place on its own. A weaker one needs the office or the event to agree.
+SURE = 0.72
+_LONG_STEM = 5
+# How far from a stem its kind may stand and still be part of the name: 刁河[渡槽进口]节制闸
+_GAP = 5
+_FOR_EACH_FURTHER_WORD = 0.012
+
+
+@dataclass(frozen=True)
+class NameMatch:
+    """`proper_end` is where the stem ends and the words for the kind of work begin."""
+
+    work: Work
+    start: int
+    proper_end: int
+    end: int
+    quality: float
+    basis: Basis
+
+    @property
+    def is_sure(self) -> bool:
+        return self.quality >= SURE
+
+
+class _Entry(NamedTuple):
+    work: Work
+    spelling: Spelling
+
+
+def _tells_works_apart(character: str) -> bool:
+    return bool(character) and (character.isdigit() or character in DIRECTIONS)
+
+
+class Names:
+    def __init__(self, gazetteer: Gazetteer) -> None:
+        by_id = {work.id: work for work in gazetteer.works}
+        named = [(work, work.name) for work in gazetteer.works]
+        named += [(by_id[subject], alias) for subject, alias in gazetteer.aliases if subject in by_id]
+        # A reach that is only called 高填方渠道 is found by its chainage.
+        self.entries = [_Entry(w, s) for w, name in named for s in spellings(name) if s.stem or not w.is_reach]
+        self.by_bigram: dict[str, list[_Entry]] = defaultdict(list)
+        self.stems: dict[str, set[str]] = defaultdict(set)
+        for entry in self.entries:
+            stem = entry.spelling.stem
+            for bigram in set(bigrams(stem or entry.spelling.whole)):
+                self.by_bigram[bigram].append(entry)
+                self.stems[bigram].add(stem)
+
+    def find(self, text: str, offices: list[Phrase]) -> list[NameMatch]:
+        """Every reading of every name, less those that are part of a longer and better one."""
+        search = _Search(self, text, offices)
+        found = search.by_spelling()
+        found += search.by_typo(found)
+        best: dict[tuple[str, int], NameMatch] = {}
+        for match in sorted(found, key=lambda match: match.quality):
+            best[match.work.id, match.start] = match
+        spans = {(match.start, match.proper_end, match.end, match.quality) for match in best.values()}
+        return [match for match in best.values() if not any(_hides(span, match) for span in spans)]
+
+
+def _hides(span: tuple[int, int, int, float], match: NameMatch) -> bool:
+    """北沙河倒虹吸 hides 沙河倒虹吸, and 白河倒虹吸 hides any vaguer reading of its own letters."""
+    start, proper_end, end, quality = span
+    inside = start <= match.start and match.proper_end <= end
+    longer = (start, proper_end) != (match.start, match.proper_end) and match.proper_end <= proper_end
+    return inside and quality >= SURE and (quality > match.quality - 0.1 if longer else quality > match.quality + 0.27)
+
+
+class _Search:
+    def __init__(self, names: Names, text: str, offices: list[Phrase]) -> None:
+        self._names, self._text, self._offices = names, text, offices
+        self._key, self._offsets = key_of(text)
+        self._bigrams = set(bigrams(self._key))
+        self._words = work_kinds().generic.find(text)
+        self._kind_words = [word for word in self._words if any(word.labels)]
+
+    def _span(self, at: int, length: int) -> tuple[int, int]:
+        return self._offsets[at], self._offsets[at + length - 1] + 1
+
+    def _occurrences(self, key: str) -> Iterator[tuple[int, int, int]]:
+        at = self._key.find(key)
+        while at >= 0:
+            start, end = self._span(at, len(key))
+            before, after = self._key[at - 1 : at], self._key[at + len(key) : at + len(key) + 1]
+            in_number = (key[0].isdigit() and before.isdigit()) or (key[-1].isdigit() and after.isdigit())
+            apart = at > 0 and self._offsets[at - 1] < start - 1
+            if (apart or not in_number) and not inside_word(self._text, start) and not inside_word(self._text, end):
+                yield at, start, end
+            at = self._key.find(key, at + 1)
+
+    def _agreement(self, work: Work, word: Phrase) -> float:
+        """Whether a word for a kind of work is this work's own, its family's, or another's."""
+        if work.kind in word.labels or self._text[word.start : word.end] in work.name:
+            return 1.0
+        return 0.5 if work.family in map(work_kinds().family, word.labels) else 0.0
+
+    def _kind_after(self, work: Work, end: int) -> tuple[float, int]:
+        """How well what follows a stem bears it out, and where the name ends."""
+        following = [w.shifted(end) for w in work_kinds().generic.find(self._text[end : end + 16])]
+        kinds = [word for word in following if any(word.labels)]
+        gaps = [self._gap(end, word, following) for word in kinds]
+        near = [(self._agreement(work, w), gap, w) for w, gap in zip(kinds, gaps, strict=True) if gap <= _GAP]
+        agreement, gap, word = max(near, key=lambda found: (found[0], -found[1]), default=(0.0, 0, None))
+        taken = bool(kinds) and gaps[0] == 0 and kinds[0] is not word
+        if word and agreement:
+            specific = word.end - word.start > 2 or not taken
+            return (0.93 if agreement == 1 else 0.78) - 0.03 * min(gap, 3) - 0.1 * (not specific), word.end
+        if kinds and gaps[0] == 0:
+            return 0.0, end
+        elsewhere = any(self._agreement(work, word) == 1 for word in self._kind_words)
+        return 0.74 if elsewhere else 0.6 if work.kind != RIVER else 0.7, end
+
+    def _gap(self, end: int, word: Phrase, words: list[Phrase]) -> int:
+        """The characters between a stem and a word, not counting filler."""
+        between = self._text[end : word.start]
+        filler = sum(w.end - w.start for w in words if w.end <= word.start and not any(w.labels))
+        broken = any(mark in between for mark in "，。；,;")
+        return _GAP + 1 if broken else len("".join(c for c in between if c.isalnum() and c != "号")) - filler
+
+    def _match(self, entry: _Entry, at: int, length: int, cost: float, basis: Basis) -> NameMatch:
+        """The match of a stem that takes `length` characters of the key."""
+        start, proper_end = self._span(at, length)
+        quality, end = self._kind_after(entry.work, proper_end)
+        after = self._key[at + length : at + length + 2]
+        if quality and end > proper_end and _tells_works_apart(after[:1]) and after[:1] not in "上下前后左右":
+            # 李庄[北]桥 is not 李庄桥, unless nothing else is; it is never 李庄南桥.
+            quality = 0.0 if cost else quality - 0.15
+        further = len(self._bigrams & set(bigrams(entry.spelling.rest)))
+        quality += _FOR_EACH_FURTHER_WORD * min(further, 5) - cost - self._cost_of_what_precedes(at)
+        if end == proper_end and any(o.start <= start and end <= o.end for o in self._offices):
+            quality -= 0.3
+        return NameMatch(entry.work, start, proper_end, end, quality, basis)
+
+    def _cost_of_what_precedes(self, at: int) -> float:
+        """南[沙河渡槽] may well be another work than 沙河渡槽."""
+        if at == 0 or self._key[at - 1] not in "东西南北小":
+            return 0.0
+        return 0.0 if any(office.end == self._offsets[at - 1] + 1 for office in self._offices) else 0.25
+
+    def by_spelling(self) -> list[NameMatch]:
+        entries = dict.fromkeys(e for bigram in sorted(self._bigrams) for e in self._names.by_bigram.get(bigram, ()))
+        return [match for entry in entries for match in self._readings(entry) if match.quality > 0.45]
+
+    def _readings(self, entry: _Entry) -> Iterator[NameMatch]:
+        whole, stem = entry.spelling.whole, entry.spelling.stem
+        if whole != stem:
+            further = _FOR_EACH_FURTHER_WORD * min(len(self._bigrams & set(bigrams(entry.spelling.rest))), 5)
+            for at, start, end in self._occurrences(whole):
+                proper_end = self._span(at + whole.index(stem), len(stem))[1] if stem and stem in whole else start
+                # 引水闸 or 调压塔 may be a name, or only a kind.
+                quality = 1.0 if stem else 0.85 if whole[0].isdigit() else 0.7
+                quality += further - self._cost_of_what_precedes(at)
+                yield NameMatch(entry.work, start, proper_end, end, quality, "name")
+        if not stem:
+            return
+        for at, _, _ in self._occurrences(stem):
+            match = self._match(entry, at, len(stem), 0.0, "name" if whole == stem else "short_name")
+            yield replace(match, quality=max(match.quality, 0.95)) if whole == stem and len(stem) > 3 else match
+        for short in short_stems(stem):
+            for at, _, _ in self._occurrences(short):
+                yield self._match(entry, at, len(short), 0.1 + 0.02 * (len(stem) - len(short)), "short_name")
+        if len(stem) >= _LONG_STEM and not stem.isascii() and stem not in self._key:
+            yield from self._in_part(entry)
+
+    def _in_part(self, entry: _Entry) -> Iterator[NameMatch]:
+        """A long name by its rarer pieces: 郑州市刘湾水厂中州大道输水管线 as 刘湾水厂的管子."""
+        stem = entry.spelling.stem
+        shared = [(n, pair) for n, pair in enumerate(bigrams(stem)) if pair in self._bigrams]
+        places = [(n, self._key.index(pair), len(self._names.stems[pair]) ** -0.5) for n, pair in shared]
+        weight = sum(rarity for _, at, rarity in places if not self._in_office_or_kind(at))
+        if weight < 0.7:
+            return
+        centre = max(places, key=lambda place: place[2])[1]
+        close = [(n, at) for n, at, _ in places if abs(at - centre) <= len(stem) + 4]
+        (_, first), (n, last) = (extreme(close, key=lambda place: place[1]) for extreme in (min, max))
+        mine, theirs = stem[n + 2 : n + 3], self._key[last + 2 : last + 3]
+        if not (_tells_works_apart(mine) and _tells_works_apart(theirs) and mine.isdigit() == theirs.isdigit()):
+            share = len(close) / (len(stem) - 1)
+            cost = 0.3 - 0.05 * min(weight, 3) - 0.1 * share
+            yield self._match(entry, first, last + 2 - first, cost, "short_name")
+
+    def _in_office_or_kind(self, at: int) -> bool:
+        start, end = self._span(at, 2)
+        return any(word.start <= start and end <= word.end for word in (*self._offices, *self._words))
+
+    def by_typo(self, found: list[NameMatch]) -> list[NameMatch]:
+        """Stems that are a character or a sound away from what stands before a word for a kind of work."""
+        matches = []
+        for word in self._kind_words:
+            if any(m.quality > 0.85 and m.start <= word.start < m.end for m in found):
+                continue
+            ends = [word.start]
+            while filler := next((w for w in self._words if w.end == ends[-1] and not any(w.labels)), None):
+                ends.append(filler.start)
+            stops = [sum(offset < end for offset in self._offsets) for end in ends]
+            families = set(map(work_kinds().family, word.labels))
+            for entry in self._names.entries:
+                stem = entry.spelling.stem
+                for stop in stops if entry.work.family in families else ():
+                    typed = self._key[max(stop - len(stem), 0) : stop]
+                    if len(typed) == len(stem) > 1 and (cost := _cost_of_typo(stem, typed)):
+                        matches.append(self._match(entry, stop - len(stem), len(stem), cost, "typo"))
+        return [match for match in matches if match.quality > 0.45]
+
+
+def _cost_of_typo(stem: str, typed: str) -> float | None:
+    """None unless a slip could turn one into the other. A number or a direction is never a slip."""
+    wrong = [(meant, got) for meant, got in zip(stem, typed, strict=True) if meant != got]
+    if not 0 < len(wrong) <= min(2, len(stem) - 1) or not typed.isalnum():
+        return None
+    if any(_tells_works_apart(meant) and _tells_works_apart(got) for meant, got in wrong):
+        return None
+    right = [meant for meant, got in zip(stem, typed, strict=True) if meant == got]
+    telling = sum(character not in PLACE_ENDINGS + DIRECTIONS for character in right)
+    if stem.isascii() or typed.isascii():
+        return 0.15 if telling > 3 and (len(wrong) == 1 or sorted(stem) == sorted(typed)) else None
+    if all(sound_alike(*pair) for pair in wrong):
+        return 0.07 * len(wrong) + 0.04 * (telling == 0)
+    if len(wrong) > 1:
+        return 0.2 if telling and sorted(stem) == sorted(typed) else None
+    return 0.36 - 0.1 * min(telling, 2) - 0.06 * rhyme(*wrong[0]) - 0.02 * min(len(right), 3)

@@ -1,0 +1,161 @@
+"""A whole note: the places that it names, and the trouble that it reports at each."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from headworks.emergency.lexicon import lexicon, parts_in
+from headworks.emergency.patrol.clauses import BLANK, Clause, clauses
+from headworks.emergency.patrol.gazetteer import Gazetteer
+from headworks.emergency.patrol.names import NameMatch, Names
+from headworks.emergency.patrol.symptoms import BENIGN, likelihoods
+from headworks.messages import HeadworksError
+from headworks.text.chainage import WrittenChainage, find_chainages
+from headworks.text.folding import fold
+from headworks.text.phrases import Phrase
+
+MAX_NOTE_LENGTH = 2000
+
+# 风险量值为6.1; "risk value of 6.1"
+_RISK_VALUE = re.compile(r"(?:风险量?值|量值|risk (?:value|score))[ :=是为约]{0,3}(?:of |is )?(\d{1,2}(?:\.\d{1,2})?)")
+_WORD = re.compile(r"[一-鿿a-z]{2}")
+# How likely trouble must be for a clause to report it, and how unlikely for a note to be called clear.
+_TROUBLE, _TROUBLE_WITH_A_SIGN, _DOUBT, _DOUBT_WITH_A_SIGN = 0.6, 0.3, 0.5, 0.12
+
+
+@dataclass(frozen=True)
+class Finding:
+    """Trouble at one place. `place` is the stretch of the note that says where; `context` is all that bears on it."""
+
+    troubled: tuple[Clause, ...]
+    context: tuple[Clause, ...]
+    place: tuple[int, int]
+
+    @cached_property
+    def likelihoods(self) -> Mapping[str, float]:
+        return likelihoods(self.context)
+
+    @cached_property
+    def hazards(self) -> Mapping[str, float]:
+        return {name: p for name, p in self.likelihoods.items() if name in lexicon().hazards and p > 1e-5}
+
+    @cached_property
+    def said(self) -> str:
+        return " ".join(clause.said.replace(BLANK, " ") for clause in self.context)
+
+    @cached_property
+    def parts(self) -> frozenset[str]:
+        return parts_in(self.said)
+
+    def apart(self) -> list["Finding"]:
+        """Each clause that shows a hazard by itself, as a finding of its own."""
+        alone = [replace(self, troubled=(clause,), context=(clause,)) for clause in self.troubled if clause.signs]
+        return alone if len(self.troubled) > 1 else []
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`is_clear` only where the note says that nothing is wrong, and nothing in it is in doubt."""
+
+    note: str
+    offices: Sequence[Phrase]
+    addresses: Sequence[Phrase]
+    names: Sequence[NameMatch]
+    chainages: Sequence[WrittenChainage]
+    values: Sequence[tuple[int, int]]
+    clauses: Sequence[Clause]
+    findings: Sequence[Finding]
+    is_clear: bool
+
+
+def _trouble(clause: Clause) -> float:
+    if clause.has("hazard_name") or clause.has("trouble"):
+        return 1.0
+    if not _WORD.search(clause.said) and not clause.signs:
+        return 0.0
+    chances = likelihoods([clause])
+    return 1 - sum(chances[label] for label in BENIGN)
+
+
+def _place_runs(
+    spans: list[tuple[int, int]], parts: Sequence[Clause], troubled: Sequence[Clause]
+) -> list[tuple[int, int]]:
+    """Places with nothing reported between them are one place: 邓州, 湍河渡槽, K36+400."""
+    reported = [clause for clause in parts if clause in troubled or clause.reassures]
+    runs: list[tuple[int, int]] = []
+    for start, end in sorted(spans):
+        if runs and not any(runs[-1][1] < clause.end <= start for clause in reported):
+            runs[-1] = runs[-1][0], max(end, runs[-1][1])
+        else:
+            runs.append((start, end))
+    return runs
+
+
+def _place_of(clause: Clause, runs: Sequence[tuple[int, int]], parts: Sequence[Clause]) -> tuple[int, int]:
+    """The last place before a clause, unless its own sentence names one only after it."""
+    sentence = [other for other in parts if other.sentence == clause.sentence]
+    before = [run for run in runs if run[0] < clause.end]
+    after = [run for run in runs if run[0] >= clause.end]
+    if before and before[-1][1] > sentence[0].start:
+        return before[-1]
+    if before and after and after[0][0] < sentence[-1].end:
+        cleared = any(other.reassures for other in parts if before[-1][0] <= other.start < clause.start)
+        return after[0] if cleared else before[-1]
+    return before[-1] if before else after[0] if after else (0, 0)
+
+
+def _findings(parts: Sequence[Clause], trouble: Mapping[Clause, float], spans: list[tuple[int, int]]) -> list[Finding]:
+    troubled = [c for c in parts if trouble[c] >= (_TROUBLE_WITH_A_SIGN if c.signs else _TROUBLE)]
+    if not troubled:
+        # Trouble may show only in the clauses together, or in none of them: the planner weighs it.
+        troubled = [clause for clause in parts if trouble[clause] >= _DOUBT_WITH_A_SIGN]
+    runs = _place_runs(spans, parts, troubled)
+    at: dict[tuple[int, int], list[Clause]] = defaultdict(list)
+    for clause in parts:
+        at[_place_of(clause, runs, parts)].append(clause)
+    findings = []
+    for place, here in at.items():
+        if own := [clause for clause in here if clause in troubled]:
+            sentences = {clause.sentence for clause in own}
+            context = [c for c in here if c.sentence in sentences and (trouble[c] > 0.1 or c.words or c in own)]
+            findings.append(Finding(tuple(own), tuple(context), place))
+    return findings
+
+
+def _is_clear(parts: Sequence[Clause], trouble: Mapping[Clause, float], names_a_place: bool, note: str) -> bool:
+    for clause in parts:
+        wary = bool(clause.signs) or (clause.contrasts and not clause.reassures)
+        if trouble[clause] >= (_DOUBT_WITH_A_SIGN if wary else _DOUBT):
+            return False
+    groups = lexicon().words.labels_in(note)
+    of_a_patrol = names_a_place or bool(groups & {"patrol", "canal", "water", *lexicon().parts, *lexicon().signs})
+    reassured = any(clause.reassures for clause in parts) or likelihoods(parts)["clear"] > 0.7
+    return of_a_patrol and reassured and not note.rstrip().endswith(("?", "？", "吗"))
+
+
+def read_note(note: str, gazetteer: Gazetteer, names: Names) -> Reading:
+    if not note.strip():
+        raise HeadworksError("error.empty_note")
+    if len(note) > MAX_NOTE_LENGTH:
+        raise HeadworksError("error.long_note", limit=MAX_NOTE_LENGTH, length=len(note))
+    offices, chainages = gazetteer.office_names.find(note), find_chainages(note)
+    matches = names.find(note, offices)
+    sure = [match for match in matches if match.is_sure]
+
+    def stands_alone(found: Phrase) -> bool:
+        """The 沙河 of 沙河渡槽 is no office."""
+        return not any(m.start <= found.start and found.end <= m.end and m.work.office_id not in found.labels for m in sure)
+
+    offices = list(filter(stands_alone, offices))
+    addresses = list(filter(stands_alone, gazetteer.addresses.find(note)))
+    values = [match.span(1) for match in _RISK_VALUE.finditer(fold(note))]
+    places = [(match.start, match.end) for match in sure] + [(found.start, found.end) for found in chainages]
+    proper = [(match.start, match.proper_end) for match in sure]
+    proper += [(found.start, found.end) for found in (*offices, *addresses, *chainages)]
+    parts = clauses(note, proper, [start for start, _ in places], gazetteer.events)
+    trouble = {clause: _trouble(clause) for clause in parts}
+    is_clear = _is_clear(parts, trouble, bool(places), note)
+    findings = [] if is_clear else _findings(parts, trouble, places)
+    return Reading(note, offices, addresses, matches, chainages, values, parts, findings, is_clear)

@@ -1,0 +1,101 @@
+"""A work's name taken apart: the stem that says which work it is, and the words that say what it is."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from headworks.emergency.kinds import work_kinds
+from headworks.text.folding import fold
+
+DIRECTIONS = "东西南北左右上下前后"
+# What ends a place's name and is often left out, or put in: 王村[河]倒虹吸, 李庄[村]北桥
+PLACE_ENDINGS = "河沟村庄镇乡路街渠屯"
+_NUMBERS = dict(zip("一二三四五六七八九ⅠⅡⅢⅣⅤ", "12345678912345", strict=True)) | {"十": "10", "千伏": "kv"}
+# A 十 between or beside digits, a word for a number, a mark that names are written with or without, or any character
+_UNIT = re.compile(r"(?P<between>(?<=[一二三四五六七八九])十(?=[一二三四五六七八九]))|(?P<after>(?<=[二三四五六七八九])十)"
+                   r"|(?P<before>十(?=[一二三四五六七八九]))|(?P<mark>[ ()\[\]#号\-—–~·±\"'“”])|千伏|.", re.DOTALL)  # fmt: skip
+_TENS = {"between": "", "after": "0", "before": "1", "mark": ""}
+_LAST_BRACKET = re.compile(r"(.+)\(([^()]+)\)")
+
+
+class Key(NamedTuple):
+    """A text as names are compared, with the place in the text of each character."""
+
+    text: str
+    offsets: list[int]
+
+
+def key_of(text: str) -> Key:
+    """
+    >>> key_of("雾山（二）").text, key_of("雾山2号").text, key_of("十八里河").text
+    ('雾山2', '雾山2', '18里河')
+    """
+    characters: list[str] = []
+    offsets: list[int] = []
+    for unit in _UNIT.finditer(fold(text)):
+        spelt = _TENS[unit.lastgroup] if unit.lastgroup else _NUMBERS.get(unit[0], unit[0])
+        characters.append(spelt)
+        offsets += [min(unit.start() + n, unit.end() - 1) for n in range(len(spelt))]
+    return Key("".join(characters), offsets)
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """Keys of a name, of its stem, and of the rest. A name such as 退水洞 has no stem."""
+
+    whole: str
+    stem: str
+    rest: str
+
+
+def _split(name: str) -> tuple[str, str]:
+    words = work_kinds().generic.find(name)
+    start, end = 0, len(name)
+    for word in reversed(words):
+        if name[word.end : end].strip(" -、") or word.start == 1:
+            break
+        end = word.start
+    for word in words:
+        if word.start != start or any(word.labels) or word.end - word.start == 1 or end - word.end < 2:
+            break
+        start = word.end
+    return name[start:end], name[:start] + name[end:]
+
+
+@cache
+def spellings(name: str) -> tuple[Spelling, ...]:
+    """A name, and the further names that a bracket at its end gives: 郑村保水堰(2#) is also 2号保水堰."""
+    folded = fold(name)
+    bracketed = _LAST_BRACKET.fullmatch(folded)
+    bare, remark = bracketed.groups() if bracketed else (folded, "")
+    stem, rest = _split(bare)
+    found = [Spelling(key_of(bare).text, key_of(stem).text, key_of(f"{rest},{remark}").text)]
+    if remark:
+        found.append(Spelling(key_of(folded).text, found[0].stem, found[0].rest))
+    other_stem, other_rest = _split(remark)
+    if number := re.search(r"\d+(?=[#号])", remark or stem):
+        found.append(Spelling(number[0] + key_of(rest).text, "", ""))
+    elif other_stem and other_rest:
+        found.append(Spelling(key_of(remark).text, key_of(other_stem).text, key_of(other_rest).text))
+    return tuple(found)
+
+
+@cache
+def short_stems(stem: str) -> frozenset[str]:
+    """How a stem is shortened or padded in speech.
+
+    >>> sorted(short_stems("梁家村南"))
+    ['梁家', '梁家南', '梁家村', '梁家村村南']
+    """
+    bare = stem.rstrip(PLACE_ENDINGS)
+    undirected = re.sub(r"[东西南北]{0,2}支?\d?$", "", bare)
+    direction = stem[len(undirected) :]
+    place = undirected[:-1] if undirected[-1:] in PLACE_ENDINGS else undirected
+    forms = {bare, undirected, place, place + direction, f"{undirected}村{direction}", undirected + direction[-1:]}
+    kept = {form for form in forms if len(form) > 1 and not form.isascii()} - {stem}
+    return frozenset(kept - ({undirected + direction[-1]} if direction and direction[-1] in DIRECTIONS else set()))
+
+
+def bigrams(key: str) -> list[str]:
+    return [key[at : at + 2] for at in range(len(key) - 1)]

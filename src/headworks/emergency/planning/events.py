@@ -1,0 +1,80 @@
+"""Ranking events against a finding: by the hazard that it shows, the part that it is at, and the paper's wording score."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from headworks.emergency.lexicon import answers, hazards_named, subjects_by_hazard
+from headworks.emergency.patrol.note import Finding
+from headworks.learning.vectors import Vector, WordVectors
+from headworks.text.folding import name_key
+from headworks.text.similarity import jaccard, units
+
+# Above 1, this spreads the classifier's probabilities, which are too sure of wordings that it has not seen.
+_TEMPERATURE = 1.5
+# How much less often a hazard befalls a work that the manual lists nothing like it for.
+_RARITY_IF_UNLISTED = 0.12
+_WEIGHT_OF_WORDING, _WEIGHT_OF_THE_NAME = 0.06, 0.5
+_IF_THE_PART_IS_UNSAID, _IF_THE_PART_IS_ANOTHER = 0.85, 0.72
+
+
+def _normalised(weights: Mapping[str, float]) -> dict[str, float]:
+    total = sum(weights.values())
+    return {name: weight / total for name, weight in weights.items() if weight > total / 1000}
+
+
+class EventFit:
+    """How well events answer one finding, from 0 to about 1."""
+
+    def __init__(self, finding: Finding, vectors: WordVectors) -> None:
+        self.finding, self._vectors = finding, vectors
+        self._hazards = _normalised({h: p ** (1 / _TEMPERATURE) for h, p in finding.hazards.items()})
+        self._units, self._key = frozenset(units(finding.said)), name_key(finding.said)
+        self._fits: dict[tuple[str, str], float] = {}
+        self._wordings: dict[str, float] = {}
+
+    def given(self, listed: Iterable[str]) -> "EventFit":
+        """The fit once the work is known, when the hazards of its own events become the likelier."""
+        named = frozenset(hazard for event in listed for hazard in hazards_named(event))
+        known = EventFit(self.finding, self._vectors)
+        known._wordings = self._wordings
+        known._hazards = _normalised({h: p * max(answers(h, named), _RARITY_IF_UNLISTED) for h, p in self._hazards.items()})
+        return known
+
+    @cached_property
+    def _vector(self) -> Vector:
+        return self._vectors.vector(self.finding.said)
+
+    def wording(self, text: str) -> float:
+        """The paper's score: Jaccard on characters, plus the cosine of Word2Vec vectors."""
+        if text not in self._wordings:
+            cosine = float(self._vector @ self._vectors.vector(text))
+            self._wordings[text] = jaccard(self._units, frozenset(units(text))) + max(cosine, 0.0)
+        return self._wordings[text]
+
+    def share_named(self, event: str) -> float:
+        """How much of an event's name the note uses: all of it, or the longest of its listed halves."""
+        pieces = [piece for piece in (event, *event.split("、")) if name_key(piece) in self._key]
+        return max((0.5 + 0.5 * len(piece) / len(event) for piece in pieces if len(piece) > 1), default=0.0)
+
+    def of_hazards(self, hazards: frozenset[str]) -> float:
+        return sum(p * answers(hazard, hazards) for hazard, p in self._hazards.items())
+
+    def _of_hazards_and_parts(self, event: str) -> float:
+        subjects, said = subjects_by_hazard(event), self.finding.parts
+        if not subjects:
+            # An event that the lexicon has never heard of can be known only by its words.
+            own = frozenset(units(event))
+            return max(len(own & self._units) / max(len(own), 1) - 0.3, 0.0)
+        weights = {
+            named: 1.0 if parts & said else 0.92 if not parts else _IF_THE_PART_IS_ANOTHER if said else _IF_THE_PART_IS_UNSAID
+            for named, parts in subjects.items()
+        }
+        return sum(p * max(answers(h, {named}) * w for named, w in weights.items()) for h, p in self._hazards.items())
+
+    def __call__(self, event: str, sign: str = "") -> float:
+        """`sign` is how the manual itself describes the event, where it does."""
+        if (event, sign) not in self._fits:
+            by_name = _WEIGHT_OF_THE_NAME * self.share_named(event) * min(len(event) / 4, 1.5)
+            by_wording = _WEIGHT_OF_WORDING * self.wording(f"{event} {sign}")
+            self._fits[event, sign] = self._of_hazards_and_parts(event) + by_name + by_wording
+        return self._fits[event, sign]

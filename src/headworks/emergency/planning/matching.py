@@ -1,0 +1,192 @@
+"""Settling a finding on one work and one event, or saying why it cannot be."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from headworks.emergency.kinds import RIVER, work_kinds
+from headworks.emergency.lexicon import lexicon
+from headworks.emergency.patrol.gazetteer import Gazetteer, Work
+from headworks.emergency.patrol.names import SURE
+from headworks.emergency.patrol.note import Reading
+from headworks.emergency.planning.events import EventFit
+from headworks.emergency.planning.locating import Site, offices_named, sites
+from headworks.emergency.planning.risks import Manuals, Risk
+from headworks.messages import Message
+from headworks.text.folding import fold, name_key
+
+_WEIGHT_OF_THE_EVENT = 0.4
+# Works that the note points to within this much of each other are not told apart by it.
+_TIE = 0.008
+# What an event's score keeps when it is listed only for a work at the same place, or elsewhere in the manual.
+_IF_NEXT_DOOR, _IF_ELSEWHERE = 0.6, 0.42
+_METRES_NEXT_DOOR = 100
+_METRES_FOR_ONE_WORK = 1000
+
+
+@dataclass(frozen=True)
+class Choice:
+    """An event for a work. `risk` is where the manual lists it: for this work if `listed`, else for one beside it."""
+
+    event: str
+    score: float
+    listed: bool = False
+    risk: Risk | None = None
+
+
+@dataclass(frozen=True)
+class Match:
+    """One `site`, or the `rivals` between which the note does not decide. `choices` are best first."""
+
+    site: Site | None = None
+    rivals: Sequence[Site] = ()
+    choices: Sequence[Choice] = ()
+    reason: Message | None = None
+
+
+@dataclass(frozen=True)
+class Settled:
+    """What the user has settled: the offices' ids, the works, the event's name."""
+
+    offices: frozenset[str] = frozenset()
+    works: Sequence[Work] = ()
+    event: str | None = None
+
+
+def _is_one_work(first: Work, second: Work) -> bool:
+    """A manual's tables may each give a work a chainage of its own, or none."""
+    if first.office_id != second.office_id:
+        return False
+    apart = first.chainage and second.chainage and not first.chainage.within(second.chainage, _METRES_FOR_ONE_WORK)
+    return name_key(first.name) == name_key(second.name) and (not apart or first.doubtful or second.doubtful)
+
+
+class Matcher:
+    def __init__(self, gazetteer: Gazetteer, manuals: Manuals, reading: Reading, fit: EventFit, settled: Settled) -> None:
+        self._gazetteer, self._manuals, self._reading = gazetteer, manuals, reading
+        self._fit, self._settled = fit, settled
+        self._values = {Decimal(fold(reading.note[start:end])) for start, end in reading.values}
+
+    def _score(self, fit: EventFit, event: str, sign: str = "") -> float:
+        return fit(event, sign) + (2.0 if name_key(event) == name_key(self._settled.event or "") else 0.0)
+
+    def _event_fit(self, site: Site) -> float:
+        return max((self._score(self._fit, r.event.name, r.sign) for r in self._manuals.risks(site.work)), default=0.0)
+
+    def _merit(self, site: Site) -> tuple[float, float, float, str]:
+        """Of reaches that overlap and fit alike, the one with the higher risk comes first, and then the shorter."""
+        risks = self._manuals.risks(site.work)
+        risk = max(risks, key=lambda risk: self._score(self._fit, risk.event.name, risk.sign), default=None)
+        value = risk.risk_value if risk else None
+        merit = site.quality + _WEIGHT_OF_THE_EVENT * self._event_fit(site) + 0.1 * (value in self._values)
+        length = site.work.chainage.length if site.work.chainage else 0
+        return round(merit, 6), float(value or 0), -float(length), site.work.id
+
+    def _sites(self) -> tuple[list[Site], bool]:
+        """The works that the note points to, and whether they contradict the office that it names."""
+        if self._settled.works:
+            found = [Site(work, 1.0, "chosen") for work in self._settled.works]
+        else:
+            found = sites(self._reading, self._fit.finding.place, self._gazetteer)
+        if self._settled.offices:
+            return [replace(s, quality=s.quality + 0.1) for s in found if s.work.office_id in self._settled.offices], False
+        offices = offices_named(self._reading)
+        found = [replace(s, quality=s.quality + 0.15) if s.work.office_id in offices else s for s in found]
+        named_in_full = self._gazetteer.full_office_names.labels_in(self._reading.note) & offices
+        return found, bool(named_in_full and found) and not any(site.work.office_id in offices for site in found)
+
+    def _rivals(self, best: Site, found: Sequence[Site]) -> list[Site]:
+        rivals = [best]
+        for site in found:
+            namesake = name_key(site.work.name) == name_key(best.work.name) and site.work.office_id != best.work.office_id
+            by_name = site.span is not None and site.basis != "landmark"
+            as_fitting = self._event_fit(site) >= 0.7 * self._event_fit(best)
+            # Reaches of one office overlap by design.
+            overlaps = site.at is not None and site.work.is_reach and site.work.office_id == best.work.office_id
+            tied = site.quality >= best.quality - _TIE and not overlaps and (as_fitting or (namesake and by_name))
+            if tied and not any(_is_one_work(site.work, other.work) for other in rivals):
+                rivals.append(site)
+        return rivals
+
+    def _by_event_alone(self) -> Match:
+        """With no work named, those of the office that list the event."""
+        offices = self._settled.offices or offices_named(self._reading)
+        if self._reading.chainages and self._fit.finding.place != (0, 0):
+            at = next(c for c in self._reading.chainages if c.end > self._fit.finding.place[0] or c is self._reading.chainages[-1])
+            key = "unknown_chainage" if at.chainage else "impossible_chainage"
+            return Match(choices=self._anywhere(offices), reason=Message.of(f"plan.{key}", text=self._reading.note[at.start : at.end]))
+        if not offices and len(self._gazetteer.offices) == 1:
+            offices = frozenset(self._gazetteer.offices)
+        kinds = work_kinds().generic.labels_in(self._fit.finding.said) - {""}
+        works = [work for work in self._gazetteer.works if work.office_id in offices and self._manuals.risks(work)]
+        found = [Site(work, 0.9 if work.kind in kinds else 0.8, "event") for work in works]
+        best = max(map(self._event_fit, found), default=0.0)
+        fitting = sorted((s for s in found if self._event_fit(s) >= max(0.8 * best, 0.3)), key=self._merit, reverse=True)
+        fitting = [site for site in fitting if site.work.kind in kinds] or fitting
+        if fitting and all(_is_one_work(site.work, fitting[0].work) for site in fitting):
+            return self._at(fitting[0], fitting)
+        return Match(rivals=fitting, choices=self._anywhere(offices), reason=Message.of("plan.no_place"))
+
+    def _anywhere(self, offices: frozenset[str]) -> list[Choice]:
+        events = {event.name for office in offices for event, _ in self._manuals.events_of(office)}
+        events = events or {event.name for event in self._manuals.graph.entities("event")}
+        return _best_first([Choice(event, self._score(self._fit, event)) for event in events])
+
+    def _choices(self, site: Site, peers: Sequence[Site]) -> list[Choice]:
+        work = site.work
+        own = [risk for peer in (site, *peers) for risk in self._manuals.risks(peer.work)]
+        fit = self._fit.given(risk.event.name for risk in own)
+        choices = [Choice(r.event.name, self._score(fit, r.event.name, r.sign), True, r) for r in own]
+        place = site.at or work.chainage
+        beside = self._gazetteer.works_near(place, _METRES_NEXT_DOOR) if place else []
+        for other in beside:
+            if other.office_id == work.office_id and (other.is_reach or other.kind == RIVER or not work.is_reach):
+                for risk in self._manuals.risks(other):
+                    choices.append(Choice(risk.event.name, _IF_NEXT_DOOR * self._score(fit, risk.event.name), False, risk))
+        events = [event.name for event, _ in self._manuals.events_of(work.office_id)]
+        events += [row.control.name for row in self._manuals.general_rows] + list(filter(None, [self._settled.event]))
+        choices += [Choice(event, _IF_ELSEWHERE * self._score(fit, event)) for event in dict.fromkeys(events)]
+        ranked = _best_first(choices)
+        hazard = max(self._fit.finding.hazards, key=self._fit.finding.hazards.__getitem__, default="")
+        if hazard and (not ranked or ranked[0].score < 0.15):
+            # The manual has nothing like it. It is named all the same, so that it is not taken for something else.
+            name = lexicon().hazards[hazard].labels["en" if work.name.isascii() else "zh"]
+            ranked.insert(0, Choice(name, 0.15))
+        return ranked
+
+    def _at(self, site: Site, found: Sequence[Site]) -> Match:
+        """A work's events are those of its other entries too, and a reach's those of the reaches that overlap it."""
+
+        def is_peer(other: Site) -> bool:
+            overlapping = other.work.is_reach and site.work.is_reach and other.at is not None and other.at == site.at
+            same_office = other.work.office_id == site.work.office_id
+            return _is_one_work(site.work, other.work) or (overlapping and same_office and other.quality > site.quality - 0.12)
+
+        peers = [other for other in found if other is not site and is_peer(other)]
+        choices = self._choices(site, peers)
+        first = choices[0].risk if choices and choices[0].listed else None
+        return Match(next((peer for peer in peers if first and peer.work == first.work), site), choices=choices)
+
+    def match(self) -> Match:
+        found, contradicts = self._sites()
+        found.sort(key=self._merit, reverse=True)
+        if not found:
+            return self._by_event_alone()
+        best = found[0]
+        match, rivals = self._at(best, found), self._rivals(best, found)
+        if len(rivals) > 1:
+            return Match(rivals=rivals, choices=match.choices, reason=Message.of("plan.several_works"))
+        if contradicts:
+            return Match(rivals=rivals, choices=match.choices, reason=Message.of("plan.other_office"))
+        if best.quality + 0.15 * min(self._event_fit(best), 1) < SURE:
+            return Match(rivals=found[:5], choices=match.choices, reason=Message.of("plan.loose_name"))
+        return match
+
+
+def _best_first(choices: Sequence[Choice]) -> list[Choice]:
+    """Each event once. Of equal scores the first stays first, which is the work's own."""
+    ranked = sorted(choices, key=lambda choice: (-round(choice.score, 6), not choice.listed))
+    first: dict[str, Choice] = {}
+    for choice in ranked:
+        first.setdefault(choice.event, choice)
+    return list(first.values())

@@ -1,0 +1,144 @@
+"""A note in, a plan out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from headworks.emergency.lexicon import hazards_named
+from headworks.emergency.patrol.gazetteer import Gazetteer
+from headworks.emergency.patrol.mentions import find_mentions
+from headworks.emergency.patrol.names import Names
+from headworks.emergency.patrol.note import Finding, Reading, read_note
+from headworks.emergency.planning.composing import Composer
+from headworks.emergency.planning.events import EventFit
+from headworks.emergency.planning.matching import Match, Matcher, Settled
+from headworks.emergency.planning.plan import Candidate, FurtherHazard, Plan, Status
+from headworks.emergency.planning.risks import Manuals
+from headworks.graph.queries import Graph
+from headworks.learning.vectors import WordVectors
+from headworks.messages import HeadworksError, Message
+from headworks.text.folding import name_key
+
+# How likely a finding must be to show some hazard; less is asked where the work lists an event that fits.
+_LIKELY, _LIKELY_IF_LISTED, _LIKELY_AS_A_FURTHER_HAZARD = 0.6, 0.35, 0.6
+_MOST_WORKS_LISTED = 20
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    fit: EventFit
+    match: Match
+
+    @property
+    def likelihood(self) -> float:
+        return sum(self.fit.finding.hazards.values())
+
+    @property
+    def is_understood(self) -> bool:
+        if not self.match.choices:
+            return False
+        first = self.match.choices[0]
+        in_its_own_words = self.fit.share_named(first.event) or (not hazards_named(first.event) and first.score > 0.3)
+        fitting = first.listed and self.fit(first.event) > 0.3
+        return bool(in_its_own_words) or self.likelihood >= (_LIKELY_IF_LISTED if fitting else _LIKELY)
+
+    @property
+    def strength(self) -> float:
+        """Which of a note's findings the plan is for: the one most surely a hazard, and most surely placed."""
+        first, finding = self.match.choices[0], self.fit.finding
+        signs = min(sum(len(clause.signs) for clause in finding.troubled), 2)
+        return self.likelihood * (0.5 + min(self.fit(first.event), 1)) + 0.1 * signs + 0.2 * bool(self.match.site)
+
+
+class Planner:
+    def __init__(self, graph: Graph, vectors: WordVectors) -> None:
+        self._gazetteer, self._manuals, self._vectors = Gazetteer(graph), Manuals(graph), vectors
+        if not self._gazetteer.works:
+            raise HeadworksError("error.no_manual")
+        self._names = Names(self._gazetteer)
+        self._composer = Composer(self._manuals)
+
+    def _attempt(self, reading: Reading, finding: Finding, settled: Settled) -> _Attempt:
+        fit = EventFit(finding, self._vectors)
+        return _Attempt(fit, Matcher(self._gazetteer, self._manuals, reading, fit, settled).match())
+
+    def _event_called(self, name: str, offered: Iterable[str]) -> str:
+        """An event by its whole name, or by a part that only one of those on offer has."""
+        choices = list(offered)
+        known = [event.name for event in self._manuals.graph.entities("event")]
+        parts = [event for event in choices if name_key(name) in name_key(event)]
+        named = [event for event in choices if name_key(event) == name_key(name)] or (parts if len(parts) == 1 else [])
+        named = named or [event for event in known if name_key(event) == name_key(name)]
+        if not named:
+            raise HeadworksError("error.no_event", name=name, choices="、".join(parts or choices or known[:20]))
+        return named[0]
+
+    def plan(self, note: str, office: str | None = None, event: str | None = None, work: str | None = None) -> Plan:
+        gazetteer = self._gazetteer
+        settled = Settled(
+            gazetteer.office_called(office) if office else frozenset(), gazetteer.works_called(work) if work else ()
+        )
+        reading = read_note(note, gazetteer, self._names)
+        attempts = [self._attempt(reading, finding, settled) for finding in reading.findings]
+        understood = [attempt for attempt in attempts if attempt.is_understood]
+        # A later finding must be clearly the stronger to come first.
+        main = max(understood, key=lambda a: a.strength - 0.15 * understood.index(a), default=None)
+        first = main or next(iter(attempts), None) or self._attempt(reading, Finding((), (), (0, 0)), settled)
+        if event:
+            offered = [choice.event for n, choice in enumerate(first.match.choices) if choice.listed or n < 5]
+            main = first = self._attempt(reading, first.fit.finding, replace(settled, event=self._event_called(event, offered)))
+        site = first.match.site
+        mentions = find_mentions(reading if main else replace(reading, findings=()), gazetteer, site and site.span)
+        if main is None:
+            plan = self._without_event(reading, first.match)
+        else:
+            plan = replace(self._with_event(note, main), hazards=self._further(reading, main, understood, settled))
+            unread = [attempt for attempt in attempts if attempt not in understood and attempt.fit.finding != main.fit.finding]
+            texts = [_text_of(note, a.fit.finding) for a in unread if a.fit.finding.likelihoods["other_trouble"] > 0.6]
+            plan = replace(plan, cautions=(*plan.cautions, *(Message.of("plan.also_unread", text=t) for t in texts)))
+        return replace(plan, mentions=mentions)
+
+    def _without_event(self, reading: Reading, match: Match) -> Plan:
+        site = match.site if match.site and match.site.basis != "event" else None
+        status: Status = "all_clear" if reading.is_clear else "no_match"
+        return Plan(
+            reading.note,
+            status,
+            Message.of(f"plan.{status}"),
+            work=self._composer.work(site) if site else None,
+            known_events=self._composer.known_events(match.choices) if site else (),
+        )
+
+    def _with_event(self, note: str, attempt: _Attempt) -> Plan:
+        match = attempt.match
+        candidates = tuple(Candidate(c.event, round(min(c.score, 1.0), 3), c.listed) for c in match.choices[:5])
+        if match.site:
+            plan = self._composer.plan(note, match.site, match.choices, attempt.fit)
+            return replace(plan, candidates=candidates)
+        works = tuple(map(self._composer.work, match.rivals[:_MOST_WORKS_LISTED]))
+        more = [Message.of("plan.more_works", count=len(match.rivals))] if len(match.rivals) > len(works) else []
+        is_off_the_map = match.reason is not None and match.reason.key.endswith("_chainage")
+        status: Status = "no_match" if is_off_the_map else "ambiguous"
+        return Plan(note, status, match.reason, tuple(more), works=works, event=candidates[0].event, candidates=candidates)
+
+    def _further(
+        self, reading: Reading, main: _Attempt, understood: Sequence[_Attempt], settled: Settled
+    ) -> tuple[FurtherHazard, ...]:
+        """The findings at other places, and the clauses that show another hazard by themselves."""
+        findings = [attempt.fit.finding for attempt in understood]
+        alone = [self._attempt(reading, part, settled) for finding in findings for part in finding.apart()]
+        sure = [a for a in alone if max(a.fit.finding.hazards.values(), default=0) >= _LIKELY_AS_A_FURTHER_HAZARD]
+        seen = {(main.fit.finding.place, main.match.choices[0].event)}
+        further = []
+        for attempt in (*understood, *sure):
+            finding, choices = attempt.fit.finding, attempt.match.choices
+            if attempt.is_understood and (finding.place, choices[0].event) not in seen:
+                seen.add((finding.place, choices[0].event))
+                plan = self._with_event(reading.note, attempt)
+                text = _text_of(reading.note, finding)
+                listed = bool(plan.event_listed)
+                further.append(FurtherHazard(text, choices[0].event, listed, plan.work, plan.risk_value, plan.risk_level, plan.measures))
+        return tuple(further)
+
+
+def _text_of(note: str, finding: Finding) -> str:
+    return note[finding.troubled[0].start : finding.troubled[-1].end].strip("，。；,.; \n")

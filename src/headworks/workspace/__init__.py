@@ -1,0 +1,7 @@
+"""The public API: a `Workspace` opens a store and answers from it."""
+
+from headworks.emergency.planning.plan import Plan
+from headworks.messages import HeadworksError
+from headworks.workspace.workspace import Workspace
+
+__all__ = ["HeadworksError", "Plan", "Workspace"]

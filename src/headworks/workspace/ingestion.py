@@ -1,0 +1,159 @@
+"""Files into the store: read on as many cores as are given, and stored one transaction a document."""
+
+import gc
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from headworks.documents.reading import load_file, read_document
+from headworks.emergency.manual import extractor
+from headworks.graph.extraction import Extraction
+from headworks.graph.model import Notice, StoredDocument, content_id
+from headworks.graph.store import Store
+from headworks.messages import HeadworksError, Message
+
+DocumentKind = Literal["manual", "table"]
+Progress = Callable[[int, int], None]
+"""Told how many files are done, and of how many."""
+
+# What Word, Excel and the system leave in a folder.
+_LITTER = ("~$", ".", "Thumbs.db", "desktop.ini")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one file. A refused one has a `cause`, and leaves any older self in the store."""
+
+    file: str
+    result: Literal["added", "replaced", "unchanged", "reread", "refused"]
+    document: StoredDocument | None = None
+    notices: tuple[Notice, ...] = ()
+    cause: Message | None = None
+
+
+@dataclass(frozen=True)
+class _Job:
+    name: str
+    content: bytes
+    kind: str | None
+    path: Path | None = None
+
+
+_Read = tuple[StoredDocument, Extraction] | Message
+
+
+def _read(job: _Job) -> _Read:
+    extraction = Extraction(content_id(job.name, job.content))
+    try:
+        kind = extractor.extract(read_document(job.name, job.content), extraction, tables_only=job.kind == "table")
+    except HeadworksError as error:
+        return error.message
+    except Exception as error:  # One strange file must not cost the user the others.
+        return Message.of("error.reader_failed", cause=f"{type(error).__name__}: {error}"[:200])
+    if kind is None:
+        return Message.of("error.unrecognised")
+    counts = extraction.rows, extraction.rows_used
+    return StoredDocument(extraction.document_id, job.name, kind, extractor.version(), *counts), extraction
+
+
+def _pool(processes: int) -> ProcessPoolExecutor:
+    # Reading makes millions of small objects and few cycles; looking for those takes a fifth of the time.
+    return ProcessPoolExecutor(processes, initializer=gc.set_threshold, initargs=(200_000,))
+
+
+def _read_alone(job: _Job) -> _Read:
+    """A process that dies takes its neighbours' work with it. Reading each again, alone, finds the file at fault."""
+    with _pool(1) as pool:
+        try:
+            return pool.submit(_read, job).result()
+        except BrokenExecutor:
+            return Message.of("error.reader_failed", cause="the reader was killed")
+
+
+def _read_all(jobs: Iterable[_Job | Outcome], processes: int) -> Iterator[tuple[_Job, _Read] | Outcome]:
+    """Each job's result in order, with only a few files in memory at a time."""
+    if processes <= 1:
+        yield from (job if isinstance(job, Outcome) else (job, _read(job)) for job in jobs)
+        return
+    waiting: deque[tuple[_Job, Future[_Read] | None] | Outcome] = deque()
+
+    def finished() -> tuple[_Job, _Read] | Outcome:
+        if isinstance(first := waiting.popleft(), Outcome):
+            return first
+        job, future = first
+        return job, _read_alone(job) if future is None or future.exception() else future.result()
+
+    with _pool(processes) as pool:
+        for job in jobs:
+            try:
+                waiting.append(job if isinstance(job, Outcome) else (job, pool.submit(_read, job)))
+            except BrokenExecutor:
+                waiting.append(job if isinstance(job, Outcome) else (job, None))
+            if len(waiting) > 2 * processes:
+                yield finished()
+        while waiting:
+            yield finished()
+
+
+def _store_all(
+    store: Store, jobs: Iterable[_Job | Outcome], count: int, processes: int, progress: Progress
+) -> list[Outcome]:
+    outcomes = []
+    progress(0, count)
+    for item in _read_all(jobs, min(processes, count)):
+        outcomes.append(item if isinstance(item, Outcome) else _store(store, *item))
+        progress(len(outcomes), count)
+    return outcomes
+
+
+def _store(store: Store, job: _Job, read: _Read) -> Outcome:
+    file = str(job.path or job.name)
+    if isinstance(read, Message):
+        return Outcome(file, "refused", cause=read)
+    document, extraction = read
+    known = any(stored.id == document.id for stored in store.documents())
+    replaced = store.put(document, job.content, extraction, job.path and job.path.resolve())
+    result: Literal["added", "replaced", "reread"] = "replaced" if replaced else "reread" if known else "added"
+    return Outcome(file, result, document, tuple(extraction.notices))
+
+
+def _files(path: Path, store: Store) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    found: list[Path] = []
+    for folder, folders, names in os.walk(path, onerror=lambda error: found.append(Path(error.filename))):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        found += [Path(folder, name) for name in sorted(names) if not name.startswith(_LITTER)]
+    own = {Path(f"{store.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")}
+    return [file for file in found if file.resolve() not in own] or [path]
+
+
+def ingest(
+    store: Store, paths: Sequence[Path], kind: DocumentKind | None, processes: int, progress: Progress
+) -> list[Outcome]:
+    files = list({file.resolve(): file for path in paths for file in _files(path, store)}.values())
+    current = {d.id: d for d in store.documents() if d.extractor == extractor.version() and kind in (None, d.kind)}
+
+    def job(file: Path) -> _Job | Outcome:
+        try:
+            content = load_file(file)
+        except HeadworksError as error:
+            return Outcome(str(file), "refused", cause=error.message)
+        # A name in bytes that are not UTF-8 cannot be stored as text.
+        name = os.fsencode(file.name).decode(errors="replace")
+        if (document := current.get(content_id(name, content))) and document in store.documents():
+            replaced = store.put_origin(file.resolve(), document.id)
+            return Outcome(str(file), "replaced" if replaced else "unchanged", document)
+        return _Job(name, content, kind, file)
+
+    return _store_all(store, map(job, files), len(files), processes, progress)
+
+
+def reread(store: Store, processes: int, progress: Progress) -> list[Outcome]:
+    documents = store.documents()
+    jobs = (_Job(document.name, store.original(document.id), document.kind) for document in documents)
+    return _store_all(store, jobs, len(documents), processes, progress)

@@ -1,0 +1,138 @@
+"""Everything that can be done with a store. The command line calls nothing else."""
+
+import os
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from types import TracebackType
+from typing import Any, Self
+
+from headworks.emergency.planning.plan import Plan
+from headworks.emergency.planning.planner import Planner
+from headworks.graph.model import Decision, StoredDocument
+from headworks.graph.store import Store
+from headworks.learning.vectors import WordVectors
+from headworks.messages import HeadworksError
+from headworks.workspace import browsing, ingestion
+from headworks.workspace.ingestion import DocumentKind, Outcome, Progress
+
+AnyPath = str | os.PathLike[str]
+_VECTORS = "word vectors"
+
+
+def _quietly(done: int, total: int) -> None:
+    """No progress is shown."""
+
+
+class Workspace:
+    """A store, open. Every fault that a user can mend is raised as a `HeadworksError`."""
+
+    def __init__(self, path: AnyPath, *, create: bool = True) -> None:
+        path = Path(path).expanduser()
+        if not create and not path.exists():
+            raise HeadworksError("error.no_store", path=path)
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise HeadworksError("error.store", path=path, cause=error.strerror) from error
+        self._store = Store(path)
+        self._planner: tuple[object, Planner] | None = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._store.close()
+
+    def ingest(
+        self,
+        paths: AnyPath | Iterable[AnyPath],
+        kind: DocumentKind | None = None,
+        *,
+        processes: int = 1,
+        progress: Progress = _quietly,
+    ) -> list[Outcome]:
+        """Read files and folders. With several `processes`, a script needs `if __name__ == "__main__":`."""
+        given = [paths] if isinstance(paths, str | os.PathLike) else paths
+        outcomes = ingestion.ingest(self._store, [Path(path) for path in given], kind, processes, progress)
+        self._refresh_vectors()
+        return outcomes
+
+    def reread(self, *, processes: int = 1, progress: Progress = _quietly) -> list[Outcome]:
+        """Read every document again from its stored bytes, with the current extractor and knowledge."""
+        outcomes = ingestion.reread(self._store, processes, progress)
+        self._refresh_vectors()
+        return outcomes
+
+    def remove(self, document: AnyPath) -> StoredDocument:
+        """Remove a document by its id, its name, or the path that it was read from."""
+        name, documents = os.fspath(document), self._store.documents()
+        origins = self._store.origins()
+        at_path = {document_id for path, document_id in origins if path == Path(name).resolve()}
+        found = [d for d in documents if name in (d.id, d.name)] or [d for d in documents if d.id in at_path]
+        if not found:
+            raise HeadworksError("error.no_document", name=name)
+        if len(found) > 1:
+            choices = "".join(f"\n  {i}  {path}" for path, i in origins if i in {d.id for d in found})
+            raise HeadworksError("error.several_documents", name=name, choices=choices)
+        self._store.remove(found[0].id)
+        self._refresh_vectors()
+        return found[0]
+
+    def _trained_vectors(self) -> WordVectors:
+        return WordVectors.train(self._store.graph.quotes("manual"))
+
+    def _refresh_vectors(self) -> None:
+        with self._store.reading():
+            basis = self._store.basis()
+            vectors = self._trained_vectors() if self._store.derived(_VECTORS) is None else None
+        if vectors:
+            self._store.put_derived(_VECTORS, basis, vectors.to_bytes())
+
+    def word_vectors(self) -> WordVectors:
+        """Word2Vec vectors of the manuals' own text."""
+        stored = self._store.derived(_VECTORS)
+        return WordVectors.from_bytes(stored) if stored else self._trained_vectors()
+
+    def plan(self, note: str, *, office: str | None = None, event: str | None = None, work: str | None = None) -> Plan:
+        """The plan for a patrol note. `office`, `event` and `work` settle what the note leaves open."""
+        with self._store.reading() as state:
+            if self._planner is None or self._planner[0] != state:
+                self._planner = state, Planner(self._store.graph, self.word_vectors())
+            return self._planner[1].plan(note, office, event, work)
+
+    def status(self) -> browsing.StoreStatus:
+        with self._store.reading():
+            return browsing.status(self._store)
+
+    def search(self, text: str) -> list[browsing.Hit]:
+        with self._store.reading():
+            return browsing.search(self._store.graph, text)
+
+    def show(self, entity: str) -> browsing.EntityDetails:
+        """An entity, by its id or its name, with every fact that it takes part in."""
+        with self._store.reading():
+            return browsing.details(self._store.graph, entity)
+
+    def alias(self, entity: str, name: str, *, author: str = "", reason: str = "") -> None:
+        """Record another name for an entity. It outlives edits to the documents, and their removal."""
+        with self._store.reading():
+            found = browsing.find(self._store.graph, entity)
+        self._store.decide(Decision("alias", found.id, name, author, reason))
+
+    def original(self, document_id: str) -> bytes:
+        """A document's bytes, as they were ingested."""
+        return self._store.original(document_id)
+
+    def holds_file(self, path: AnyPath) -> bool:
+        """Whether a path is the store's own, or one that a document was read from."""
+        return Path(path).resolve() in {self._store.path.resolve(), *(path for path, _ in self._store.origins())}
+
+    def export(self) -> Iterator[dict[str, Any]]:
+        """The whole graph as plain records, in an order that depends on nothing but its content."""
+        with self._store.reading():
+            for document in self._store.documents():
+                yield {"type": "document", **vars(document)}
+            yield from self._store.graph.records()
