@@ -1,6 +1,6 @@
 """Rebuild the symptom classifier from the model-written notes beside this file.
 
-    uv run python training/train_symptoms.py
+uv run python training/train_symptoms.py
 """
 
 import random
@@ -21,24 +21,25 @@ from headworks.text.phrases import expand
 NOTES = Path(__file__).parent / "notes"
 MODEL = Path(__file__).parents[1] / "src/headworks/emergency/data" / MODEL_FILE
 # A feature none of whose weights reaches this share of the largest changes no answer, and is left out.
-SMALLEST_WEIGHT = 0.012
+SMALLEST_WEIGHT = 0.02
 
 
 def examples(chance: random.Random) -> list[tuple[str, str]]:
     """Each note alone, and again amid the chatter and the names of works that real notes have."""
     kinds = knowledge.load("headworks.emergency", "works")["kinds"].values()
     kind_words = [word for kind in kinds for entry in knowledge.words(kind["ends"]) for word in expand(entry)]
-    found = []
+    parts = knowledge.load("headworks.emergency", "words")["parts"].values()
+    part_words = [word for entries in parts for entry in knowledge.words(entries) for word in expand(entry)]
+    found = [(word, "routine") for word in part_words for _ in range(2)]
     for folder in sorted(NOTES.iterdir()):
         lines = {file.stem: file.read_text(encoding="utf-8").splitlines() for file in sorted(folder.glob("*.txt"))}
         places = [word for word in kind_words if word.isascii() == (folder.name == "en")]
         found += [(place, "routine") for place in places]
         for label, notes in lines.items():
             for note in filter(None, notes):
-                parts = [note, chance.choice(lines["routine"])]
-                chance.shuffle(parts)
+                mixed = chance.sample([note, chance.choice(lines["routine"])], 2)
                 found += [(note, label), (f"{chance.choice(places)} {note}", label)]
-                found += [(", ".join(parts), label)] if label not in BENIGN[1:] else []
+                found += [(", ".join(mixed), label)] if label not in BENIGN[1:] else []
     return found
 
 

@@ -23,7 +23,7 @@ class Locator(NamedTuple):
 
     def position(self) -> dict[str, str | int]:
         """The fields that apply."""
-        return {name: value for name, value in zip(self._fields, self, strict=True) if value}
+        return {name: value for name, value in self._asdict().items() if value}
 
     def text(self, language: Language) -> str:
         """

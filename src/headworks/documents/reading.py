@@ -41,7 +41,7 @@ def load_file(path: Path) -> bytes:
     """The bytes of a file of a supported type and size."""
     try:
         if not path.is_file():
-            raise HeadworksError("error.no_file")
+            raise HeadworksError("error.empty_folder" if path.is_dir() else "error.no_file")
         _reader(path.name)
         if path.stat().st_size > MAX_FILE_MB << 20:
             raise HeadworksError("error.too_large", limit=MAX_FILE_MB)

@@ -19,7 +19,13 @@ _MERGE, _SPAN, _SKIP = (f"{_W}{name}" for name in ("vMerge", "gridSpan", "gridBe
 _MARKS = {f"{_W}br": "\n", f"{_W}cr": "\n", f"{_W}tab": "\t", f"{_W}noBreakHyphen": "-"}
 _WRAPPERS = {f"{_W}{name}" for name in ("sdt", "sdtContent", "customXml", "ins", "moveTo")}
 # Tab stops, what tracked changes replaced, and the second copy that Word keeps of each text box.
-_NOT_TEXT = (f"{_W}tabs", f"{_W}moveFrom", f"{_W}tcPrChange", f"{_W}trPrChange", "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback")
+_NOT_TEXT = (
+    f"{_W}tabs",
+    f"{_W}moveFrom",
+    f"{_W}tcPrChange",
+    f"{_W}trPrChange",
+    "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback",
+)
 # A run's fonts and sizes, unless it is raised. They are most of a manual's XML, and parsing is twice as fast without.
 _RUN_LOOKS = re.compile(rb"<w:rPr>(?:<w:[^v][^>]*+(?<=/)>)*+</w:rPr>")
 _HEADING_STYLE = re.compile(r"(?:heading|标题) ?([1-9])", re.IGNORECASE)

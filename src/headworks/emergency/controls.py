@@ -5,7 +5,7 @@ row is chosen by the hazard that it names, and among those by its section, the w
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
@@ -34,6 +34,7 @@ class Control:
     works: str = ""
     caption: str = ""
     section: tuple[str, ...] = ()
+    is_passage: bool = False
 
     @cached_property
     def name_keys(self) -> tuple[str, str]:
@@ -86,9 +87,7 @@ def _directness(hazard: str, named: frozenset[str], further: frozenset[str]) -> 
     return -0.3 if answers(hazard, named) >= _NEAR_ENOUGH else None
 
 
-def _weigh(
-    event: str, hazard: str, kind: str, section: Sequence[str], control: Control
-) -> tuple[float, str] | None:
+def _weigh(event: str, hazard: str, kind: str, section: Sequence[str], control: Control) -> tuple[float, str] | None:
     """How well a row fits one hazard of an event, and on what basis."""
     namesake = name_key(event) in control.name_keys
     direct = _directness(hazard, control.hazards, control.further_hazards) if hazard else 0.0 if namesake else None
@@ -107,16 +106,25 @@ def _weigh(
 
 
 def link(event: str, kind: str, section: Sequence[str], controls: Sequence[Control]) -> list[Link]:
-    """The rows for an event, best first: for each hazard that it names, those that fit best."""
+    """The rows for an event, best first. Passages add to what the tables say, so the two do not compete."""
+    rows, passages = (
+        _best(event, kind, section, {n: c for n, c in enumerate(controls) if c.is_passage == wanted})
+        for wanted in (False, True)
+    )
+    return rows + [found for found in passages if found.basis != "nearest" or not rows]
+
+
+def _best(event: str, kind: str, section: Sequence[str], controls: Mapping[int, Control]) -> list[Link]:
+    """For each hazard that the event names, the rows that fit best."""
     chosen: dict[int, tuple[float, str]] = {}
     for hazard in sorted(hazards_named(event)) or [""]:
-        fits = {n: fit for n, c in enumerate(controls) if (fit := _weigh(event, hazard, kind, section, c))}
+        fits = {n: fit for n, c in controls.items() if (fit := _weigh(event, hazard, kind, section, c))}
         least = max((score for score, _ in fits.values()), default=0) - _MARGIN
         chosen |= {n: max(fit, chosen.get(n, fit)) for n, fit in fits.items() if fit[0] >= least}
     if work_kinds().family(kind) == CANAL:
         # A reach holds gates and aqueducts too, and its table has a row for each of them under the same event.
         tables, key = {controls[n].caption for n in chosen}, name_key(event)
-        others = [n for n, c in enumerate(controls) if c.works and c.caption in tables and key in c.name_keys]
+        others = [n for n, c in controls.items() if c.works and c.caption in tables and key in c.name_keys]
         chosen = dict.fromkeys(others, (-9.0, "name")) | chosen
 
     def order(n: int) -> tuple[float, int]:

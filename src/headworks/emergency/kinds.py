@@ -16,6 +16,7 @@ class WorkKinds:
     def __init__(self) -> None:
         data = knowledge.load("headworks.emergency", "works")
         self._kinds = data["kinds"]
+        self.same: dict[str, str] = data["same"]
         self._context = Phrases({name: knowledge.words(entry) for name, entry in data["context"].items()})
         ends, called, said = ({k: knowledge.words(e.get(f, [])) for k, e in self._kinds.items()} for f in _LISTS)
         self._ends = Phrases(ends)
@@ -32,6 +33,9 @@ class WorkKinds:
 
     def family(self, kind: str) -> str:
         return str(self._kinds.get(kind, {}).get("family", kind))
+
+    def parts(self, kind: str) -> frozenset[str]:
+        return frozenset(self._kinds.get(kind, {}).get("parts", ()))
 
     def _last_named(self, text: str) -> str | None:
         found = self._ends.find_overlapping(text)

@@ -91,6 +91,17 @@ def hazards_named(name: str) -> frozenset[str]:
     return frozenset(subjects_by_hazard(name))
 
 
+@lru_cache(maxsize=4096)
+def event_names(event: str) -> tuple[str, ...]:
+    """An event's name, and each piece of it that is an event too.
+
+    >>> event_names("槽墩、裹头冲刷")
+    ('槽墩、裹头冲刷', '裹头冲刷')
+    """
+    pieces = [piece for piece in event.split("、") if hazards_named(piece) or not hazards_named(event)]
+    return tuple(name for name in dict.fromkeys((event, *pieces)) if len(name) > 1 and name not in ("其他", "其它"))
+
+
 def _narrowed(hazard: str, parts: frozenset[str]) -> str:
     narrower = [name for name, entry in lexicon().hazards.items() if parts & set(entry.narrows.get(hazard, ()))]
     return narrower[-1] if narrower else hazard

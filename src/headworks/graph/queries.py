@@ -92,6 +92,15 @@ class Graph:
         for row in rows:
             yield Fact(_entity(*row[:4]), row[8], _entity(*row[4:8]), row[9], _attributes(row[10]), _source(*row[11:]))
 
+    def pairs(self, relation: str, attribute: str, document: str) -> list[tuple[str, str]]:
+        """For one document's facts of a relation: an attribute of the subject and the object's name, each pair once."""
+        query = """SELECT DISTINCT json_extract(s.attributes, ?), o.name FROM documents d
+            JOIN facts x ON x.document = d.number
+            JOIN entities s ON s.document = x.document AND s.id = x.subject
+            JOIN entities o ON o.document = x.document AND o.id = x.object
+            WHERE d.id = ? AND x.relation = ? ORDER BY 1, 2"""
+        return self._db.execute(query, (f"$.{attribute}", document, relation)).fetchall()
+
     def quotes(self, kind: str) -> list[str]:
         """Each distinct stretch of text that documents of this kind are cited for."""
         query = "SELECT DISTINCT quote FROM evidence JOIN documents d ON d.number = document WHERE kind = ? ORDER BY 1"

@@ -25,14 +25,18 @@ class Message:
     """Something to say, kept apart from the language that it will be said in."""
 
     key: str
-    values: tuple[tuple[str, str], ...] = ()
+    values: tuple[tuple[str, "str | Message"], ...] = ()
 
     @classmethod
     def of(cls, key: str, /, **values: object) -> "Message":
-        return cls(key, tuple((name, str(value)) for name, value in values.items()))
+        return cls(
+            key, tuple((name, value if isinstance(value, Message) else str(value)) for name, value in values.items())
+        )
 
     def text(self, language: Language) -> str:
-        return say(self.key, language, **dict(self.values))
+        return say(
+            self.key, language, **{name: v if isinstance(v, str) else v.text(language) for name, v in self.values}
+        )
 
 
 class HeadworksError(Exception):

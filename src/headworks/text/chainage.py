@@ -12,6 +12,13 @@ _POINT = re.compile(
     r"(?:(?<![a-z])(?:(?:km|kk?|ch\.?|sta\.?) ?|(?P<route>[a-z]{1,3}?)k?)|(?<![a-z\d.]))"
     r"(?P<km>\d{1,5}) ?(?:\+|加|(?:公里|km)[+加零]?) ?(?P<m>\d{1,6}(?:\.\d{1,3})?)(?!\d)"
 )
+_DIGITS = dict(zip("零一二三四五六七八九〇幺两", (*range(10), 0, 1, 2), strict=True))
+_UNITS = {"十": 10, "百": 100, "千": 1000}
+_IN_WORDS = f"[{''.join(_DIGITS | _UNITS)}]"
+# As dictation writes it: 五三一加六百, K十五加五百
+_SPOKEN_POINT = re.compile(
+    rf"(?P<k>k)?(?<!{_IN_WORDS})(?P<km>{_IN_WORDS}{{1,7}})(?:加|公里加?)(?P<m>{_IN_WORDS}{{1,5}})"
+)
 # What joins the two ends of a stretch: ～, ~~, -, 至, 到, to
 _UNTIL = re.compile(r"[米m]? {0,3}(?:[~\-—–]{1,3}|至|到|to) {0,3}")
 
@@ -62,32 +69,63 @@ class WrittenChainage(NamedTuple):
     is_reversed: bool = False
 
 
-def _is_chainage(match: re.Match[str]) -> bool:
-    # Without a letter, "3+2" is a sum: only three-digit metres make it a chainage.
-    return match.start() < match.start("km") or len(match["m"].partition(".")[0]) >= 3
+class _Point(NamedTuple):
+    """`route` is None where no letter stands before the number."""
+
+    start: int
+    end: int
+    route: str | None
+    km: int
+    metres: Decimal
 
 
-def _stretch(first: re.Match[str], last: re.Match[str]) -> WrittenChainage:
-    route = (first["route"] or "").upper()
-    start, end = (1000 * int(match["km"]) + Decimal(match["m"]) for match in (first, last))
-    one_route = last.start() == last.start("km") or (last["route"] or "").upper() == route
-    possible = one_route and all(Decimal(match["m"]) < 1000 for match in (first, last))
+def _number(words: str) -> int:
+    """Digit by digit (五三一), or with units (五百三十一); 六百五 is 650."""
+    if not set(words) & set(_UNITS):
+        return int("".join(str(_DIGITS[word]) for word in words))
+    total, digit, last = 0, 0, 1
+    for word in words:
+        if word in _UNITS:
+            total, digit, last = total + (digit or 1) * _UNITS[word], 0, _UNITS[word] // 10
+        else:
+            digit, last = _DIGITS[word], last if _DIGITS[word] else 1
+    return total + digit * last
+
+
+def _points(folded: str) -> list[_Point]:
+    points = []
+    for match in _POINT.finditer(folded):
+        lettered = match.start() < match.start("km")
+        # Without a letter, "3+2" is a sum: only three-digit metres make it a chainage.
+        if lettered or len(match["m"].partition(".")[0]) >= 3 or folded.endswith("桩号", 0, match.start()):
+            route = (match["route"] or "").upper() if lettered else None
+            points.append(_Point(*match.span(), route, int(match["km"]), Decimal(match["m"])))
+    for match in _SPOKEN_POINT.finditer(folded):
+        if match["k"] or len(match["m"]) >= 3 or "百" in match["m"]:
+            points.append(_Point(*match.span(), "", _number(match["km"]), Decimal(_number(match["m"]))))
+    return sorted(points, key=lambda point: point.start)
+
+
+def _stretch(first: _Point, last: _Point) -> WrittenChainage:
+    route = first.route or ""
+    start, end = (1000 * point.km + point.metres for point in (first, last))
+    possible = last.route in (None, route) and first.metres < 1000 and last.metres < 1000
     chainage = Chainage(route, min(start, end), max(start, end)) if possible else None
-    return WrittenChainage(first.start(), last.end(), chainage, start > end)
+    return WrittenChainage(first.start, last.end, chainage, start > end)
 
 
 def find_chainages(text: str) -> list[WrittenChainage]:
     """Every point and stretch in a text.
 
-    >>> [str(found.chainage) for found in find_chainages("k005＋300至5+900、XW2+92.50")]
-    ['K5+300～K5+900', 'XW2+092.5']
+    >>> [str(found.chainage) for found in find_chainages("k005＋300至5+900、XW2+92.50、五三一加六百")]
+    ['K5+300～K5+900', 'XW2+092.5', 'K531+600']
     """
     folded = fold(text)
-    points = [match for match in _POINT.finditer(folded) if _is_chainage(match)]
+    points = _points(folded)
     found, at = [], 0
     while at < len(points):
         first = points[at]
-        joined = at + 1 < len(points) and _UNTIL.fullmatch(folded, first.end(), points[at + 1].start())
+        joined = at + 1 < len(points) and _UNTIL.fullmatch(folded, first.end, points[at + 1].start)
         found.append(_stretch(first, points[at + 1] if joined else first))
         at += 2 if joined else 1
     return found

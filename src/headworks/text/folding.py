@@ -6,6 +6,7 @@ _FOLDED = {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}
 _FOLDED |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 _FOLDED |= {ord(space): " " for space in "\u3000\u00a0\u200b\ufeff\t"}
 _FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'"}
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _HANZI = re.compile(r"[一-鿿]")
 _SPACE_BESIDE_HANZI = re.compile(r"(?<=[^\x00-\x7f]) | (?=[^\x00-\x7f])")
 
@@ -35,3 +36,8 @@ def one_line(text: str) -> str:
 
 def is_chinese(text: str) -> bool:
     return _HANZI.search(text) is not None
+
+
+def printable(text: str) -> str:
+    """Without the control characters that would steer a terminal or break an XML file."""
+    return _CONTROL.sub("\ufffd", text.replace("\r\n", "\n"))

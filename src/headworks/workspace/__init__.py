@@ -2,6 +2,7 @@
 
 from headworks.emergency.planning.plan import Plan
 from headworks.messages import HeadworksError
+from headworks.workspace.notes import read_notes
 from headworks.workspace.workspace import Workspace
 
-__all__ = ["HeadworksError", "Plan", "Workspace"]
+__all__ = ["HeadworksError", "Plan", "Workspace", "read_notes"]

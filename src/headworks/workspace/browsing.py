@@ -93,6 +93,8 @@ def find(graph: Graph, name: str) -> Hit:
 def details(graph: Graph, name: str) -> EntityDetails:
     hit = find(graph, name)
     facts = (*graph.facts(subject=hit.id), *graph.facts(target=hit.id), *graph.facts(scope=hit.id))
-    scopes = {scope: graph.entities(entity_id=scope)[0].name for scope in dict.fromkeys(f.scope for f in facts) if scope}
+    scopes = {
+        scope: graph.entities(entity_id=scope)[0].name for scope in dict.fromkeys(f.scope for f in facts) if scope
+    }
     aliases = tuple(d.value for d in graph.decisions() if d.action == "alias" and d.subject == hit.id)
     return EntityDetails(hit, aliases, tuple(source for _, source in graph.mentions(hit.id)), facts, scopes)

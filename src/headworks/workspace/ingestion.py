@@ -125,9 +125,11 @@ def _files(path: Path, store: Store) -> list[Path]:
     if not path.is_dir():
         return [path]
     found: list[Path] = []
-    for folder, folders, names in os.walk(path, onerror=lambda error: found.append(Path(error.filename))):
+    closed: list[OSError] = []
+    for folder, folders, names in os.walk(path, onerror=closed.append):
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         found += [Path(folder, name) for name in sorted(names) if not name.startswith(_LITTER)]
+    found += [Path(error.filename) for error in closed]
     own = {Path(f"{store.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")}
     return [file for file in found if file.resolve() not in own] or [path]
 

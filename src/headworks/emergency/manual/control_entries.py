@@ -14,7 +14,9 @@ from headworks.graph.model import Entity, Evidence
 from headworks.text.folding import name_key, one_line
 
 # A measure that only points elsewhere: 同“穿公路箱涵工程”的箱涵渗漏水处理措施; 参见水质风险事件处理措施一览表
-_REFERENCE = re.compile(r"(?:[（(]\d[）)])?(?:同(?![时步意])|参见|详见|参照|见|[Ss]ee |[Aa]s for |[Ss]ame as )([^\n，,]{1,60})")
+_REFERENCE = re.compile(
+    r"(?:[（(]\d[）)])?(?:同(?![时步意])|参见|详见|参照|见|[Ss]ee |[Aa]s for |[Ss]ame as )([^\n，,]{1,60})"
+)
 _BETWEEN_ITEMS = re.compile(r"[、，,；;。\n]|\.$| and ")
 _BETWEEN_STATEMENTS = re.compile(r"[；;。\n]|\.(?: |$)")
 # 编织袋存放在北仓库; 块石就地采购; "sandbags are kept at the north store"
@@ -54,14 +56,18 @@ def add_control_entry(
     """Record a row or passage. A `general` one belongs to no office's manual, and so serves every office."""
     title = " / ".join(filter(None, (control.works, control.name, control.subtype)))
     attributes = {name: value for name, value in asdict(control).items() if name != "name"}
-    statement = extraction.statement("control_entry", title, evidence, event=control.name, general=general, **attributes)
+    statement = extraction.statement(
+        "control_entry", title, evidence, event=control.name, general=general, **attributes
+    )
     entry = ControlEntry(control, statement, extraction.entity("event", control.name, evidence), evidence)
     for cited in measures:
         measure = add_measure(extraction, entry.event, cited, statement)
         entry.measures.append((measure, cited))
     add_details(extraction, entry.event, statement, details, [measure for measure, _ in entry.measures])
     if len(steps := LEADS_TO.split(control.name)) > 1 and not hazards_named(steps[-1]):
-        extraction.fact(entry.event, "leads_to", extraction.entity("consequence", steps[-1], evidence), evidence, statement)
+        extraction.fact(
+            entry.event, "leads_to", extraction.entity("consequence", steps[-1], evidence), evidence, statement
+        )
     return entry
 
 
@@ -69,7 +75,9 @@ def add_measure(extraction: Extraction, event: Entity, cited: Evidence, scope: E
     measure = extraction.entity("control", cited.quote, cited)
     extraction.fact(event, "controlled_by", measure, cited, scope)
     for supply in supplies_in(cited.quote):
-        extraction.fact(measure, f"needs_{supply.kind}", extraction.entity(supply.kind, supply.name, cited), cited, scope)
+        extraction.fact(
+            measure, f"needs_{supply.kind}", extraction.entity(supply.kind, supply.name, cited), cited, scope
+        )
     return measure
 
 
@@ -106,7 +114,8 @@ def _add_storage(extraction: Extraction, scope: Entity, supplies: list[Entity], 
     """A place that names its items holds those; a bare place holds all that the entry lists."""
     for statement in items(cited.quote, _BETWEEN_STATEMENTS):
         start = 0
-        for kept in list(_KEPT.finditer(statement)) or [None]:
+        places: list[re.Match[str] | None] = [*_KEPT.finditer(statement)]
+        for kept in places or [None]:
             said = statement[start : kept.start()] if kept else ""
             start = kept.end() if kept else 0
             known = {supply.identity for supply in supplies_in(said)}

@@ -40,7 +40,9 @@ def extract(document: Document, extraction: Extraction, *, tables_only: bool = F
     scale = _scale_and_leftovers(others, extraction)
     for table in understood:
         _report_unknown_columns(table, extraction)
-    controls = [entry for table in tables["control"] for entry in read_control_table(table, extraction, general=general)]
+    controls = [
+        entry for table in tables["control"] for entry in read_control_table(table, extraction, general=general)
+    ]
     controls += [] if tables_only else read_passages(document, extraction, general=general)
     preventions = Preventions(tables["prevention"], extraction)
     if tables["risk"] or (controls and office):
@@ -69,7 +71,7 @@ def _scale_and_leftovers(tables: list[Table], extraction: Extraction) -> list[Le
 def _report_unknown_columns(table: HeadedTable, extraction: Extraction) -> None:
     if table.purpose != "works":
         for column, header in table.headers.items():
-            if not table.meanings.get(column):
+            if table.meanings.get(column, "") in ("", "note"):
                 extraction.notice("column_unused", table.table.locator, header=one_line(header))
 
 
@@ -98,7 +100,9 @@ def _read_risks(
         for address in addresses:
             extraction.fact(office, "located_in", address, cited)
         # Only "within" puts every work there; an office that merely starts in one county does not.
-        if len(addresses) == 1 and (f"{addresses[0].name}境内" in cited.quote or f"in {addresses[0].name}" in cited.quote):
+        if len(addresses) == 1 and (
+            f"{addresses[0].name}境内" in cited.quote or f"in {addresses[0].name}" in cited.quote
+        ):
             works.sole_address = addresses[0], cited
 
     stacked = [

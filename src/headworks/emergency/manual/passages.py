@@ -72,6 +72,13 @@ def read_passages(document: Document, extraction: Extraction, *, general: bool) 
         measures = [cited for meaning, cited in passage.fields if meaning == "control"]
         details = [(meaning, cited) for meaning, cited in passage.fields if meaning != "control"]
         entries.append(
-            add_control_entry(extraction, Control(passage.event), passage.evidence, measures, details, general=general)
+            add_control_entry(
+                extraction,
+                Control(passage.event, is_passage=True),
+                passage.evidence,
+                measures,
+                details,
+                general=general,
+            )
         )
     return entries

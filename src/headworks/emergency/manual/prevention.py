@@ -65,7 +65,9 @@ class Preventions:
             if factor:
                 subject = self._extraction.entity("factor", name, table.cite(factor))
                 scope = self._scope(table, cell)
-                self._extraction.fact(subject, "prevented_by", prevention.measure, prevention.evidence, scope, code=code)
+                self._extraction.fact(
+                    subject, "prevented_by", prevention.measure, prevention.evidence, scope, code=code
+                )
 
     def _scope(self, table: HeadedTable, cell: Cell) -> Entity:
         key = (self._extraction.document_id, str(table.table.locator.table), str(table.rows[0].number))

@@ -63,7 +63,9 @@ class RiskReader:
         self.extraction.count_rows(len(table.rows), len(used))
         for row in table.rows:
             if row.number not in used:
-                self.extraction.notice("row_without_work" if row.get("event") else "row_without_event", table.place(row))
+                self.extraction.notice(
+                    "row_without_work" if row.get("event") else "row_without_event", table.place(row)
+                )
 
     def _add_entry(self, table: HeadedTable, block: Block, kind: str, works: list[tuple[Entity, StackedWork]]) -> None:
         first, cited = works[0][0], works[0][1].evidence

@@ -53,7 +53,9 @@ def _add_point(table: HeadedTable, cells: dict[str, Cell], naming: str, extracti
     if placed and chainage is None:
         extraction.notice("chainage_unreadable", table.cite(placed).locator, text=placed.text)
     name, place = one_line(cells[naming].text), str(chainage or "")
-    point = extraction.entity("material_point", name, table.cite(cells[naming]), (name_key(name), place), chainage=place)
+    point = extraction.entity(
+        "material_point", name, table.cite(cells[naming]), (name_key(name), place), chainage=place
+    )
     if cell := cells.get("address"):
         address = extraction.entity("address", one_line(cell.text), table.cite(cell))
         extraction.fact(address, "has_material_point", point, table.cite(cell))

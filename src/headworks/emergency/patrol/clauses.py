@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from headworks.emergency.lexicon import lexicon
@@ -16,10 +16,20 @@ _CLAUSE_END = re.compile(r"[,;。!?\n…]|\.(?= |$)|(?<=[^\x00-\x7f]) +(?=[^\x00
 # What joins the items of a denied list: 无渗水[、]裂缝[及]冲刷
 _AND = re.compile(r" ?(?:、|/|和|及|或者?|与|以及|跟|or |and |nor )")
 # What may stand between 不 and the sign that it denies: 不[再]漏, 没[怎么]渗
-_ADVERB = re.compile(r"(?:再|会|曾|怎么|咋|往外|往下|见|发生| |any|yet|been)*")
-_REACH_OF_A_DENIAL = 8
+_ADVERB = re.compile(r"(?:再|会|曾|怎么|咋|往外|往下|见|发生|形成|产生|造成|受|被|遭| |any|yet|been)*")
+_MODIFIER = re.compile(
+    r"明显|任何|什么|新增?|其他|较?大|严重|[的有过、/和及或与跟]|\b(?:any|new|obvious|visible|or|and|nor|the|of)\b"
+)
+_THEN = re.compile("情况下|[就却竟还时后人]|when|then")
+_NEGATIVE = re.compile("[无没未]|no")
+_CLOSE_OF_A_LIST = re.compile(
+    r"等?的?(?:异常)?(?:现象|情况|迹象|问题|痕迹|声音?|点|了)?|(?: (?:seen|found|today|at all))*"
+)
+_UNKNOWN_WITHIN_A_DENIAL, _LONGEST_SUBJECT = 3, 5
 # Things whose mere presence is trouble, and which are therefore denied as signs are.
-_UNWANTED = frozenset({"debris", "algae", "ice", "frazil", "floe", "waste", "dust", "chemical", "fuel", "sand", "vessel"})
+_UNWANTED = frozenset(
+    {"debris", "algae", "ice", "frazil", "floe", "waste", "dust", "chemical", "fuel", "sand", "vessel"}
+)
 
 
 @dataclass(frozen=True)
@@ -60,50 +70,64 @@ def blank(text: str, spans: Iterable[tuple[int, int]]) -> str:
     return "".join(characters)
 
 
+def _is_one_phrase(text: str, start: int, end: int, words: Sequence[Phrase]) -> bool:
+    """Whether a denial reaches over a stretch, as in 未见[明显的坡面]渗水 but not in 没有[指令就]自己落了."""
+    inside = [word for word in words if start <= word.start and word.end <= end]
+    unknown = _MODIFIER.sub("", blank(text[:end], [(word.start, word.end) for word in inside])[start:]).replace(
+        BLANK, ""
+    )
+    is_cause = any("command" in word.labels for word in inside) or _THEN.search(unknown)
+    return not is_cause and len(unknown.split() if unknown.isascii() else unknown) <= _UNKNOWN_WITHIN_A_DENIAL
+
+
 def _end_of_denial(text: str, cue: Phrase, after: Sequence[Phrase], end: int) -> int:
     """Where the list that a cue denies ends; the cue's start if it denies nothing known, as in 没有提起来."""
     reached = cue.start
     for word in filter(_is_deniable, after):
-        if reached == cue.start:
-            goes_on = word.start - cue.end <= _REACH_OF_A_DENIAL * (3 if text[cue.start].isascii() else 1)
-        else:
-            between = text[reached : word.start]
-            goes_on = len(between.strip()) <= 1 or (_AND.search(between) is not None and len(between) <= 24)
-        if not goes_on:
+        between = text[reached : word.start]
+        in_a_list = reached == cue.start or len(between.strip()) <= 1 or _AND.search(between)
+        if not in_a_list or not _is_one_phrase(text, max(reached, cue.end), word.start, after):
             return reached
         reached = word.end
-    return reached if reached == cue.start or end - reached > 2 * _REACH_OF_A_DENIAL else end
+    return end if reached > cue.start and _CLOSE_OF_A_LIST.fullmatch(text, reached, end) else reached
+
+
+def _start_of_subject(text: str, words: Sequence[Phrase], earliest: int, cue: Phrase) -> int:
+    """What is denied or called fine is the few words before the cue. Anything earlier must speak for itself."""
+    start = max(earliest, cue.start - (_LONGEST_SUBJECT * 4 if text[cue.start].isascii() else _LONGEST_SUBJECT))
+    for word in reversed(words):
+        if word.start < start <= word.end + 1 and word.start >= earliest:
+            start = word.start
+    return start
 
 
 def _struck(text: str, words: Sequence[Phrase], start: int, end: int) -> list[tuple[int, int, bool]]:
     """The stretches of one clause that assert no trouble, each with whether it reassures."""
     struck: list[tuple[int, int, bool]] = []
-    subject = start
+    earliest = start
     for n, word in enumerate(words):
-        labels, after = word.labels, words[n + 1 :]
-        if word.start < subject:
+        labels, after, until = word.labels, words[n + 1 :], word.start
+        if word.start < earliest:
             continue
-        until = word.start
         if "supposed" in labels:
-            struck.append((word.start, subject := end, False))
-            continue
-        if "denial_after" in labels and not text[word.end : end].strip("了啊呀的 "):
-            return [*struck, (start, end, True)] if _only_lists(text, words[:n]) else struck
+            return [*struck, (word.start, end, False)]
+        if "denial_after" in labels and not text[word.end : end].strip("了啊呀的 ") and _only_lists(text, words[:n]):
+            return [*struck, (start, end, True)]
         if "denial" in labels:
             until = _end_of_denial(text, word, after, end)
         elif "no" in labels and after and _ADVERB.fullmatch(text, word.end, after[0].start):
             # 不干燥 is a complaint, and must not be read as 干燥.
-            subject = after[0].end if "fine" in after[0].labels else subject
-            until = after[0].end if _is_deniable(after[0]) and "fine" not in after[0].labels else until
+            earliest = after[0].end if "fine" in after[0].labels else earliest
+            until = _end_of_denial(text, word, after, end) if _is_deniable(after[0]) else until
         elif "fine" in labels:
-            until = word.end
-            if re.search(r"[异问毛隐险]|nothing|no ", text[word.start : word.end]) and _AND.match(text, word.end):
-                until = max(until, _end_of_denial(text, word, after, end))
+            # 未见异常[及渗水] goes on denying.
+            goes_on = _AND.match(text, word.end) and _NEGATIVE.match(text, word.start)
+            until = max(word.end, _end_of_denial(text, word, after, end) if goes_on else 0)
         if until > word.start:
-            struck.append((subject, until, True))
-            subject = until
+            struck.append((_start_of_subject(text, words[:n], earliest, word), until, True))
+            earliest = until
         elif _is_sign(word) or "trouble" in labels:
-            subject = word.end
+            earliest = word.end
     return struck
 
 
@@ -116,6 +140,21 @@ def _is_exercise(words: Sequence[Phrase]) -> bool:
     """An exercise's hazards are made up, except what is found while it goes on."""
     cue = next((word for word in words if "exercise" in word.labels), None)
     return cue is not None and not any("found" in word.labels and word.start > cue.start for word in words)
+
+
+def _without_refuted_rumours(found: list[Clause], words: Sequence[Phrase]) -> list[Clause]:
+    """群众说漏水，查了不漏: what others said falls only if a later clause denies each of its signs."""
+    kept = {word for clause in found for word in clause.words}
+    reassuring = [(clause.start, clause.end) for clause in found if clause.reassures]
+    denied = [w for w in words if w not in kept and any(start <= w.start < end for start, end in reassuring)]
+    heard = {clause.sentence: clause.start for clause in found if clause.has("hearsay")}
+
+    def is_refuted(clause: Clause) -> bool:
+        later = {label for word in denied if word.start >= clause.end for label in word.labels}
+        is_rumour = 0 <= clause.start - heard.get(clause.sentence, clause.end + 1) <= 20
+        return is_rumour and bool(clause.signs) and all(sign.labels & later for sign in clause.signs)
+
+    return [replace(c, said=BLANK * len(c.said), words=()) if is_refuted(c) else c for c in found]
 
 
 def _words(text: str, events: Phrases | None) -> list[Phrase]:
@@ -153,4 +192,4 @@ def clauses(
             kept = tuple(word for word in own if said[word.start - start] != BLANK)
             contrasts = any("contrast" in word.labels for word in own[:1])
             found.append(Clause(start, said, sentence, any(fine for _, _, fine in struck), contrasts, kept))
-    return found
+    return _without_refuted_rumours(found, words)

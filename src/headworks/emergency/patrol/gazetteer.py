@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from headworks.emergency.kinds import CANAL, work_kinds
+from headworks.emergency.lexicon import event_names
 from headworks.emergency.manual.office import OFFICE_WORD
 from headworks.graph.model import Entity
 from headworks.graph.queries import Graph
@@ -43,15 +44,11 @@ class Work:
 
 def _office_names(office: Entity) -> tuple[list[str], list[str]]:
     """An office's full names, and its short ones: 邓州 and 邓州段, or either county of 高邑元氏."""
-    full = [name for name in re.split("[（）]", fold(office.name)) if name]
+    full = [name for name in re.split("[()]", fold(office.name)) if name]
     short = [bare for name in full if len(bare := _OFFICE_ENDING.sub("", name)) > 1]
     full += [f"{name}{word}" for name in short for word in ("管理处", "管理所", "处", "所")]
     halves = [half for name in short if len(name) == 4 and not name.isascii() for half in (name[:2], name[2:])]
     return full, [f"{name}{word}" for name in short + halves for word in ("", "段")]
-
-
-def _event_names(name: str) -> list[str]:
-    return [piece for piece in {name, *name.split("、")} if len(piece) > 1 and piece not in ("其他", "其它")]
 
 
 class Gazetteer:
@@ -72,8 +69,7 @@ class Gazetteer:
                 divisions = _DIVISION.findall(fact.object.name)
                 places[office] += [fact.object.name, *divisions, *(d[:-1] for d in divisions[-1:] if len(d) == 3)]
         self.addresses = Phrases(places | {"": [address.name for address in graph.entities("address")]})
-        # 渗漏、冲刷破坏 is named by either half.
-        self.events = Phrases({event.name: _event_names(event.name) for event in graph.entities("event")})
+        self.events = Phrases({event.name: event_names(event.name) for event in graph.entities("event")})
         self.factors = Phrases({"": [f.name for f in graph.entities("factor") if 1 < len(f.name) <= _LONGEST_FACTOR]})
 
     def _work(self, entity: Entity) -> Work:
@@ -84,7 +80,9 @@ class Gazetteer:
 
     def office_called(self, name: str) -> frozenset[str]:
         """The ids of the offices that a person means by a name."""
-        whole = [found for found in self.office_names.find(name.strip()) if found.end - found.start == len(name.strip())]
+        whole = [
+            found for found in self.office_names.find(name.strip()) if found.end - found.start == len(name.strip())
+        ]
         ids = whole[0].labels if whole else frozenset(i for i, o in self.offices.items() if name in (i, o.name))
         if not ids:
             choices = "、".join(sorted(office.name for office in self.offices.values()))

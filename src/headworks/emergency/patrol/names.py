@@ -1,11 +1,13 @@
 """Finding works' names in a note: whole, shortened, in part, or mistyped."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from headworks.emergency.kinds import RIVER, work_kinds
+from headworks.emergency.lexicon import lexicon
 from headworks.emergency.patrol.gazetteer import Gazetteer, Work
 from headworks.emergency.patrol.spelling import (
     DIRECTIONS,
@@ -23,10 +25,11 @@ Basis = Literal["name", "short_name", "typo", "chainage", "landmark", "event", "
 
 # A match of this quality names a place on its own. A weaker one needs the office or the event to agree.
 SURE = 0.72
-_LONG_STEM = 5
+_LONG_STEM = 4
 # How far from a stem its kind may stand and still be part of the name: 刁河[渡槽进口]节制闸
 _GAP = 5
 _FOR_EACH_FURTHER_WORD = 0.012
+_BEFORE_A_NAME = "到在了的是看从至和与处所段过去现查于把对往向离近让说天午上晚"
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,11 @@ class _Entry(NamedTuple):
     spelling: Spelling
 
 
+def _is_unnamed(work: Work) -> bool:
+    """A reach that is only called 高填方渠道 is found by its chainage."""
+    return work.is_reach and (work.chainage is not None or len(work_kinds().generic.find(work.name)) == 1)
+
+
 def _tells_works_apart(character: str) -> bool:
     return bool(character) and (character.isdigit() or character in DIRECTIONS)
 
@@ -59,13 +67,14 @@ class Names:
         by_id = {work.id: work for work in gazetteer.works}
         named = [(work, work.name) for work in gazetteer.works]
         named += [(by_id[subject], alias) for subject, alias in gazetteer.aliases if subject in by_id]
-        # A reach that is only called 高填方渠道 is found by its chainage.
-        self.entries = [_Entry(w, s) for w, name in named for s in spellings(name) if s.stem or not w.is_reach]
+        entries = [_Entry(w, s) for w, name in named for s in spellings(name) if s.stem or not _is_unnamed(w)]
         self.by_bigram: dict[str, list[_Entry]] = defaultdict(list)
         self.stems: dict[str, set[str]] = defaultdict(set)
-        for entry in self.entries:
+        self.by_family: dict[str, list[_Entry]] = defaultdict(list)
+        for entry in entries:
             stem = entry.spelling.stem
-            for bigram in set(bigrams(stem or entry.spelling.whole)):
+            self.by_family[entry.work.family].append(entry)
+            for bigram in {*bigrams(stem or entry.spelling.whole), *([stem[::2]] if len(stem) == 3 else [])}:
                 self.by_bigram[bigram].append(entry)
                 self.stems[bigram].add(stem)
 
@@ -84,6 +93,8 @@ class Names:
 def _hides(span: tuple[int, int, int, float], match: NameMatch) -> bool:
     """北沙河倒虹吸 hides 沙河倒虹吸, and 白河倒虹吸 hides any vaguer reading of its own letters."""
     start, proper_end, end, quality = span
+    if match.proper_end == match.start:
+        return start <= match.start and match.end <= end and end - start > match.end - match.start and quality >= SURE
     inside = start <= match.start and match.proper_end <= end
     longer = (start, proper_end) != (match.start, match.proper_end) and match.proper_end <= proper_end
     return inside and quality >= SURE and (quality > match.quality - 0.1 if longer else quality > match.quality + 0.27)
@@ -128,10 +139,11 @@ class _Search:
         if word and agreement:
             specific = word.end - word.start > 2 or not taken
             return (0.93 if agreement == 1 else 0.78) - 0.03 * min(gap, 3) - 0.1 * (not specific), word.end
-        if kinds and gaps[0] == 0:
+        # The 管 of 管身 or the 洞 of 洞顶 names no other work.
+        if kinds and gaps[0] == 0 and not lexicon().part_words.find(self._text[kinds[0].start : kinds[0].end + 1]):
             return 0.0, end
         elsewhere = any(self._agreement(work, word) == 1 for word in self._kind_words)
-        return 0.74 if elsewhere else 0.6 if work.kind != RIVER else 0.7, end
+        return 0.7 if elsewhere else 0.6, end
 
     def _gap(self, end: int, word: Phrase, words: list[Phrase]) -> int:
         """The characters between a stem and a word, not counting filler."""
@@ -144,6 +156,10 @@ class _Search:
         """The match of a stem that takes `length` characters of the key."""
         start, proper_end = self._span(at, length)
         quality, end = self._kind_after(entry.work, proper_end)
+        if end == proper_end and quality:
+            within = (word for word in self._kind_words if start + 1 < word.start and word.end <= end + 1)
+            has_kind = any(self._agreement(entry.work, word) == 1 for word in within)
+            quality = 0.9 if has_kind else quality + 0.05 * min(length - 2, 3)
         after = self._key[at + length : at + length + 2]
         if quality and end > proper_end and _tells_works_apart(after[:1]) and after[:1] not in "上下前后左右":
             # 李庄[北]桥 is not 李庄桥, unless nothing else is; it is never 李庄南桥.
@@ -171,14 +187,16 @@ class _Search:
             for at, start, end in self._occurrences(whole):
                 proper_end = self._span(at + whole.index(stem), len(stem))[1] if stem and stem in whole else start
                 # 引水闸 or 调压塔 may be a name, or only a kind.
-                quality = 1.0 if stem else 0.85 if whole[0].isdigit() else 0.7
+                is_its_office = any(entry.work.office_id in office.labels for office in self._offices)
+                quality = 1.0 if stem else 0.85 if whole[0].isdigit() or is_its_office else 0.62
                 quality += further - self._cost_of_what_precedes(at)
                 yield NameMatch(entry.work, start, proper_end, end, quality, "name")
         if not stem:
             return
+        is_whole = whole == stem and len(stem) > 3 and entry.work.kind != RIVER
         for at, _, _ in self._occurrences(stem):
             match = self._match(entry, at, len(stem), 0.0, "name" if whole == stem else "short_name")
-            yield replace(match, quality=max(match.quality, 0.95)) if whole == stem and len(stem) > 3 else match
+            yield replace(match, quality=max(match.quality, 0.95)) if is_whole else match
         for short in short_stems(stem):
             for at, _, _ in self._occurrences(short):
                 yield self._match(entry, at, len(short), 0.1 + 0.02 * (len(stem) - len(short)), "short_name")
@@ -208,22 +226,33 @@ class _Search:
 
     def by_typo(self, found: list[NameMatch]) -> list[NameMatch]:
         """Stems that are a character or a sound away from what stands before a word for a kind of work."""
-        matches = []
+        matches: list[NameMatch] = []
         for word in self._kind_words:
-            if any(m.quality > 0.85 and m.start <= word.start < m.end for m in found):
+            # A well-spelt name may still be the tail of a longer one that is mistyped: 僵[石河] for 礓石河.
+            good = [m for m in found if m.quality > 0.85 and m.start <= word.start < m.end]
+            if any(self._starts_cleanly(match.start) for match in good):
                 continue
             ends = [word.start]
             while filler := next((w for w in self._words if w.end == ends[-1] and not any(w.labels)), None):
                 ends.append(filler.start)
-            stops = [sum(offset < end for offset in self._offsets) for end in ends]
-            families = set(map(work_kinds().family, word.labels))
-            for entry in self._names.entries:
-                stem = entry.spelling.stem
-                for stop in stops if entry.work.family in families else ():
-                    typed = self._key[max(stop - len(stem), 0) : stop]
-                    if len(typed) == len(stem) > 1 and (cost := _cost_of_typo(stem, typed)):
-                        matches.append(self._match(entry, stop - len(stem), len(stem), cost, "typo"))
+            shortest = max((match.proper_end - match.start for match in good), default=1) + 1
+            for family in set(map(work_kinds().family, word.labels)):
+                for stop in {bisect_left(self._offsets, end) for end in ends}:
+                    matches += self._typos(self._names.by_family.get(family, ()), stop, shortest)
         return [match for match in matches if match.quality > 0.45]
+
+    def _typos(self, entries: Iterable[_Entry], stop: int, shortest: int) -> Iterator[NameMatch]:
+        for entry in entries:
+            stem = entry.spelling.stem
+            at = stop - len(stem)
+            if at >= 0 and len(stem) >= shortest and (cost := _cost_of_typo(stem, self._key[at:stop])):
+                start, end = self._span(at, len(stem))
+                if not any(office.start <= start and end <= office.end for office in self._offices):
+                    yield self._match(entry, at, len(stem), cost + 0.08 * (not self._starts_cleanly(start)), "typo")
+
+    def _starts_cleanly(self, start: int) -> bool:
+        before = self._text[start - 1 : start] if start else ""
+        return not before.isalpha() or before in _BEFORE_A_NAME or any(o.end == start for o in self._offices)
 
 
 def _cost_of_typo(stem: str, typed: str) -> float | None:
@@ -234,11 +263,11 @@ def _cost_of_typo(stem: str, typed: str) -> float | None:
     if any(_tells_works_apart(meant) and _tells_works_apart(got) for meant, got in wrong):
         return None
     right = [meant for meant, got in zip(stem, typed, strict=True) if meant == got]
-    telling = sum(character not in PLACE_ENDINGS + DIRECTIONS for character in right)
+    telling = sum(character not in PLACE_ENDINGS and not _tells_works_apart(character) for character in right)
     if stem.isascii() or typed.isascii():
         return 0.15 if telling > 3 and (len(wrong) == 1 or sorted(stem) == sorted(typed)) else None
     if all(sound_alike(*pair) for pair in wrong):
         return 0.07 * len(wrong) + 0.04 * (telling == 0)
     if len(wrong) > 1:
         return 0.2 if telling and sorted(stem) == sorted(typed) else None
-    return 0.36 - 0.1 * min(telling, 2) - 0.06 * rhyme(*wrong[0]) - 0.02 * min(len(right), 3)
+    return (0.36, 0.26, 0.16)[min(telling, 2)] - 0.06 * rhyme(*wrong[0]) - 0.02 * min(len(right), 3)

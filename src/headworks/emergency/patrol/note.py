@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 from headworks.emergency.lexicon import lexicon, parts_in
 from headworks.emergency.patrol.clauses import BLANK, Clause, clauses
@@ -20,9 +21,16 @@ MAX_NOTE_LENGTH = 2000
 
 # 风险量值为6.1; "risk value of 6.1"
 _RISK_VALUE = re.compile(r"(?:风险量?值|量值|risk (?:value|score))[ :=是为约]{0,3}(?:of |is )?(\d{1,2}(?:\.\d{1,2})?)")
+_TELLING = frozenset({"gate", "pipe", "fuel"})
 _WORD = re.compile(r"[一-鿿a-z]{2}")
 # How likely trouble must be for a clause to report it, and how unlikely for a note to be called clear.
 _TROUBLE, _TROUBLE_WITH_A_SIGN, _DOUBT, _DOUBT_WITH_A_SIGN = 0.6, 0.3, 0.5, 0.12
+
+
+class _Place(NamedTuple):
+    start: int
+    end: int
+    is_name: bool
 
 
 @dataclass(frozen=True)
@@ -79,18 +87,19 @@ def _trouble(clause: Clause) -> float:
     return 1 - sum(chances[label] for label in BENIGN)
 
 
-def _place_runs(
-    spans: list[tuple[int, int]], parts: Sequence[Clause], troubled: Sequence[Clause]
-) -> list[tuple[int, int]]:
-    """Places with nothing reported between them are one place: 邓州, 湍河渡槽, K36+400."""
+def _place_runs(spans: Sequence[_Place], parts: Sequence[Clause], troubled: Sequence[Clause]) -> list[tuple[int, int]]:
+    """Places with nothing reported between them are one place (湍河渡槽，K36+400), unless they are stops on a round."""
     reported = [clause for clause in parts if clause in troubled or clause.reassures]
-    runs: list[tuple[int, int]] = []
-    for start, end in sorted(spans):
-        if runs and not any(runs[-1][1] < clause.end <= start for clause in reported):
-            runs[-1] = runs[-1][0], max(end, runs[-1][1])
+    stops = [clause.end for clause in parts if clause.said[-1] in ",;。.!"]
+    runs: list[_Place] = []
+    for place in sorted(spans):
+        last = runs[-1] if runs else None
+        moved_on = last and last.is_name and place.is_name and any(last.end < at <= place.start for at in stops)
+        if last and not moved_on and not any(last.end < clause.end <= place.start for clause in reported):
+            runs[-1] = _Place(last.start, max(place.end, last.end), last.is_name or place.is_name)
         else:
-            runs.append((start, end))
-    return runs
+            runs.append(place)
+    return [(run.start, run.end) for run in runs]
 
 
 def _place_of(clause: Clause, runs: Sequence[tuple[int, int]], parts: Sequence[Clause]) -> tuple[int, int]:
@@ -106,7 +115,7 @@ def _place_of(clause: Clause, runs: Sequence[tuple[int, int]], parts: Sequence[C
     return before[-1] if before else after[0] if after else (0, 0)
 
 
-def _findings(parts: Sequence[Clause], trouble: Mapping[Clause, float], spans: list[tuple[int, int]]) -> list[Finding]:
+def _findings(parts: Sequence[Clause], trouble: Mapping[Clause, float], spans: Sequence[_Place]) -> list[Finding]:
     troubled = [c for c in parts if trouble[c] >= (_TROUBLE_WITH_A_SIGN if c.signs else _TROUBLE)]
     if not troubled:
         # Trouble may show only in the clauses together, or in none of them: the planner weighs it.
@@ -135,6 +144,14 @@ def _is_clear(parts: Sequence[Clause], trouble: Mapping[Clause, float], names_a_
     return of_a_patrol and reassured and not note.rstrip().endswith(("?", "？", "吗"))
 
 
+def _silent_part(note: str, match: NameMatch) -> list[tuple[int, int]]:
+    """A name says nothing of the trouble, except for the gate, pipe or gas that the trouble may be with."""
+    tail = note[match.proper_end : match.end]
+    telling = [word.shifted(match.proper_end) for word in lexicon().words.find(tail) if word.labels & _TELLING]
+    edges = [match.start, *(edge for word in telling for edge in word[:2]), match.end - tail.endswith("闸")]
+    return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
+
+
 def read_note(note: str, gazetteer: Gazetteer, names: Names) -> Reading:
     if not note.strip():
         raise HeadworksError("error.empty_note")
@@ -146,16 +163,18 @@ def read_note(note: str, gazetteer: Gazetteer, names: Names) -> Reading:
 
     def stands_alone(found: Phrase) -> bool:
         """The 沙河 of 沙河渡槽 is no office."""
-        return not any(m.start <= found.start and found.end <= m.end and m.work.office_id not in found.labels for m in sure)
+        return not any(
+            m.start <= found.start and found.end <= m.end and m.work.office_id not in found.labels for m in sure
+        )
 
     offices = list(filter(stands_alone, offices))
     addresses = list(filter(stands_alone, gazetteer.addresses.find(note)))
     values = [match.span(1) for match in _RISK_VALUE.finditer(fold(note))]
-    places = [(match.start, match.end) for match in sure] + [(found.start, found.end) for found in chainages]
-    proper = [(match.start, match.proper_end) for match in sure]
-    proper += [(found.start, found.end) for found in (*offices, *addresses, *chainages)]
-    parts = clauses(note, proper, [start for start, _ in places], gazetteer.events)
+    places = [_Place(m.start, m.end, True) for m in sure] + [_Place(c.start, c.end, False) for c in chainages]
+    proper = [span for match in sure for span in _silent_part(note, match)]
+    proper += [found[:2] for found in (*offices, *addresses)] + [found[:2] for found in chainages]
+    parts = clauses(note, proper, [place.start for place in places], gazetteer.events)
     trouble = {clause: _trouble(clause) for clause in parts}
-    is_clear = _is_clear(parts, trouble, bool(places), note)
+    is_clear = _is_clear(parts, trouble, bool(places or offices), note)
     findings = [] if is_clear else _findings(parts, trouble, places)
     return Reading(note, offices, addresses, matches, chainages, values, parts, findings, is_clear)

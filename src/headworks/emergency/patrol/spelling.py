@@ -11,11 +11,14 @@ from headworks.text.folding import fold
 DIRECTIONS = "东西南北左右上下前后"
 # What ends a place's name and is often left out, or put in: 王村[河]倒虹吸, 李庄[村]北桥
 PLACE_ENDINGS = "河沟村庄镇乡路街渠屯"
-_NUMBERS = dict(zip("一二三四五六七八九ⅠⅡⅢⅣⅤ", "12345678912345", strict=True)) | {"十": "10", "千伏": "kv"}
-# A 十 between or beside digits, a word for a number, a mark that names are written with or without, or any character
-_UNIT = re.compile(r"(?P<between>(?<=[一二三四五六七八九])十(?=[一二三四五六七八九]))|(?P<after>(?<=[二三四五六七八九])十)"
-                   r"|(?P<before>十(?=[一二三四五六七八九]))|(?P<mark>[ ()\[\]#号\-—–~·±\"'“”])|千伏|.", re.DOTALL)  # fmt: skip
-_TENS = {"between": "", "after": "0", "before": "1", "mark": ""}
+_NUMBERS = dict(zip("一二三四五六七八九ⅠⅡⅢⅣⅤ", "12345678912345", strict=True)) | {"十": "10"}
+_DIGIT = "[一二三四五六七八九]"
+# A 十 between, after or before digits; and the marks that names are written with or without.
+_SPECIAL = rf"(?P<between>(?<={_DIGIT})十(?={_DIGIT}))|(?P<after>(?<={_DIGIT})十)|(?P<before>十(?={_DIGIT}))"
+_SPECIAL += r"|(?P<mark>[ ()\[\]#号\-—–~·±\"'“”])"
+_SPELT = {"between": "", "after": "0", "before": "1", "mark": ""}
+# What tells apart the works of one place: 桑园[北沟], 牤牛河[南支], 槐河[1]
+_QUALIFIER = re.compile(r"(?:[东西南北]{1,2}[沟河支]?|\d+支?)$")
 _LAST_BRACKET = re.compile(r"(.+)\(([^()]+)\)")
 
 
@@ -26,6 +29,12 @@ class Key(NamedTuple):
     offsets: list[int]
 
 
+@cache
+def _units() -> tuple[re.Pattern[str], dict[str, str]]:
+    same = work_kinds().same
+    return re.compile("|".join([_SPECIAL, *map(re.escape, same), "."]), re.DOTALL), _NUMBERS | same
+
+
 def key_of(text: str) -> Key:
     """
     >>> key_of("雾山（二）").text, key_of("雾山2号").text, key_of("十八里河").text
@@ -33,10 +42,11 @@ def key_of(text: str) -> Key:
     """
     characters: list[str] = []
     offsets: list[int] = []
-    for unit in _UNIT.finditer(fold(text)):
-        spelt = _TENS[unit.lastgroup] if unit.lastgroup else _NUMBERS.get(unit[0], unit[0])
+    pattern, same = _units()
+    for unit in pattern.finditer(fold(text)):
+        spelt = _SPELT[unit.lastgroup] if unit.lastgroup else same.get(unit[0], unit[0])
         characters.append(spelt)
-        offsets += [min(unit.start() + n, unit.end() - 1) for n in range(len(spelt))]
+        offsets += [unit.start(), *[unit.end() - 1] * (len(spelt) - 1)] if spelt else []
     return Key("".join(characters), offsets)
 
 
@@ -78,6 +88,9 @@ def spellings(name: str) -> tuple[Spelling, ...]:
         found.append(Spelling(number[0] + key_of(rest).text, "", ""))
     elif other_stem and other_rest:
         found.append(Spelling(key_of(remark).text, key_of(other_stem).text, key_of(other_rest).text))
+    halves = bare.split("、")
+    if len(halves) == 2 and work_kinds().generic.labels_in(halves[0][-2:]) - {""}:
+        found += [Spelling(key_of(half).text, "", "") for half in halves]
     return tuple(found)
 
 
@@ -85,16 +98,15 @@ def spellings(name: str) -> tuple[Spelling, ...]:
 def short_stems(stem: str) -> frozenset[str]:
     """How a stem is shortened or padded in speech.
 
-    >>> sorted(short_stems("梁家村南"))
-    ['梁家', '梁家南', '梁家村', '梁家村村南']
+    >>> sorted(short_stems("梁家庄南"))
+    ['梁家', '梁家南', '梁家庄', '梁家庄村南']
     """
-    bare = stem.rstrip(PLACE_ENDINGS)
-    undirected = re.sub(r"[东西南北]{0,2}支?\d?$", "", bare)
-    direction = stem[len(undirected) :]
-    place = undirected[:-1] if undirected[-1:] in PLACE_ENDINGS else undirected
-    forms = {bare, undirected, place, place + direction, f"{undirected}村{direction}", undirected + direction[-1:]}
-    kept = {form for form in forms if len(form) > 1 and not form.isascii()} - {stem}
-    return frozenset(kept - ({undirected + direction[-1]} if direction and direction[-1] in DIRECTIONS else set()))
+    found = _QUALIFIER.search(stem, 2)
+    place, qualifier = (stem[: found.start()], found[0]) if found else (stem, "")
+    bare = place[:-1] if place[-1:] in PLACE_ENDINGS else place
+    forms = {place, bare, bare + qualifier, place + qualifier.rstrip(PLACE_ENDINGS + "支")}
+    forms |= {f"{place}村{qualifier}"} if qualifier and place[-1:] != "村" else set()
+    return frozenset(form for form in forms if len(form) > 1 and not form.isascii()) - {stem}
 
 
 def bigrams(key: str) -> list[str]:

@@ -32,7 +32,9 @@ def _cautions(site: Site, choices: Sequence[Choice], fit: EventFit, found: Seque
     if work.doubtful:
         yield Message.of("plan.doubtful_chainage")
     if not choice.listed:
-        yield Message.of("plan.listed_beside", work=choice.risk.work.name) if choice.risk else Message.of("plan.unlisted")
+        yield (
+            Message.of("plan.listed_beside", work=choice.risk.work.name) if choice.risk else Message.of("plan.unlisted")
+        )
     elif choice.risk and choice.risk.value is None:
         yield Message.of("plan.no_value")
     elif choice.risk and choice.risk.level and choice.risk.level.attributes.get("default_scale"):
@@ -55,7 +57,11 @@ class Composer:
         work, graph = site.work, self._manuals.graph
         facts = list(graph.facts(subject=work.id))
         addresses = [fact for fact in facts if fact.relation == "located_in"]
-        described = [Cited(f.attributes["description"], f.source) for f in facts if "description" in f.attributes and f.relation == "subordinate_to"]
+        described = [
+            Cited(f.attributes["description"], f.source)
+            for f in facts
+            if "description" in f.attributes and f.relation == "subordinate_to"
+        ]
         return PlanWork(
             work.id,
             work.name,
@@ -76,13 +82,17 @@ class Composer:
         return tuple(KnownEvent(risk.event.name, risk.risk_value, risk.risk_level, risk.source) for risk in risks)
 
     def _factors(self, risk: Risk) -> tuple[Factor, ...]:
-        prevented = [f for f in self._manuals.within(risk.entry, "prevented_by") if f.attributes["event"] == risk.event.id]
+        prevented = [
+            f for f in self._manuals.within(risk.entry, "prevented_by") if f.attributes["event"] == risk.event.id
+        ]
         factors = {fact.object.id: fact for fact in self._manuals.within(risk.entry, "has_factor", risk.event.id)}
         return tuple(
             Factor(
                 fact.object.name,
                 fact.attributes.get("group", ""),
-                tuple({f.object.id: Cited(f.source.quote, f.source) for f in prevented if f.subject.id == factor}.values()),
+                tuple(
+                    {f.object.id: Cited(f.source.quote, f.source) for f in prevented if f.subject.id == factor}.values()
+                ),
                 fact.source,
             )
             for factor, fact in factors.items()

@@ -1,9 +1,9 @@
-"""Ranking events against a finding: by the hazard that it shows, the part that it is at, and the paper's wording score."""
+"""Ranking events against a finding: by its hazard, its part, and the paper's score for wording."""
 
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from headworks.emergency.lexicon import answers, hazards_named, subjects_by_hazard
+from headworks.emergency.lexicon import answers, event_names, hazards_named, subjects_by_hazard
 from headworks.emergency.patrol.note import Finding
 from headworks.learning.vectors import Vector, WordVectors
 from headworks.text.folding import name_key
@@ -14,7 +14,7 @@ _TEMPERATURE = 1.5
 # How much less often a hazard befalls a work that the manual lists nothing like it for.
 _RARITY_IF_UNLISTED = 0.12
 _WEIGHT_OF_WORDING, _WEIGHT_OF_THE_NAME = 0.06, 0.5
-_IF_THE_PART_IS_UNSAID, _IF_THE_PART_IS_ANOTHER = 0.85, 0.72
+_IF_NO_PART_IS_SAID, _IF_ANOTHER_PART = 0.85, 0.72
 
 
 def _normalised(weights: Mapping[str, float]) -> dict[str, float]:
@@ -37,7 +37,9 @@ class EventFit:
         named = frozenset(hazard for event in listed for hazard in hazards_named(event))
         known = EventFit(self.finding, self._vectors)
         known._wordings = self._wordings
-        known._hazards = _normalised({h: p * max(answers(h, named), _RARITY_IF_UNLISTED) for h, p in self._hazards.items()})
+        known._hazards = _normalised(
+            {h: p * max(answers(h, named), _RARITY_IF_UNLISTED) for h, p in self._hazards.items()}
+        )
         return known
 
     @cached_property
@@ -53,8 +55,8 @@ class EventFit:
 
     def share_named(self, event: str) -> float:
         """How much of an event's name the note uses: all of it, or the longest of its listed halves."""
-        pieces = [piece for piece in (event, *event.split("、")) if name_key(piece) in self._key]
-        return max((0.5 + 0.5 * len(piece) / len(event) for piece in pieces if len(piece) > 1), default=0.0)
+        pieces = [piece for piece in event_names(event) if name_key(piece) in self._key]
+        return max((0.5 + 0.5 * len(piece) / len(event) for piece in pieces), default=0.0)
 
     def of_hazards(self, hazards: frozenset[str]) -> float:
         return sum(p * answers(hazard, hazards) for hazard, p in self._hazards.items())
@@ -65,10 +67,11 @@ class EventFit:
             # An event that the lexicon has never heard of can be known only by its words.
             own = frozenset(units(event))
             return max(len(own & self._units) / max(len(own), 1) - 0.3, 0.0)
-        weights = {
-            named: 1.0 if parts & said else 0.92 if not parts else _IF_THE_PART_IS_ANOTHER if said else _IF_THE_PART_IS_UNSAID
-            for named, parts in subjects.items()
-        }
+        first, weights = next(iter(subjects)), {}
+        for named, parts in subjects.items():
+            by_part = 1.0 if parts & said else 0.92 if not parts else _IF_ANOTHER_PART if said else _IF_NO_PART_IS_SAID
+            # 坡面渗水、坡面变形 is about seepage first.
+            weights[named] = by_part * (1.0 if answers(first, {named}) >= 0.5 else 0.88)
         return sum(p * max(answers(h, {named}) * w for named, w in weights.items()) for h, p in self._hazards.items())
 
     def __call__(self, event: str, sign: str = "") -> float:

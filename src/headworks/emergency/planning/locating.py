@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from headworks.emergency.kinds import RIVER, work_kinds
+from headworks.emergency.kinds import CANAL, RIVER, work_kinds
 from headworks.emergency.patrol.gazetteer import Gazetteer, Work
 from headworks.emergency.patrol.names import Basis, NameMatch
-from headworks.emergency.patrol.note import Reading
+from headworks.emergency.patrol.note import Finding, Reading
 from headworks.text.chainage import Chainage
 
 # A work named only to say where something else is: 李庄桥[下游]两百米
@@ -35,13 +35,17 @@ def _overlaps(start: int, end: int, place: tuple[int, int]) -> bool:
     return place == (0, 0) or (start < place[1] and place[0] < end)
 
 
-def _by_chainage(point: Chainage, kinds: frozenset[str], gazetteer: Gazetteer) -> Iterator[Site]:
+def _by_chainage(point: Chainage, kinds: frozenset[str], parts: frozenset[str], gazetteer: Gazetteer) -> Iterator[Site]:
     families = set(map(work_kinds().family, kinds))
     for work in gazetteer.works_near(point, _METRES_FOR_A_KIND):
         if (own := work.chainage) is None:
             continue
         metres = float(own.distance(point) or 0)
-        spoken_of = 0.06 if work.kind in kinds else 0.04 if work.family in families and not work.is_reach else 0.0
+        spoken_of = 0.06 if work.kind in kinds else 0.04 if work.family in families else 0.0
+        if work.is_reach:
+            spoken_of = 0.1 * (work.kind in kinds and work.kind != CANAL) + 0.04 * bool(
+                parts & work_kinds().parts(work.kind)
+            )
         if own == point and own.length:
             quality = 1.0
         elif own.length and not metres:
@@ -72,13 +76,13 @@ def _by_name(match: NameMatch, points: Sequence[Chainage], note: str, gazetteer:
                 yield Site(reach, match.quality - 0.2 - 0.25 * reach.doubtful, "landmark", span, work.chainage)
 
 
-def sites(reading: Reading, place: tuple[int, int], gazetteer: Gazetteer) -> list[Site]:
-    """Each work once. Those that the note names elsewhere count only if nothing is named at `place`."""
-    note = reading.note
+def sites(reading: Reading, finding: Finding, gazetteer: Gazetteer) -> list[Site]:
+    """Each work once, by its best reading."""
+    note, place = reading.note, finding.place
     written = [found for found in reading.chainages if _overlaps(found.start, found.end, place)]
     points = [found.chainage for found in written if found.chainage]
-    kinds = work_kinds().generic.labels_in(note[place[0] :]) - {""}
-    found = [site for point in points for site in _by_chainage(point, kinds, gazetteer)]
+    kinds = work_kinds().generic.labels_in(f"{note[max(place[0] - 8, 0) : place[1] + 8]} {finding.said}") - {""}
+    found = [site for point in points for site in _by_chainage(point, kinds, finding.parts, gazetteer)]
     for match in reading.names:
         here = _overlaps(match.start, match.end, place)
         # A loose name that stands by itself may be where the trouble is; a sure one has its own finding.

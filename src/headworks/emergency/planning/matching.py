@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
+from headworks.emergency.controls import LEADS_TO
 from headworks.emergency.kinds import RIVER, work_kinds
-from headworks.emergency.lexicon import lexicon
+from headworks.emergency.lexicon import hazards_named, lexicon
 from headworks.emergency.patrol.gazetteer import Gazetteer, Work
 from headworks.emergency.patrol.names import SURE
 from headworks.emergency.patrol.note import Reading
+from headworks.emergency.patrol.spelling import spellings
 from headworks.emergency.planning.events import EventFit
 from headworks.emergency.planning.locating import Site, offices_named, sites
 from headworks.emergency.planning.risks import Manuals, Risk
@@ -20,6 +22,7 @@ _WEIGHT_OF_THE_EVENT = 0.4
 _TIE = 0.008
 # What an event's score keeps when it is listed only for a work at the same place, or elsewhere in the manual.
 _IF_NEXT_DOOR, _IF_ELSEWHERE = 0.6, 0.42
+_NEGLIGIBLE = 0.03
 _METRES_NEXT_DOOR = 100
 _METRES_FOR_ONE_WORK = 1000
 
@@ -58,11 +61,16 @@ def _is_one_work(first: Work, second: Work) -> bool:
     if first.office_id != second.office_id:
         return False
     apart = first.chainage and second.chainage and not first.chainage.within(second.chainage, _METRES_FOR_ONE_WORK)
-    return name_key(first.name) == name_key(second.name) and (not apart or first.doubtful or second.doubtful)
+    # 李垌分水口 is 李垌分水口门; but one village may have a 公路桥 and a 生产桥.
+    stems = {spellings(work.name)[0].stem for work in (first, second)}
+    alike = first.kind == second.kind and len(stems) == 1 and "" not in stems and first.family in ("gate", "aqueduct")
+    return (alike or name_key(first.name) == name_key(second.name)) and (not apart or first.doubtful or second.doubtful)
 
 
 class Matcher:
-    def __init__(self, gazetteer: Gazetteer, manuals: Manuals, reading: Reading, fit: EventFit, settled: Settled) -> None:
+    def __init__(
+        self, gazetteer: Gazetteer, manuals: Manuals, reading: Reading, fit: EventFit, settled: Settled
+    ) -> None:
         self._gazetteer, self._manuals, self._reading = gazetteer, manuals, reading
         self._fit, self._settled = fit, settled
         self._values = {Decimal(fold(reading.note[start:end])) for start, end in reading.values}
@@ -87,10 +95,13 @@ class Matcher:
         if self._settled.works:
             found = [Site(work, 1.0, "chosen") for work in self._settled.works]
         else:
-            found = sites(self._reading, self._fit.finding.place, self._gazetteer)
+            found = sites(self._reading, self._fit.finding, self._gazetteer)
         if self._settled.offices:
-            return [replace(s, quality=s.quality + 0.1) for s in found if s.work.office_id in self._settled.offices], False
+            return [
+                replace(s, quality=s.quality + 0.1) for s in found if s.work.office_id in self._settled.offices
+            ], False
         offices = offices_named(self._reading)
+        found = [site for site in found if not offices or site.work.office_id in offices or site.quality > 0.85]
         found = [replace(s, quality=s.quality + 0.15) if s.work.office_id in offices else s for s in found]
         named_in_full = self._gazetteer.full_office_names.labels_in(self._reading.note) & offices
         return found, bool(named_in_full and found) and not any(site.work.office_id in offices for site in found)
@@ -98,7 +109,9 @@ class Matcher:
     def _rivals(self, best: Site, found: Sequence[Site]) -> list[Site]:
         rivals = [best]
         for site in found:
-            namesake = name_key(site.work.name) == name_key(best.work.name) and site.work.office_id != best.work.office_id
+            namesake = (
+                name_key(site.work.name) == name_key(best.work.name) and site.work.office_id != best.work.office_id
+            )
             by_name = site.span is not None and site.basis != "landmark"
             as_fitting = self._event_fit(site) >= 0.7 * self._event_fit(best)
             # Reaches of one office overlap by design.
@@ -112,25 +125,36 @@ class Matcher:
         """With no work named, those of the office that list the event."""
         offices = self._settled.offices or offices_named(self._reading)
         if self._reading.chainages and self._fit.finding.place != (0, 0):
-            at = next(c for c in self._reading.chainages if c.end > self._fit.finding.place[0] or c is self._reading.chainages[-1])
+            at = next(
+                c
+                for c in self._reading.chainages
+                if c.end > self._fit.finding.place[0] or c is self._reading.chainages[-1]
+            )
             key = "unknown_chainage" if at.chainage else "impossible_chainage"
-            return Match(choices=self._anywhere(offices), reason=Message.of(f"plan.{key}", text=self._reading.note[at.start : at.end]))
+            return Match(
+                choices=self._anywhere(offices),
+                reason=Message.of(f"plan.{key}", text=self._reading.note[at.start : at.end]),
+            )
         if not offices and len(self._gazetteer.offices) == 1:
             offices = frozenset(self._gazetteer.offices)
-        kinds = work_kinds().generic.labels_in(self._fit.finding.said) - {""}
+        kinds = work_kinds().generic.labels_in(self._reading.note) - {""}
         works = [work for work in self._gazetteer.works if work.office_id in offices and self._manuals.risks(work)]
         found = [Site(work, 0.9 if work.kind in kinds else 0.8, "event") for work in works]
         best = max(map(self._event_fit, found), default=0.0)
-        fitting = sorted((s for s in found if self._event_fit(s) >= max(0.8 * best, 0.3)), key=self._merit, reverse=True)
+        fitting = sorted(
+            (s for s in found if self._event_fit(s) >= max(0.8 * best, 0.3)), key=self._merit, reverse=True
+        )
         fitting = [site for site in fitting if site.work.kind in kinds] or fitting
         if fitting and all(_is_one_work(site.work, fitting[0].work) for site in fitting):
             return self._at(fitting[0], fitting)
         return Match(rivals=fitting, choices=self._anywhere(offices), reason=Message.of("plan.no_place"))
 
     def _anywhere(self, offices: frozenset[str]) -> list[Choice]:
-        events = {event.name for office in offices for event, _ in self._manuals.events_of(office)}
+        events = {event for office in offices for event in self._manuals.events_of(office)}
         events = events or {event.name for event in self._manuals.graph.entities("event")}
-        return _best_first([Choice(event, self._score(self._fit, event)) for event in events])
+        return _best_first(
+            [Choice(event, self._score(self._fit, event) * _plainness(event)) for event in sorted(events)]
+        )
 
     def _choices(self, site: Site, peers: Sequence[Site]) -> list[Choice]:
         work = site.work
@@ -142,10 +166,15 @@ class Matcher:
         for other in beside:
             if other.office_id == work.office_id and (other.is_reach or other.kind == RIVER or not work.is_reach):
                 for risk in self._manuals.risks(other):
-                    choices.append(Choice(risk.event.name, _IF_NEXT_DOOR * self._score(fit, risk.event.name), False, risk))
-        events = [event.name for event, _ in self._manuals.events_of(work.office_id)]
-        events += [row.control.name for row in self._manuals.general_rows] + list(filter(None, [self._settled.event]))
-        choices += [Choice(event, _IF_ELSEWHERE * self._score(fit, event)) for event in dict.fromkeys(events)]
+                    choices.append(
+                        Choice(risk.event.name, _IF_NEXT_DOOR * self._score(fit, risk.event.name), False, risk)
+                    )
+        events = dict.fromkeys(filter(None, [self._settled.event]), frozenset[str]()) | self._manuals.events_of(
+            work.office_id
+        )
+        for event, families in events.items():
+            likeness = 1.0 if work.family in families else 0.95 if families else 0.9
+            choices.append(Choice(event, _IF_ELSEWHERE * likeness * _plainness(event) * self._score(fit, event)))
         ranked = _best_first(choices)
         hazard = max(self._fit.finding.hazards, key=self._fit.finding.hazards.__getitem__, default="")
         if hazard and (not ranked or ranked[0].score < 0.15):
@@ -160,7 +189,9 @@ class Matcher:
         def is_peer(other: Site) -> bool:
             overlapping = other.work.is_reach and site.work.is_reach and other.at is not None and other.at == site.at
             same_office = other.work.office_id == site.work.office_id
-            return _is_one_work(site.work, other.work) or (overlapping and same_office and other.quality > site.quality - 0.12)
+            return _is_one_work(site.work, other.work) or (
+                overlapping and same_office and other.quality > site.quality - 0.12
+            )
 
         peers = [other for other in found if other is not site and is_peer(other)]
         choices = self._choices(site, peers)
@@ -183,10 +214,18 @@ class Matcher:
         return match
 
 
+def _plainness(event: str) -> float:
+    """A name that states a cause (甲导致乙) heads a measure, and is a poor name for what was seen."""
+    return 0.8 if LEADS_TO.search(event) else 1.0
+
+
 def _best_first(choices: Sequence[Choice]) -> list[Choice]:
-    """Each event once. Of equal scores the first stays first, which is the work's own."""
-    ranked = sorted(choices, key=lambda choice: (-round(choice.score, 6), not choice.listed))
+    """Each of the work's own events once, and any other only for a hazard that no better choice names."""
     first: dict[str, Choice] = {}
-    for choice in ranked:
-        first.setdefault(choice.event, choice)
+    named: set[str] = set()
+    for choice in sorted(choices, key=lambda choice: (-round(choice.score, 6), not choice.listed)):
+        hazards = hazards_named(choice.event)
+        if choice.listed or not first or (choice.score > _NEGLIGIBLE and not hazards & named):
+            first.setdefault(choice.event, choice)
+            named |= hazards
     return list(first.values())

@@ -34,10 +34,14 @@ def _suitability(handling: Handling, work: Work, fit: EventFit) -> float:
     narrower = hazards_named(control.subtype)
     own_parts = parts_in(control.subtype)
     kinds = work_kinds().generic.labels_in(fit.finding.said) | {work.kind}
-    by_hazard = fit.of_hazards(control.hazards) + 0.6 * fit.of_hazards(narrower or control.hazards) * (1 if narrower else 0.8)
+    by_hazard = fit.of_hazards(control.hazards) + 0.6 * fit.of_hazards(narrower or control.hazards) * (
+        1 if narrower else 0.8
+    )
     by_part = 0.25 * len(own_parts & said) / max(len(own_parts), 1) + 0.1 * bool(control.subject & said)
     by_kind = 0.0 if not control.works or control.kinds & kinds else -0.6
-    by_wording = 0.1 * fit.wording(f"{control.name} {control.subtype}") + 0.3 * fit.share_named(control.subtype or control.name)
+    by_wording = 0.1 * fit.wording(f"{control.name} {control.subtype}") + 0.3 * fit.share_named(
+        control.subtype or control.name
+    )
     return by_hazard + by_part + by_kind + by_wording - 0.3 * (handling.basis == "nearest")
 
 

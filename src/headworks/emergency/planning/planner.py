@@ -85,14 +85,20 @@ class Planner:
         first = main or next(iter(attempts), None) or self._attempt(reading, Finding((), (), (0, 0)), settled)
         if event:
             offered = [choice.event for n, choice in enumerate(first.match.choices) if choice.listed or n < 5]
-            main = first = self._attempt(reading, first.fit.finding, replace(settled, event=self._event_called(event, offered)))
+            main = first = self._attempt(
+                reading, first.fit.finding, replace(settled, event=self._event_called(event, offered))
+            )
         site = first.match.site
-        mentions = find_mentions(reading if main else replace(reading, findings=()), gazetteer, site and site.span)
+        mentions = find_mentions(
+            reading if main else replace(reading, findings=()), gazetteer, site.span if site else None
+        )
         if main is None:
             plan = self._without_event(reading, first.match)
         else:
             plan = replace(self._with_event(note, main), hazards=self._further(reading, main, understood, settled))
-            unread = [attempt for attempt in attempts if attempt not in understood and attempt.fit.finding != main.fit.finding]
+            unread = [
+                attempt for attempt in attempts if attempt not in understood and attempt.fit.finding != main.fit.finding
+            ]
             texts = [_text_of(note, a.fit.finding) for a in unread if a.fit.finding.likelihoods["other_trouble"] > 0.6]
             plan = replace(plan, cautions=(*plan.cautions, *(Message.of("plan.also_unread", text=t) for t in texts)))
         return replace(plan, mentions=mentions)
@@ -118,7 +124,9 @@ class Planner:
         more = [Message.of("plan.more_works", count=len(match.rivals))] if len(match.rivals) > len(works) else []
         is_off_the_map = match.reason is not None and match.reason.key.endswith("_chainage")
         status: Status = "no_match" if is_off_the_map else "ambiguous"
-        return Plan(note, status, match.reason, tuple(more), works=works, event=candidates[0].event, candidates=candidates)
+        return Plan(
+            note, status, match.reason, tuple(more), works=works, event=candidates[0].event, candidates=candidates
+        )
 
     def _further(
         self, reading: Reading, main: _Attempt, understood: Sequence[_Attempt], settled: Settled
@@ -136,7 +144,11 @@ class Planner:
                 plan = self._with_event(reading.note, attempt)
                 text = _text_of(reading.note, finding)
                 listed = bool(plan.event_listed)
-                further.append(FurtherHazard(text, choices[0].event, listed, plan.work, plan.risk_value, plan.risk_level, plan.measures))
+                further.append(
+                    FurtherHazard(
+                        text, choices[0].event, listed, plan.work, plan.risk_value, plan.risk_level, plan.measures
+                    )
+                )
         return tuple(further)
 
 

@@ -5,6 +5,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from headworks.emergency.controls import Control
+from headworks.emergency.kinds import work_kinds
 from headworks.emergency.patrol.gazetteer import Work
 from headworks.graph.model import Entity, Fact, Source
 from headworks.graph.queries import Graph
@@ -47,14 +48,22 @@ class Manuals:
         self._risks: dict[str, list[Risk]] = {}
         self._statements: dict[str, list[Fact]] = {}
         self._rows: dict[str, list[ControlRow]] = {}
-        self._events: dict[str, list[tuple[Entity, Source]]] = {}
+        self._events: dict[str, dict[str, frozenset[str]]] = {}
 
     def risks(self, work: Work) -> list[Risk]:
         if work.id not in self._risks:
             facts = list(self.graph.facts(subject=work.id))
             values, levels = ({f.scope: f for f in facts if f.relation == r} for r in ("has_value", "has_level"))
             self._risks[work.id] = [
-                Risk(work, f.object, f.scope, f.attributes.get("sign", ""), f.source, values.get(f.scope), levels.get(f.scope))
+                Risk(
+                    work,
+                    f.object,
+                    f.scope,
+                    f.attributes.get("sign", ""),
+                    f.source,
+                    values.get(f.scope),
+                    levels.get(f.scope),
+                )
                 for f in facts
                 if f.relation == "has_event"
             ]
@@ -70,11 +79,14 @@ class Manuals:
         """The documents that are this office's manuals."""
         return [source.document_id for _, source in self.graph.mentions(office_id)]
 
-    def events_of(self, office_id: str) -> list[tuple[Entity, Source]]:
-        """Every event that an office's manuals name, for whatever work."""
+    def events_of(self, office_id: str) -> dict[str, frozenset[str]]:
+        """Each event that an office can look up, with the families of work that its manuals list it for."""
         if office_id not in self._events:
-            found = (self.graph.mentions(kind="event", document=document) for document in self.documents_of(office_id))
-            self._events[office_id] = [mention for mentions in found for mention in mentions]
+            events = dict.fromkeys((row.control.name for row in self.control_rows(office_id)), frozenset[str]())
+            for document in self.documents_of(office_id):
+                for kind, event in self.graph.pairs("has_event", "type", document):
+                    events[event] = events.get(event, frozenset()) | {work_kinds().family(kind)}
+            self._events[office_id] = events
         return self._events[office_id]
 
     def control_rows(self, office_id: str) -> list[ControlRow]:
@@ -98,5 +110,5 @@ def _in_order(row: ControlRow) -> tuple[object, ...]:
 def _row(entry: Entity, source: Source) -> ControlRow:
     known = entry.attributes
     name, subtype, works, caption = (known.get(field, "") for field in ("event", "subtype", "works", "caption"))
-    control = Control(name, subtype, works, caption, tuple(known.get("section", ())))
+    control = Control(name, subtype, works, caption, tuple(known.get("section", ())), known["is_passage"])
     return ControlRow(entry.id, control, known["general"], source)

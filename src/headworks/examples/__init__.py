@@ -1,0 +1,13 @@
+"""A fictional canal's documents in each language, which the demo reads as it would any others."""
+
+from pathlib import Path
+
+from headworks.messages import Language
+
+
+def documents(language: Language) -> Path:
+    return Path(__file__).parent / language
+
+
+def notes(language: Language) -> Path:
+    return Path(__file__).parent / f"notes-{language}.txt"

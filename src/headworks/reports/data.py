@@ -1,0 +1,42 @@
+"""Results as JSON, with locators and messages in the reader's language."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import fields, is_dataclass
+from decimal import Decimal
+from typing import Any
+
+from headworks.emergency.planning.plan import Plan
+from headworks.graph.model import Notice, Source
+from headworks.messages import Language, Message, say
+from headworks.reports.subgraph import subgraph
+
+
+def to_data(value: Any, language: Language) -> Any:
+    match value:
+        case Source():
+            where = value.locator.text(language) or say("report.file_name", language)
+            return vars(value) | {"locator": where, "position": value.locator.position()}
+        case Notice(message, locator):
+            return to_data(message, language) | {"locator": locator.text(language), "position": locator.position()}
+        case Message():
+            return {"code": value.key.partition(".")[2], "text": value.text(language)}
+        case Decimal():
+            return float(value)
+        case Mapping():
+            return {key: to_data(item, language) for key, item in value.items()}
+        case list() | tuple():
+            return [to_data(item, language) for item in value]
+    if not is_dataclass(value):
+        return value
+    data = {field.name: to_data(getattr(value, field.name), language) for field in fields(value)}
+    if isinstance(value, Plan):
+        tree = subgraph(value, value.work, language) if value.status == "ok" and value.work else None
+        data["subgraph"] = to_data(tree, language)
+    return data
+
+
+def to_json(value: Any, language: Language, indent: int | None = None) -> str:
+    """With no indent, one line: the separators that some readers also take for line ends are escaped."""
+    text = json.dumps(to_data(value, language), ensure_ascii=False, indent=indent)
+    return text.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")

@@ -1,0 +1,90 @@
+"""A report's content, apart from any format."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from headworks.graph.model import Source
+from headworks.messages import Language, say
+
+
+class Text(NamedTuple):
+    """Plain text, never markup, and the number of the source that it cites."""
+
+    text: str
+    source: int | None = None
+
+
+Content = tuple[Text, ...]
+
+
+@dataclass(frozen=True)
+class Sentence:
+    text: str
+    is_warning: bool = False
+
+
+@dataclass(frozen=True)
+class MarkedText:
+    """A text in pieces, each with the kind of mention that it is, or "" ."""
+
+    pieces: tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True)
+class Fields:
+    """Labelled values. A value's texts run on in one line."""
+
+    rows: tuple[tuple[str, Content], ...]
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table. A cell's texts stand one below another; `widths` are the columns' shares."""
+
+    headers: tuple[str, ...]
+    widths: tuple[int, ...]
+    rows: tuple[tuple[Content, ...], ...]
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Passages, each under a heading of its own."""
+
+    items: tuple[tuple[str, Text], ...]
+
+
+@dataclass(frozen=True)
+class Node:
+    """A tree of the graph. `relation` labels the edge from its parent."""
+
+    label: str
+    kind: str
+    relation: str = ""
+    children: tuple["Node", ...] = ()
+
+
+Block = Sentence | MarkedText | Fields | Grid | Steps | Node
+
+
+@dataclass(frozen=True)
+class Section:
+    heading: str
+    blocks: tuple[Block, ...]
+
+
+@dataclass(frozen=True)
+class Report:
+    """`sources` are cited by their number, from 1."""
+
+    language: Language
+    title: str
+    subtitle: str
+    tone: Literal["act", "ask", "clear"]
+    sections: tuple[Section, ...]
+    sources: tuple[Source, ...]
+    footer: str
+
+
+def citation(source: Source, language: Language) -> str:
+    where = source.locator.text(language) or say("report.file_name", language)
+    return source.document + say("locator.separator", language) + where
