@@ -4,7 +4,6 @@ uv run python training/train_symptoms.py
 """
 
 import random
-from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -13,15 +12,15 @@ from sklearn.linear_model import LogisticRegression
 
 from headworks.emergency.lexicon import lexicon
 from headworks.emergency.patrol.clauses import clauses
-from headworks.emergency.patrol.symptoms import BENIGN, MODEL_FILE, features
-from headworks.learning.linear import LinearClassifier
+from headworks.emergency.patrol.symptoms import BENIGN, BIAS, MODEL_FILE, features
+from headworks.learning.table import Table
 from headworks.text import knowledge
 from headworks.text.phrases import expand
 
 NOTES = Path(__file__).parent / "notes"
 MODEL = Path(__file__).parents[1] / "src/headworks/emergency/data" / MODEL_FILE
 # A feature none of whose weights reaches this share of the largest changes no answer, and is left out.
-SMALLEST_WEIGHT = 0.02
+SMALLEST_WEIGHT = 0.025
 
 
 def examples(chance: random.Random) -> list[tuple[str, str]]:
@@ -48,18 +47,16 @@ def main() -> None:
     rows, labels = [], []
     for note, label in examples(random.Random(1)):
         assert label in known, f"{label}.txt is not a hazard of hazards.toml"
-        if row := dict(features(clauses(note))):
+        if row := {name: value for names, value in features(clauses(note)) for name in names if name != BIAS}:
             rows.append(row)
             labels.append(label)
     vectorizer = DictVectorizer(dtype=np.float32)
     model = LogisticRegression(C=12, max_iter=120).fit(vectorizer.fit_transform(rows), labels)
     weights = model.coef_.T
-    scale = float(max(np.abs(weights).max(), np.abs(model.intercept_).max())) / 127
-    kept = np.abs(weights).max(axis=1) >= SMALLEST_WEIGHT * 127 * scale
-    table = np.round(np.vstack([weights[kept], model.intercept_]) / scale).astype(np.int8)
-    with MODEL.open("wb") as file:
-        LinearClassifier(model.classes_.tolist(), vectorizer.get_feature_names_out()[kept], table, scale).save(file)
-    print(f"{len(rows)} examples of {len(Counter(labels))} labels; {kept.sum()} of {len(kept)} features kept")
+    kept = np.abs(weights).max(axis=1) >= SMALLEST_WEIGHT * np.abs(weights).max()
+    table = dict(zip(vectorizer.get_feature_names_out()[kept], weights[kept].tolist(), strict=True))
+    MODEL.write_bytes(Table.of(table | {BIAS: model.intercept_.tolist()}, model.classes_.tolist()).to_bytes())
+    print(f"{len(rows)} examples of {len(set(labels))} labels; {kept.sum()} of {len(kept)} features kept")
 
 
 if __name__ == "__main__":

@@ -2,14 +2,38 @@
 
 import os
 import sys
+from collections.abc import Sequence
+from importlib import import_module
 
-from headworks.cli import context
+from headworks.cli.arguments import parse
+from headworks.cli.context import Call, use_utf8, write
+from headworks.messages import HeadworksError
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Run one command, and return its exit status."""
+    options = parse(arguments)
+    call = Call(options.store, options.lang, options.json, options)
+    try:
+        # Imported only now, so that a command loads no more than it needs.
+        command = getattr(import_module(f"headworks.cli.{options.module}"), options.command)
+        return int(command(call) or 0)
+    except HeadworksError as error:
+        if call.as_json:
+            call.print_json({"error": error.message}, indent=None)
+        write(call.say("cli.error", cause=error.message.text(call.language)), aside=True)
+        return 2
 
 
 def main() -> None:
-    # numpy's thread pool takes longer to start than any sum here takes to do.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-    from headworks.cli.app import build
-
-    context.use_utf8()
-    build(context.language_of(sys.argv[1:]))()
+    use_utf8()
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        status = 130
+    except BrokenPipeError:
+        # The reader has had enough, as `head` has. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = 0
+    sys.exit(status)

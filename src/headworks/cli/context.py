@@ -1,9 +1,8 @@
 """What every command shares: the store, the language, and how results and errors are printed."""
 
 import io
-import os
 import sys
-from collections.abc import Sequence
+from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,13 +14,13 @@ if TYPE_CHECKING:
 
     from headworks.workspace import Workspace
 
-LANGUAGE_SETTING = "HEADWORKS_LANG"
-
 
 @dataclass(frozen=True)
-class Context:
+class Call:
     store: Path
     language: Language
+    as_json: bool
+    options: Namespace
 
     def open(self, *, create: bool = False) -> "Workspace":
         from headworks.workspace import Workspace
@@ -37,7 +36,7 @@ class Context:
         print(to_json(value, self.language, indent))
 
 
-def show(*parts: "RenderableType", aside: bool = False) -> None:
+def write(*parts: "RenderableType", aside: bool = False) -> None:
     """Print to standard output, or `aside` to standard error. A string is never wrapped, nor read as markup."""
     from rich.console import Console
 
@@ -46,13 +45,6 @@ def show(*parts: "RenderableType", aside: bool = False) -> None:
     console = Console(stderr=aside)
     for part in parts:
         console.print(plain(part) if isinstance(part, str) else part, soft_wrap=isinstance(part, str))
-
-
-def language_of(arguments: Sequence[str]) -> Language:
-    """The language asked for, which the help needs before the arguments are parsed."""
-    given = " ".join(arguments).replace("--lang=", "--lang ").split()
-    asked = given[given.index("--lang") + 1 :][:1] if "--lang" in given else [os.environ.get(LANGUAGE_SETTING)]
-    return "en" if asked == ["en"] else "zh"
 
 
 def use_utf8() -> None:

@@ -1,83 +1,72 @@
 """`plan` and `demo`."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from headworks.cli.context import Context, show
+from headworks.cli.context import Call, write
+from headworks.emergency.planning.plan import Plan
 from headworks.messages import HeadworksError
 from headworks.reports.saving import check_format, save
-from headworks.workspace import Plan, Workspace, read_notes
+from headworks.workspace import Workspace, read_notes
 
 
-def _deliver(context: Context, plans: Iterable[Plan], output: Path | None, as_json: bool, indent: int | None) -> None:
-    if output:
-        plans = list(plans)
-        save(plans, output, context.language)
-        show(context.say("cli.written", path=output), aside=as_json)
-    for plan in plans:
-        if as_json:
-            context.print_json(plan, indent)
-        elif not output or plan.status in ("ambiguous", "no_match"):
-            from headworks.reports.plan_report import plan_report
-            from headworks.reports.terminal import render
-
-            show(render(plan_report(plan, context.language)))
+def _plans(call: Call, workspace: Workspace, notes: Sequence[str], refused: list[str] | None) -> Iterator[Plan]:
+    """In a batch, a note that is too long is put in `refused` and still has its line, to keep the answers in step."""
+    options = call.options
+    for note in notes:
+        try:
+            yield workspace.plan(note, office=options.office, event=options.event, work=options.work)
+        except HeadworksError as error:
+            if refused is None or error.message.key != "error.long_note":
+                raise
+            refused.append(note)
+            yield Plan(note, "no_match", error.message)
 
 
-def _check_output(workspace: Workspace, output: Path | None, file: Path | None = None) -> None:
+def _answer(call: Call, workspace: Workspace, notes: Sequence[str], file: Path | None = None) -> int:
+    output, refused = call.options.output, list[str]()
+    plans = _plans(call, workspace, notes, refused if file else None)
     if output:
         check_format(output)
         if workspace.holds_file(output) or (file and file.resolve() == output.resolve()):
             raise HeadworksError("error.would_overwrite", path=output)
+        made = list(plans)
+        save(made, output, call.language)
+        write(call.say("cli.written", path=output), aside=call.as_json)
+        plans = iter(made)
+    for answer in plans:
+        if call.as_json:
+            call.print_json(answer, indent=None if file else 2)
+        elif not output or answer.status in ("ambiguous", "no_match"):
+            from headworks.reports.plan_report import plan_report
+            from headworks.reports.terminal import render
 
-
-def plan(
-    context: Context,
-    note: str | None,
-    file: Path | None,
-    settled: Mapping[str, str | None],
-    output: Path | None,
-    as_json: bool,
-) -> int:
-    """Returns the exit status: 1 if a note of the file was refused."""
-    if (note is None) == (file is None):
-        raise HeadworksError("error.note_or_file")
-    refused = []
-
-    def plans(workspace: Workspace, notes: Iterable[str]) -> Iterator[Plan]:
-        """A note that is too long still has its line, so that answers and notes stay in step."""
-        for text in notes:
-            try:
-                yield workspace.plan(text, **settled)
-            except HeadworksError as error:
-                if file is None or error.message.key != "error.long_note":
-                    raise
-                refused.append(text)
-                yield Plan(text, "no_match", error.message)
-
-    with context.open() as workspace:
-        _check_output(workspace, output, file)
-        _deliver(
-            context, plans(workspace, read_notes(file) if file else [note or ""]), output, as_json, None if file else 2
-        )
+            write(render(plan_report(answer, call.language)))
     return int(bool(refused))
 
 
-def demo(context: Context, note: str | None, output: Path | None, as_json: bool) -> None:
+def plan(call: Call) -> int:
+    words, file = call.options.note, call.options.file
+    if bool(words) == bool(file):
+        raise HeadworksError("error.note_or_file")
+    with call.open() as workspace:
+        return _answer(call, workspace, read_notes(file) if file else [" ".join(words)], file)
+
+
+def demo(call: Call) -> None:
     from tempfile import TemporaryDirectory
 
     from headworks import examples
     from headworks.cli.documents import report_outcomes
 
-    notes = read_notes(examples.notes(context.language))
+    words, notes = call.options.note, read_notes(examples.notes(call.language))
     with TemporaryDirectory() as folder, Workspace(Path(folder, "demo.db")) as workspace:
-        _check_output(workspace, output)
-        outcomes = workspace.ingest(examples.documents(context.language))
-        if not as_json:
-            show(context.say("cli.demo"), "")
-            report_outcomes(context, [replace(outcome, file=Path(outcome.file).name) for outcome in outcomes], False)
-            show("")
-        _deliver(context, [workspace.plan(notes[0] if note is None else note)], output, as_json, 2)
-    if not as_json and note is None:
-        show(context.say("cli.demo_next", note=notes[1]))
+        outcomes = workspace.ingest(examples.documents(call.language))
+        if not call.as_json:
+            write(call.say("cli.demo"), "")
+            report_outcomes(call, [replace(outcome, file=Path(outcome.file).name) for outcome in outcomes])
+            write("")
+        _answer(call, workspace, [" ".join(words) or notes[0]])
+    if not call.as_json and not words:
+        write(call.say("cli.demo_next", note=notes[1]))

@@ -9,6 +9,7 @@ from headworks.text import knowledge
 from headworks.text.phrases import Phrases
 
 CANAL, RIVER, OTHER = "canal", "river", "structure"
+OFFICE_WORD = r"管理处|管理所|管理站|管理局|管理中心|河务局|分局|泵站"
 _BRACKETED = re.compile(r"[（(][^（）()]*[）)]")
 
 

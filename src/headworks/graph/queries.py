@@ -53,6 +53,17 @@ class Graph:
     def entities(self, kind: str | None = None, entity_id: str | None = None) -> list[Entity]:
         return self._distinct(*_where(kind=kind, id=entity_id))
 
+    def names(self, kind: str) -> list[str]:
+        query = "SELECT DISTINCT name FROM entities WHERE kind = ? ORDER BY 1"
+        return [name for (name,) in self._db.execute(query, (kind,))]
+
+    def listing(self, kind: str, *attributes: str) -> list[tuple[Any, ...]]:
+        """The id, the name and some attributes of each entity of a kind, as `entities` has them but much sooner."""
+        columns = ", json_extract(x.attributes, ?)" * len(attributes)
+        query = f"""SELECT min(d.id), x.id, x.name{columns} FROM entities x
+            JOIN documents d ON d.number = x.document WHERE x.kind = ? GROUP BY x.id"""
+        return [row[1:] for row in self._db.execute(query, [*(f"$.{name}" for name in attributes), kind])]
+
     def search(self, text: str) -> list[Entity]:
         """Entities whose name or alias holds every word of the text; the shortest names first."""
         words = [name_key(word) for word in text.split()]

@@ -1,1 +1,1 @@
-"""Small models that run on numpy alone."""
+"""Small models. They run in plain Python, since importing numpy alone takes longer than a plan does."""

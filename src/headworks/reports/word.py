@@ -25,8 +25,12 @@ _SIZES = {"Normal": 10.5, "Title": 20, "Subtitle": 11, "Heading 1": 13, "Heading
 _GREY = RGBColor(0x55, 0x60, 0x6C)
 
 
+def _xml(markup: str) -> Any:
+    return parse_xml(markup)
+
+
 def _shading(colour: str) -> Any:
-    return parse_xml(f'<w:shd {_W} w:val="clear" w:color="auto" w:fill="{colour}"/>')
+    return _xml(f'<w:shd {_W} w:val="clear" w:color="auto" w:fill="{colour}"/>')
 
 
 def _write(paragraph: Paragraph, text: Text) -> None:
@@ -44,7 +48,7 @@ class _Writer:
         page.left_margin = page.right_margin = page.top_margin = page.bottom_margin = Mm(20)
         number = page.footer.paragraphs[0]
         number.alignment = WD_ALIGN_PARAGRAPH.CENTER
-        number._p.append(parse_xml(f'<w:fldSimple {_W} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'))
+        number._p.append(_xml(f'<w:fldSimple {_W} w:instr="PAGE"><w:r><w:t>1</w:t></w:r></w:fldSimple>'))
         for name, size in _SIZES.items():
             style = self.document.styles[name]
             style.font.size, style.font.italic = Pt(size), False
@@ -68,7 +72,7 @@ class _Writer:
             for cell in column.cells:
                 cell.width = column.width
         for row in table.rows:
-            row._tr.get_or_add_trPr().append(parse_xml(f"<w:cantSplit {_W}/>"))
+            row._tr.get_or_add_trPr().append(_xml(f"<w:cantSplit {_W}/>"))
         self.document.add_paragraph().paragraph_format.line_spacing = Pt(4)
         return table
 
@@ -86,7 +90,7 @@ class _Writer:
 
     def _grid(self, block: Grid) -> None:
         first, *rows = self._table(len(block.rows) + 1, block.widths).rows
-        first._tr.get_or_add_trPr().append(parse_xml(f"<w:tblHeader {_W}/>"))
+        first._tr.get_or_add_trPr().append(_xml(f"<w:tblHeader {_W}/>"))
         for cell, header in zip(first.cells, block.headers, strict=True):
             self._header(cell, header)
             cell.paragraphs[0].paragraph_format.keep_with_next = True
@@ -118,7 +122,7 @@ class _Writer:
             case Node():
                 name = say("report.picture", self._language)
                 drawing = fill("picture.xml", drawn=lay_out(block), ids=self._shape_ids.__next__, name=name)
-                self.document.add_paragraph()._p.append(parse_xml(f"<w:r {_W}>{drawing}</w:r>"))
+                self.document.add_paragraph()._p.append(_xml(f"<w:r {_W}>{drawing}</w:r>"))
 
     def _small(self, text: str) -> None:
         paragraph = self.document.add_paragraph()

@@ -81,5 +81,15 @@ class Phrases:
                 reached = phrase.end
         return found
 
+    def find_longest_first(self, text: str) -> list[Phrase]:
+        """Where matches overlap, the longer is read, even if it starts later: 一点[反应都没有], not 一[点反]应."""
+        folded, taken, found = fold(text), set[int](), []
+        matches = [phrase for at in range(len(folded)) for phrase in self._starting_at(folded, at)]
+        for phrase in sorted(matches, key=lambda phrase: phrase.start - phrase.end):
+            if taken.isdisjoint(span := range(phrase.start, phrase.end)):
+                taken.update(span)
+                found.append(phrase)
+        return sorted(found)
+
     def labels_in(self, text: str) -> frozenset[str]:
         return frozenset(label for phrase in self.find(text) for label in phrase.labels)

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from headworks.emergency.manual import extractor
 from headworks.graph import ontology
 from headworks.graph.model import Entity, Fact, Notice, Source, StoredDocument
 from headworks.graph.queries import Graph
@@ -53,6 +52,8 @@ class EntityDetails:
 
 
 def status(store: Store) -> StoreStatus:
+    from headworks.emergency.manual import extractor
+
     current = extractor.version()
     documents = (DocumentStatus(d, d.extractor != current, tuple(store.notices(d.id))) for d in store.documents())
     entities, facts = store.graph.entity_counts(), store.graph.fact_counts()

@@ -3,7 +3,7 @@
 import gc
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,27 +12,13 @@ from typing import Literal
 from headworks.documents.reading import load_file, read_document
 from headworks.emergency.manual import extractor
 from headworks.graph.extraction import Extraction
-from headworks.graph.model import Notice, StoredDocument, content_id
+from headworks.graph.model import StoredDocument, content_id
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message
-
-DocumentKind = Literal["manual", "table"]
-Progress = Callable[[int, int], None]
-"""Told how many files are done, and of how many."""
+from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
 
 # What Word, Excel and the system leave in a folder.
 _LITTER = ("~$", ".", "Thumbs.db", "desktop.ini")
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """What became of one file. A refused one has a `cause`, and leaves any older self in the store."""
-
-    file: str
-    result: Literal["added", "replaced", "unchanged", "reread", "refused"]
-    document: StoredDocument | None = None
-    notices: tuple[Notice, ...] = ()
-    cause: Message | None = None
 
 
 @dataclass(frozen=True)

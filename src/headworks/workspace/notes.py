@@ -2,10 +2,7 @@
 
 from pathlib import Path
 
-from headworks.documents.decoding import decode
 from headworks.documents.model import Heading, Table
-from headworks.documents.reading import load_file, read_document
-from headworks.emergency.manual.tables import meaning_of
 from headworks.messages import HeadworksError
 from headworks.text.folding import one_line
 
@@ -15,6 +12,8 @@ _ROWS_ABOVE_A_HEADER = 10
 
 
 def _rows(table: Table) -> list[str]:
+    from headworks.emergency.manual.tables import meaning_of
+
     grid = [row for row in table.grid.values() if any(cell.text for cell in row.values())]
     for n, header in enumerate(grid[:_ROWS_ABOVE_A_HEADER]):
         meanings = {column: meaning_of(cell.text) for column, cell in header.items()}
@@ -30,6 +29,9 @@ def _rows(table: Table) -> list[str]:
 
 
 def _notes(path: Path) -> list[str]:
+    from headworks.documents.decoding import decode
+    from headworks.documents.reading import load_file, read_document
+
     content = load_file(path)
     if path.suffix.lower() == ".txt":
         return [line.strip() for line in decode(content).replace("\r", "\n").split("\n") if line.strip()]

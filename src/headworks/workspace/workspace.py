@@ -10,10 +10,11 @@ from headworks.emergency.planning.plan import Plan
 from headworks.emergency.planning.planner import Planner
 from headworks.graph.model import Decision, StoredDocument
 from headworks.graph.store import Store
+from headworks.learning.table import Table
 from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError
-from headworks.workspace import browsing, ingestion
-from headworks.workspace.ingestion import DocumentKind, Outcome, Progress
+from headworks.workspace import browsing
+from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
 
 AnyPath = str | os.PathLike[str]
 _VECTORS = "word vectors"
@@ -57,6 +58,8 @@ class Workspace:
         progress: Progress = _quietly,
     ) -> list[Outcome]:
         """Read files and folders. With several `processes`, a script needs `if __name__ == "__main__":`."""
+        from headworks.workspace import ingestion
+
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         outcomes = ingestion.ingest(self._store, [Path(path) for path in given], kind, processes, progress)
         self._refresh_vectors()
@@ -64,6 +67,8 @@ class Workspace:
 
     def reread(self, *, processes: int = 1, progress: Progress = _quietly) -> list[Outcome]:
         """Read every document again from its stored bytes, with the current extractor and knowledge."""
+        from headworks.workspace import ingestion
+
         outcomes = ingestion.reread(self._store, processes, progress)
         self._refresh_vectors()
         return outcomes
@@ -91,12 +96,12 @@ class Workspace:
             basis = self._store.basis()
             vectors = self._trained_vectors() if self._store.derived(_VECTORS) is None else None
         if vectors:
-            self._store.put_derived(_VECTORS, basis, vectors.to_bytes())
+            self._store.put_derived(_VECTORS, basis, vectors.table.to_bytes())
 
     def word_vectors(self) -> WordVectors:
         """Word2Vec vectors of the manuals' own text."""
         stored = self._store.derived(_VECTORS)
-        return WordVectors.from_bytes(stored) if stored else self._trained_vectors()
+        return WordVectors(Table.from_bytes(stored)) if stored else self._trained_vectors()
 
     def plan(self, note: str, *, office: str | None = None, event: str | None = None, work: str | None = None) -> Plan:
         """The plan for a patrol note. `office`, `event` and `work` settle what the note leaves open."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import PurePath
 
 from headworks.documents.model import Document, Heading, Locator, Paragraph
+from headworks.emergency.kinds import OFFICE_WORD
 from headworks.graph.model import Evidence
 from headworks.text.chainage import Chainage, find_chainages
 from headworks.text.folding import name_key, one_line
 
-OFFICE_WORD = r"管理处|管理所|管理站|管理局|管理中心|河务局|分局|泵站"
 # 邓州管理处; "Millbrook Office"
 _OFFICE = re.compile(
     rf"[一-鿿]{{2,20}}?(?:{OFFICE_WORD})|(?:[A-Z][a-z]+ ){{1,4}}(?:Office|Division|Depot)|(?:[A-Z]+ ){{1,4}}OFFICE"

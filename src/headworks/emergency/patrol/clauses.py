@@ -25,6 +25,7 @@ _NEGATIVE = re.compile("[无没未]|no")
 _CLOSE_OF_A_LIST = re.compile(
     r"等?的?(?:异常)?(?:现象|情况|迹象|问题|痕迹|声音?|点|了)?|(?: (?:seen|found|today|at all))*"
 )
+_WITHIN_A_LIST = re.compile(r"(?:[、/和及或与跟等的 ]|现象|情况|迹象|啥|什么|一概|or|and|was|were){0,5}")
 _UNKNOWN_WITHIN_A_DENIAL, _LONGEST_SUBJECT = 3, 5
 # Things whose mere presence is trouble, and which are therefore denied as signs are.
 _UNWANTED = frozenset(
@@ -111,8 +112,9 @@ def _struck(text: str, words: Sequence[Phrase], start: int, end: int) -> list[tu
             continue
         if "supposed" in labels:
             return [*struck, (word.start, end, False)]
-        if "denial_after" in labels and not text[word.end : end].strip("了啊呀的 ") and _only_lists(text, words[:n]):
-            return [*struck, (start, end, True)]
+        is_last = not text[word.end : end].strip("了啊呀的 ")
+        if "denial_after" in labels and is_last and (first := _start_of_list(text, words[:n], word)):
+            return [*struck, (_start_of_subject(text, words[:n], start, first), end, True)]
         if "denial" in labels:
             until = _end_of_denial(text, word, after, end)
         elif "no" in labels and after and _ADVERB.fullmatch(text, word.end, after[0].start):
@@ -131,9 +133,14 @@ def _struck(text: str, words: Sequence[Phrase], start: int, end: int) -> list[tu
     return struck
 
 
-def _only_lists(text: str, words: Sequence[Phrase]) -> bool:
-    """渗水、裂缝[都没有] denies its signs; 冲得土都[没有]了 does not."""
-    return any(map(_is_deniable, words)) and not any(text[word.end : word.end + 1] in "得的了" for word in words)
+def _start_of_list(text: str, before: Sequence[Phrase], cue: Phrase) -> Phrase | None:
+    """The first of the signs that a cue after them denies: 渗水、裂缝[都没有]. In 冲得土都[没有]了 there is none."""
+    first = cue
+    for word in reversed(list(filter(_is_deniable, before))):
+        if not _WITHIN_A_LIST.fullmatch(text, word.end, first.start):
+            break
+        first = word
+    return None if first is cue else first
 
 
 def _is_exercise(words: Sequence[Phrase]) -> bool:
@@ -159,7 +166,7 @@ def _without_refuted_rumours(found: list[Clause], words: Sequence[Phrase]) -> li
 
 def _words(text: str, events: Phrases | None) -> list[Phrase]:
     """The lexicon's words, and the names of the manuals' own events where the lexicon sees no sign in them."""
-    words = lexicon().words.find(text)
+    words = lexicon().words.find_longest_first(text)
     for start, end, _ in events.find(text) if events else ():
         outside = [word for word in words if word.end <= start or end <= word.start]
         if not any(_is_sign(word) for word in words if start < word.end and word.start < end):

@@ -5,9 +5,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
-from headworks.emergency.kinds import CANAL, work_kinds
+from headworks.emergency.kinds import CANAL, OFFICE_WORD, work_kinds
 from headworks.emergency.lexicon import event_names
-from headworks.emergency.manual.office import OFFICE_WORD
 from headworks.graph.model import Entity
 from headworks.graph.queries import Graph
 from headworks.messages import HeadworksError
@@ -19,9 +18,10 @@ _OFFICE_ENDING = re.compile(rf"(?:{OFFICE_WORD}| office| division| depot)$")
 # 河南省淅川县 holds 河南省 and 淅川县
 _DIVISION = re.compile(r".{2,}?[省市县区](?![市县区])|.+")
 _LONGEST_FACTOR = 30
+_KILOMETRE = re.compile(r"(\d+)\+")
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Work:
     """`doubtful` marks a chainage that the manual got wrong."""
 
@@ -30,8 +30,12 @@ class Work:
     kind: str
     office: str
     office_id: str
-    chainage: Chainage | None
+    written_chainage: str
     doubtful: bool
+
+    @cached_property
+    def chainage(self) -> Chainage | None:
+        return Chainage.parse(self.written_chainage)
 
     @cached_property
     def family(self) -> str:
@@ -54,7 +58,12 @@ def _office_names(office: Entity) -> tuple[list[str], list[str]]:
 class Gazetteer:
     def __init__(self, graph: Graph) -> None:
         self.offices = {office.id: office for office in graph.entities("office")}
-        self.works = [self._work(entity) for entity in graph.entities("work")]
+        self.works = [
+            Work(work_id, name, kind, self.offices[office].name, office, place or "", bool(doubtful))
+            for work_id, name, kind, office, place, doubtful in graph.listing(
+                "work", "type", "office", "chainage", "chainage_doubtful"
+            )
+        ]
         self.aliases = [(d.subject, d.value) for d in graph.decisions() if d.action == "alias"]
         names = {office.id: _office_names(office) for office in self.offices.values()}
         for subject, alias in self.aliases:
@@ -68,15 +77,9 @@ class Gazetteer:
             for fact in graph.facts(subject=office, relation="located_in"):
                 divisions = _DIVISION.findall(fact.object.name)
                 places[office] += [fact.object.name, *divisions, *(d[:-1] for d in divisions[-1:] if len(d) == 3)]
-        self.addresses = Phrases(places | {"": [address.name for address in graph.entities("address")]})
-        self.events = Phrases({event.name: event_names(event.name) for event in graph.entities("event")})
-        self.factors = Phrases({"": [f.name for f in graph.entities("factor") if 1 < len(f.name) <= _LONGEST_FACTOR]})
-
-    def _work(self, entity: Entity) -> Work:
-        known = entity.attributes
-        office = self.offices[known["office"]]
-        place = Chainage.parse(known.get("chainage", ""))
-        return Work(entity.id, entity.name, known["type"], office.name, office.id, place, "chainage_doubtful" in known)
+        self.addresses = Phrases(places | {"": graph.names("address")})
+        self.events = Phrases({event: event_names(event) for event in graph.names("event")})
+        self.factors = Phrases({"": [name for name in graph.names("factor") if 1 < len(name) <= _LONGEST_FACTOR]})
 
     def office_called(self, name: str) -> frozenset[str]:
         """The ids of the offices that a person means by a name."""
@@ -96,5 +99,13 @@ class Gazetteer:
             raise HeadworksError("error.no_work", name=name)
         return works
 
+    @cached_property
+    def _kilometres(self) -> list[tuple[int, int, Work]]:
+        """Enough to pass over most works without reading their chainages exactly."""
+        ends = ((_KILOMETRE.findall(work.written_chainage), work) for work in self.works)
+        return [(int(found[0]), int(found[-1]) + 1, work) for found, work in ends if found]
+
     def works_near(self, place: Chainage, metres: int) -> list[Work]:
-        return [work for work in self.works if work.chainage and work.chainage.within(place, metres)]
+        start, end = float(place.start - metres) / 1000, float(place.end + metres) / 1000
+        close = (work for first, last, work in self._kilometres if first <= end and start <= last)
+        return [work for work in close if work.chainage and work.chainage.within(place, metres)]

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from typing import Literal, NamedTuple
 
 from headworks.emergency.kinds import RIVER, work_kinds
@@ -18,6 +19,7 @@ from headworks.emergency.patrol.spelling import (
     short_stems,
     spellings,
 )
+from headworks.text.folding import one_line
 from headworks.text.phrases import Phrase, inside_word
 from headworks.text.similarity import rhyme, sound_alike
 
@@ -63,20 +65,39 @@ def _tells_works_apart(character: str) -> bool:
 
 
 class Names:
+    """A name is taken apart only once a note shares a pair of characters with it, so that starting costs little."""
+
     def __init__(self, gazetteer: Gazetteer) -> None:
         by_id = {work.id: work for work in gazetteer.works}
-        named = [(work, work.name) for work in gazetteer.works]
-        named += [(by_id[subject], alias) for subject, alias in gazetteer.aliases if subject in by_id]
-        entries = [_Entry(w, s) for w, name in named for s in spellings(name) if s.stem or not _is_unnamed(w)]
-        self.by_bigram: dict[str, list[_Entry]] = defaultdict(list)
-        self.stems: dict[str, set[str]] = defaultdict(set)
-        self.by_family: dict[str, list[_Entry]] = defaultdict(list)
-        for entry in entries:
-            stem = entry.spelling.stem
-            self.by_family[entry.work.family].append(entry)
-            for bigram in {*bigrams(stem or entry.spelling.whole), *([stem[::2]] if len(stem) == 3 else [])}:
-                self.by_bigram[bigram].append(entry)
-                self.stems[bigram].add(stem)
+        self._works: dict[str, list[Work]] = defaultdict(list)
+        for work in gazetteer.works:
+            self._works[work.name].append(work)
+        for subject, alias in gazetteer.aliases:
+            self._works[one_line(alias)] += [by_id[subject]] if subject in by_id else []
+        self._keys = dict(zip(self._works, key_of("\n".join(self._works)).text.split("\n"), strict=True))
+        self._entries, self.holding, self.of_family = (
+            cache(self._entries_of),
+            cache(self._holding),
+            cache(self._of_family),
+        )
+
+    def _entries_of(self, name: str) -> list[_Entry]:
+        return [_Entry(w, s) for s in spellings(name) for w in self._works[name] if s.stem or not _is_unnamed(w)]
+
+    def _holding(self, text: str) -> list[str]:
+        return [name for name, key in self._keys.items() if text in key]
+
+    def _of_family(self, family: str) -> list[_Entry]:
+        names = (name for name, works in self._works.items() if any(work.family == family for work in works))
+        return [entry for name in names for entry in self._entries(name) if entry.work.family == family]
+
+    def like(self, key: str, telling: Iterable[str]) -> list[_Entry]:
+        """The names that hold one of a note's telling pairs of characters, or that have none of their own."""
+        names = [name for pair in telling for name in self.holding(pair)]
+        names += [
+            name for name, own in self._keys.items() if own in key or "、" in own or name[-1] in ")）" or "#" in name
+        ]
+        return [entry for name in dict.fromkeys(names) for entry in self._entries(name)]
 
     def find(self, text: str, offices: list[Phrase]) -> list[NameMatch]:
         """Every reading of every name, less those that are part of a longer and better one."""
@@ -177,7 +198,12 @@ class _Search:
         return 0.0 if any(office.end == self._offsets[at - 1] + 1 for office in self._offices) else 0.25
 
     def by_spelling(self) -> list[NameMatch]:
-        entries = dict.fromkeys(e for bigram in sorted(self._bigrams) for e in self._names.by_bigram.get(bigram, ()))
+        inside = {at for word in self._words for at in range(word.start, word.end)}
+        pairs = enumerate(bigrams(self._key))
+        telling = [pair for at, pair in pairs if pair.isalnum() and not inside >= set(self._offsets[at : at + 2])]
+        # 槐一 for 槐河(一)
+        telling += [f"{pair[0]}河{pair[1]}" for pair in telling if _tells_works_apart(pair[1])]
+        entries = self._names.like(self._key, telling)
         return [match for entry in entries for match in self._readings(entry) if match.quality > 0.45]
 
     def _readings(self, entry: _Entry) -> Iterator[NameMatch]:
@@ -207,7 +233,7 @@ class _Search:
         """A long name by its rarer pieces: 郑州市刘湾水厂中州大道输水管线 as 刘湾水厂的管子."""
         stem = entry.spelling.stem
         shared = [(n, pair) for n, pair in enumerate(bigrams(stem)) if pair in self._bigrams]
-        places = [(n, self._key.index(pair), len(self._names.stems[pair]) ** -0.5) for n, pair in shared]
+        places = [(n, self._key.index(pair), self._rarity(pair)) for n, pair in shared]
         weight = sum(rarity for _, at, rarity in places if not self._in_office_or_kind(at))
         if weight < 0.7:
             return
@@ -219,6 +245,11 @@ class _Search:
             share = len(close) / (len(stem) - 1)
             cost = 0.3 - 0.05 * min(weight, 3) - 0.1 * share
             yield self._match(entry, first, last + 2 - first, cost, "short_name")
+
+    def _rarity(self, pair: str) -> float:
+        holding = self._names.holding(pair)
+        stems = {spellings(name)[0].stem for name in holding} if len(holding) < 30 else holding
+        return float(max(len(stems), 1) ** -0.5)
 
     def _in_office_or_kind(self, at: int) -> bool:
         start, end = self._span(at, 2)
@@ -238,7 +269,7 @@ class _Search:
             shortest = max((match.proper_end - match.start for match in good), default=1) + 1
             for family in set(map(work_kinds().family, word.labels)):
                 for stop in {bisect_left(self._offsets, end) for end in ends}:
-                    matches += self._typos(self._names.by_family.get(family, ()), stop, shortest)
+                    matches += self._typos(self._names.of_family(family), stop, shortest)
         return [match for match in matches if match.quality > 0.45]
 
     def _typos(self, entries: Iterable[_Entry], stop: int, shortest: int) -> Iterator[NameMatch]:

@@ -31,8 +31,8 @@ class Key(NamedTuple):
 
 @cache
 def _units() -> tuple[re.Pattern[str], dict[str, str]]:
-    same = work_kinds().same
-    return re.compile("|".join([_SPECIAL, *map(re.escape, same), "."]), re.DOTALL), _NUMBERS | same
+    same = work_kinds().same | _NUMBERS
+    return re.compile("|".join([_SPECIAL, *map(re.escape, same)])), same
 
 
 def key_of(text: str) -> Key:
@@ -40,14 +40,14 @@ def key_of(text: str) -> Key:
     >>> key_of("雾山（二）").text, key_of("雾山2号").text, key_of("十八里河").text
     ('雾山2', '雾山2', '18里河')
     """
-    characters: list[str] = []
-    offsets: list[int] = []
-    pattern, same = _units()
-    for unit in pattern.finditer(fold(text)):
-        spelt = _SPELT[unit.lastgroup] if unit.lastgroup else same.get(unit[0], unit[0])
-        characters.append(spelt)
-        offsets += [unit.start(), *[unit.end() - 1] * (len(spelt) - 1)] if spelt else []
-    return Key("".join(characters), offsets)
+    (pattern, same), folded = _units(), fold(text)
+    pieces, offsets, at = [], list[int](), 0
+    for unit in pattern.finditer(folded):
+        spelt = _SPELT[unit.lastgroup] if unit.lastgroup else same[unit[0]]
+        pieces += [folded[at : unit.start()], spelt]
+        offsets += [*range(at, unit.start() + bool(spelt)), *[unit.end() - 1] * (len(spelt) - 1)]
+        at = unit.end()
+    return Key("".join(pieces) + folded[at:], [*offsets, *range(at, len(text))])
 
 
 @dataclass(frozen=True)

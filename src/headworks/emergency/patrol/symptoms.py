@@ -9,17 +9,20 @@ from itertools import combinations
 
 from headworks.emergency.lexicon import lexicon
 from headworks.emergency.patrol.clauses import Clause
-from headworks.learning.linear import LinearClassifier
+from headworks.learning.table import Table
 
 # What the classifier may say beside a hazard. "other_trouble" is real trouble of a kind that no manual covers.
 BENIGN = ("clear", "routine", "off_topic")
 OTHER_TROUBLE = "other_trouble"
-MODEL_FILE = "symptoms.npz"
+BIAS = "#"
+MODEL_FILE = "symptoms.weights"
 
 _RUN = re.compile(r"[一-鿿\da-z' ]+")
 _UNIT = re.compile(r"[一-鿿]|[a-z']+|\d+")
 # Log-odds that the lexicon adds, whatever the classifier learnt, so that a user's own words and hazards count.
 _FOR_A_SIGN, _FOR_A_NAME, _FOR_A_NEW_HAZARD = 0.6, 1.5, 6.0
+# A long sign (打不开, 往外冒) is seldom an accident of spelling, as the 卡 of 饭卡 is.
+_AGAINST_BENIGN = 1.5
 _WEIGHT_OF_GROUPS = 0.6
 
 
@@ -34,8 +37,11 @@ def _evidence(clauses: Sequence[Clause]) -> tuple[dict[str, int], set[str]]:
     return shown, {hazard for clause in clauses for hazard in lexicon().named_in(clause.said)}
 
 
-def features(clauses: Sequence[Clause]) -> list[tuple[str, float]]:
-    """Runs of one to three characters or words; and the lexicon's groups, alone, in pairs and as signs."""
+def features(clauses: Sequence[Clause]) -> list[tuple[list[str], float]]:
+    """Runs of one to three characters or words; and the lexicon's groups, alone, in pairs and as signs.
+
+    Each list comes with the value that all its features have.
+    """
     grams: set[str] = set()
     for run in (run for clause in clauses for run in _RUN.findall(clause.said)):
         units = ["0" if unit.isdigit() else unit[:6] for unit in _UNIT.findall(run)]
@@ -44,20 +50,29 @@ def features(clauses: Sequence[Clause]) -> list[tuple[str, float]]:
     known = [*groups, *(f"{a}+{b}" for a, b in combinations(groups, 2) if a in signs or b in signs)]
     shown, named = _evidence(clauses)
     known += [f"shows {hazard}" for hazard in shown] + [f"names {hazard}" for hazard in named]
-    found = [(gram, len(grams) ** -0.4) for gram in sorted(grams)]
-    return found + [(f"#{name}", _WEIGHT_OF_GROUPS * len(known) ** -0.4) for name in sorted(known)]
+    sets = (sorted(grams), 1.0), ([f"#{name}" for name in known], _WEIGHT_OF_GROUPS)
+    return [([BIAS], 1.0), *((names, weight * len(names) ** -0.4) for names, weight in sets if names)]
+
+
+def is_borne_out(clauses: Sequence[Clause]) -> bool:
+    """Whether the lexicon by itself sees a hazard."""
+    return any(_evidence(clauses))
 
 
 @cache
-def _classifier() -> LinearClassifier:
-    with files("headworks.emergency").joinpath("data", MODEL_FILE).open("rb") as file:
-        return LinearClassifier.load(file)
+def _weights() -> Table:
+    """A logistic regression: a row for each feature, and a column for each label."""
+    return Table.from_bytes(files("headworks.emergency").joinpath("data", MODEL_FILE).read_bytes())
 
 
 def likelihoods(clauses: Sequence[Clause]) -> dict[str, float]:
     """The probability of each hazard, of other trouble, and of each benign reading."""
-    scores = _classifier().scores(features(clauses))
+    weights = _weights()
+    sums = [[value * total for total in weights.total(names)] for names, value in features(clauses)]
+    scores: dict[str, float] = dict(zip(weights.columns, map(sum, zip(*sums, strict=True)), strict=True))
     shown, named = _evidence(clauses)
+    if shown and any(sign.end - sign.start > 2 for clause in clauses for sign in clause.signs):
+        scores |= {label: scores[label] - _AGAINST_BENIGN for label in BENIGN}
     top = max(scores.values())
     for hazard in {*shown, *named}:
         if hazard in scores:

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from headworks.emergency.lexicon import answers, event_names, hazards_named, subjects_by_hazard
 from headworks.emergency.patrol.note import Finding
-from headworks.learning.vectors import Vector, WordVectors
+from headworks.learning.vectors import Vector, WordVectors, cosine
 from headworks.text.folding import name_key
 from headworks.text.similarity import jaccard, units
 
@@ -49,8 +49,8 @@ class EventFit:
     def wording(self, text: str) -> float:
         """The paper's score: Jaccard on characters, plus the cosine of Word2Vec vectors."""
         if text not in self._wordings:
-            cosine = float(self._vector @ self._vectors.vector(text))
-            self._wordings[text] = jaccard(self._units, frozenset(units(text))) + max(cosine, 0.0)
+            closeness = cosine(self._vector, self._vectors.vector(text))
+            self._wordings[text] = jaccard(self._units, frozenset(units(text))) + max(closeness, 0.0)
         return self._wordings[text]
 
     def share_named(self, event: str) -> float:

@@ -139,19 +139,17 @@ class Matcher:
             offices = frozenset(self._gazetteer.offices)
         kinds = work_kinds().generic.labels_in(self._reading.note) - {""}
         works = [work for work in self._gazetteer.works if work.office_id in offices and self._manuals.risks(work)]
-        found = [Site(work, 0.9 if work.kind in kinds else 0.8, "event") for work in works]
+        found = [site for work in works if self._event_fit(site := Site(work, 1.0, "event")) >= 0.3]
+        found = [site for site in found if site.work.kind in kinds] or found
         best = max(map(self._event_fit, found), default=0.0)
-        fitting = sorted(
-            (s for s in found if self._event_fit(s) >= max(0.8 * best, 0.3)), key=self._merit, reverse=True
-        )
-        fitting = [site for site in fitting if site.work.kind in kinds] or fitting
+        fitting = sorted((site for site in found if self._event_fit(site) >= 0.6 * best), key=self._merit, reverse=True)
         if fitting and all(_is_one_work(site.work, fitting[0].work) for site in fitting):
             return self._at(fitting[0], fitting)
         return Match(rivals=fitting, choices=self._anywhere(offices), reason=Message.of("plan.no_place"))
 
     def _anywhere(self, offices: frozenset[str]) -> list[Choice]:
         events = {event for office in offices for event in self._manuals.events_of(office)}
-        events = events or {event.name for event in self._manuals.graph.entities("event")}
+        events = events or set(self._manuals.graph.names("event"))
         return _best_first(
             [Choice(event, self._score(self._fit, event) * _plainness(event)) for event in sorted(events)]
         )

@@ -8,6 +8,7 @@ from headworks.emergency.patrol.gazetteer import Gazetteer
 from headworks.emergency.patrol.mentions import find_mentions
 from headworks.emergency.patrol.names import Names
 from headworks.emergency.patrol.note import Finding, Reading, read_note
+from headworks.emergency.patrol.symptoms import is_borne_out
 from headworks.emergency.planning.composing import Composer
 from headworks.emergency.planning.events import EventFit
 from headworks.emergency.planning.matching import Match, Matcher, Settled
@@ -20,6 +21,7 @@ from headworks.text.folding import name_key
 
 # How likely a finding must be to show some hazard; less is asked where the work lists an event that fits.
 _LIKELY, _LIKELY_IF_LISTED, _LIKELY_AS_A_FURTHER_HAZARD = 0.6, 0.35, 0.6
+_LIKELY_WITH_NOTHING_ELSE = 0.9
 _MOST_WORKS_LISTED = 20
 
 
@@ -39,7 +41,11 @@ class _Attempt:
         first = self.match.choices[0]
         in_its_own_words = self.fit.share_named(first.event) or (not hazards_named(first.event) and first.score > 0.3)
         fitting = first.listed and self.fit(first.event) > 0.3
-        return bool(in_its_own_words) or self.likelihood >= (_LIKELY_IF_LISTED if fitting else _LIKELY)
+        placed = any(site and site.basis != "event" for site in (self.match.site, *self.match.rivals))
+        needed = _LIKELY_IF_LISTED if fitting else _LIKELY
+        if not placed and not is_borne_out(self.fit.finding.context):
+            needed = _LIKELY_WITH_NOTHING_ELSE
+        return bool(in_its_own_words) or self.likelihood >= needed
 
     @property
     def strength(self) -> float:
@@ -64,7 +70,7 @@ class Planner:
     def _event_called(self, name: str, offered: Iterable[str]) -> str:
         """An event by its whole name, or by a part that only one of those on offer has."""
         choices = list(offered)
-        known = [event.name for event in self._manuals.graph.entities("event")]
+        known = self._manuals.graph.names("event")
         parts = [event for event in choices if name_key(name) in name_key(event)]
         named = [event for event in choices if name_key(event) == name_key(name)] or (parts if len(parts) == 1 else [])
         named = named or [event for event in known if name_key(event) == name_key(name)]

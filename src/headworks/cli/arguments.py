@@ -1,0 +1,66 @@
+"""The commands and their options, with help in either language."""
+
+import os
+from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Sequence
+from pathlib import Path
+
+from headworks import __version__
+from headworks.messages import Language, say
+
+_LANGUAGES = ("zh", "en")
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not 1, 2, 3, …")
+    return int(text)
+
+
+def parser(language: Language) -> ArgumentParser:
+    def about(topic: str) -> str:
+        return say(f"help.{topic}", language)
+
+    # These may stand before the command or after it.
+    anywhere = ArgumentParser(add_help=False, argument_default=SUPPRESS)
+    anywhere.add_argument("--store", type=Path, metavar="PATH", help=about("store"))
+    anywhere.add_argument("--lang", choices=_LANGUAGES, help=about("lang"))
+    anywhere.add_argument("--json", action="store_true", help=about("json"))
+    top = ArgumentParser("headworks", description=about("main"), parents=[anywhere], allow_abbrev=False)
+    top.add_argument("--version", action="version", version=__version__, help=about("version"))
+    commands = top.add_subparsers(dest="command", metavar="COMMAND", required=True)
+
+    def command(name: str, module: str) -> ArgumentParser:
+        added = commands.add_parser(
+            name, help=about(name), description=about(name), parents=[anywhere], allow_abbrev=False
+        )
+        added.set_defaults(module=module)
+        return added
+
+    demo, ingest, plan = command("demo", "planning"), command("ingest", "documents"), command("plan", "planning")
+    ingest.add_argument("paths", nargs="+", metavar="PATH", help=about("paths"))
+    ingest.add_argument("--as", dest="kind", choices=("manual", "table"), help=about("kind"))
+    for planning in (demo, plan):
+        planning.add_argument("note", nargs="*", metavar="NOTE", help=about("note"))
+        planning.add_argument("-o", "--output", type=Path, metavar="FILE", help=about("output"))
+        for settled in ("office", "work", "event"):
+            planning.add_argument(f"--{settled}", metavar="NAME", help=about(settled))
+    plan.add_argument("--from", dest="file", type=Path, metavar="FILE", help=about("file"))
+    command("status", "documents").add_argument("--notices", action="store_true", help=about("notices"))
+    search, show = command("search", "browsing"), command("show", "browsing")
+    search.add_argument("text", nargs="+", metavar="TEXT", help=about("text"))
+    show.add_argument("entity", metavar="ENTITY", help=about("entity"))
+    for browsing in (search, show):
+        browsing.add_argument("--limit", type=_positive, default=50, metavar="N", help=about("limit"))
+    command("remove", "documents").add_argument("document", metavar="DOCUMENT", help=about("document"))
+    command("reread", "documents")
+    command("export", "browsing").add_argument("--format", choices=("jsonl",), default="jsonl", help=about("format"))
+    return top
+
+
+def parse(arguments: Sequence[str]) -> Namespace:
+    early = ArgumentParser("headworks", add_help=False, allow_abbrev=False)
+    early.add_argument("--lang", default=os.environ.get("HEADWORKS_LANG"))
+    language: Language = "en" if early.parse_known_args(arguments)[0].lang == "en" else "zh"
+    store = Path(os.environ.get("HEADWORKS_STORE") or "headworks.db")
+    return parser(language).parse_args(arguments or ["--help"], Namespace(store=store, lang=language, json=False))

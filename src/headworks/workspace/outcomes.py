@@ -1,0 +1,23 @@
+"""What ingestion is told, and what it tells."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal
+
+from headworks.graph.model import Notice, StoredDocument
+from headworks.messages import Message
+
+DocumentKind = Literal["manual", "table"]
+Progress = Callable[[int, int], None]
+"""Told how many files are done, and of how many."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What became of one file. A refused one has a `cause`, and leaves any older self in the store."""
+
+    file: str
+    result: Literal["added", "replaced", "unchanged", "reread", "refused"]
+    document: StoredDocument | None = None
+    notices: tuple[Notice, ...] = ()
+    cause: Message | None = None
