@@ -12,7 +12,7 @@ from headworks.text.phrases import Phrase, Phrases
 # Stands for each character of a proper name, so that 冰窖沟 is no ice and offsets still hold.
 BLANK = "\u25a1"
 _SENTENCE_END = re.compile(r"[。!?\n]|\.(?= |$)")
-_CLAUSE_END = re.compile(r"[,;。!?\n…]|\.(?= |$)|(?<=[^\x00-\x7f]) +(?=[^\x00-\x7f])")
+_CLAUSE_END = re.compile(r"[,;。!?\n…]|\.(?= |$)|(?<=[^\x00-\x7f]) +(?=[^\x00-\x7f])(?![无否](?![一-鿿]))")
 # What joins the items of a denied list: 无渗水[、]裂缝[及]冲刷
 _AND = re.compile(r" ?(?:、|/|和|及|或者?|与|以及|跟|or |and |nor )")
 # What may stand between 不 and the sign that it denies: 不[再]漏, 没[怎么]渗
@@ -21,11 +21,12 @@ _MODIFIER = re.compile(
     r"明显|任何|什么|新增?|其他|较?大|严重|[的有过、/和及或与跟]|\b(?:any|new|obvious|visible|or|and|nor|the|of)\b"
 )
 _THEN = re.compile("情况下|[就却竟还时后人]|when|then")
+_ASSERTS = re.compile("[了有着]|出现|发生|严重|明显")
 _NEGATIVE = re.compile("[无没未]|no")
 _CLOSE_OF_A_LIST = re.compile(
     r"等?的?(?:异常)?(?:现象|情况|迹象|问题|痕迹|声音?|点|了)?|(?: (?:seen|found|today|at all))*"
 )
-_WITHIN_A_LIST = re.compile(r"(?:[、/和及或与跟等的 ]|现象|情况|迹象|啥|什么|一概|or|and|was|were){0,5}")
+_WITHIN_A_LIST = re.compile(r"(?:[、/和及或与跟等的: ]|现象|情况|迹象|啥|什么|一概|or|and|was|were){0,5}")
 _UNKNOWN_WITHIN_A_DENIAL, _LONGEST_SUBJECT = 3, 5
 # Things whose mere presence is trouble, and which are therefore denied as signs are.
 _UNWANTED = frozenset(
@@ -143,6 +144,19 @@ def _start_of_list(text: str, before: Sequence[Phrase], cue: Phrase) -> Phrase |
     return None if first is cue else first
 
 
+def _denied_list(text: str, sentence: Sequence[Phrase], start: int) -> tuple[int, int] | None:
+    """From the clause where a bare list of signs starts to the words that deny them all."""
+    cue = next((word for word in reversed(sentence) if "none_of_them" in word.labels), None)
+    signs = [word for word in sentence if cue and word.end <= cue.start and _is_deniable(word)]
+    if cue is None or len(signs) < 2 or text[cue.end : cue.end + 1].isalpha():
+        return None
+    left = max((mark.end() for mark in _CLAUSE_END.finditer(text, start, signs[0].start)), default=start)
+    is_bare = all("、" in text[a.end : b.start] or b.start - a.end < 2 for a, b in pairwise(signs))
+    goes_on = any(word.labels & {"contrast", "found"} for word in sentence if left <= word.start < cue.start)
+    asserts = _ASSERTS.search(text, left, signs[-1].end + 2)
+    return (left, cue.end) if is_bare and not goes_on and not asserts else None
+
+
 def _is_exercise(words: Sequence[Phrase]) -> bool:
     """An exercise's hazards are made up, except what is found while it goes on."""
     cue = next((word for word in words if "exercise" in word.labels), None)
@@ -159,7 +173,8 @@ def _without_refuted_rumours(found: list[Clause], words: Sequence[Phrase]) -> li
     def is_refuted(clause: Clause) -> bool:
         later = {label for word in denied if word.start >= clause.end for label in word.labels}
         is_rumour = 0 <= clause.start - heard.get(clause.sentence, clause.end + 1) <= 20
-        return is_rumour and bool(clause.signs) and all(sign.labels & later for sign in clause.signs)
+        dismissed = any("refuted" in word.labels for word in words if word.start >= clause.end)
+        return is_rumour and bool(clause.signs) and (dismissed or all(sign.labels & later for sign in clause.signs))
 
     return [replace(c, said=BLANK * len(c.said), words=()) if is_refuted(c) else c for c in found]
 
@@ -190,11 +205,13 @@ def clauses(
         here = [word for word in words if first <= word.start < last]
         cuts = {first, last, *(mark.end() for mark in _CLAUSE_END.finditer(text, first, last))}
         cuts |= {word.start for word in here if "contrast" in word.labels} | {at for at in places if first < at < last}
-        pretended = _is_exercise(here)
+        pretended, listed = _is_exercise(here), _denied_list(text, here, first)
         for start, end in pairwise(sorted(cuts)):
             own = [word for word in here if start <= word.start < end]
             bare = len(text[:end].rstrip(",;。!?.\n… ")) if end == last or _CLAUSE_END.match(text, end - 1) else end
             struck = [(start, end, False)] if pretended else _struck(text, own, start, max(bare, start))
+            if listed and listed[0] < end and start < listed[1]:
+                struck.append((max(start, listed[0]), min(end, listed[1]), True))
             said = blank(text[start:end], [(left - start, right - start) for left, right, _ in struck])
             kept = tuple(word for word in own if said[word.start - start] != BLANK)
             contrasts = any("contrast" in word.labels for word in own[:1])

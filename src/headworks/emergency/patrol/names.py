@@ -266,6 +266,7 @@ class _Search:
             ends = [word.start]
             while filler := next((w for w in self._words if w.end == ends[-1] and not any(w.labels)), None):
                 ends.append(filler.start)
+            ends += [ends[-1] - 1] if self._text[ends[-1] - 1 : ends[-1]] == "村" else []
             shortest = max((match.proper_end - match.start for match in good), default=1) + 1
             for family in set(map(work_kinds().family, word.labels)):
                 for stop in {bisect_left(self._offsets, end) for end in ends}:

@@ -24,7 +24,8 @@ _RISK_VALUE = re.compile(r"(?:风险量?值|量值|risk (?:value|score))[ :=是�
 _TELLING = frozenset({"gate", "pipe", "fuel"})
 _WORD = re.compile(r"[一-鿿a-z]{2}")
 # How likely trouble must be for a clause to report it, and how unlikely for a note to be called clear.
-_TROUBLE, _TROUBLE_WITH_A_SIGN, _DOUBT, _DOUBT_WITH_A_SIGN = 0.6, 0.3, 0.5, 0.12
+_TROUBLE, _TROUBLE_WITH_A_SIGN, _DOUBT, _DOUBT_WITH_A_SIGN = 0.6, 0.3, 0.45, 0.12
+_DOUBT_WITH_A_NEGATION = 0.3
 
 
 class _Place(NamedTuple):
@@ -136,7 +137,9 @@ def _findings(parts: Sequence[Clause], trouble: Mapping[Clause, float], spans: S
 def _is_clear(parts: Sequence[Clause], trouble: Mapping[Clause, float], names_a_place: bool, note: str) -> bool:
     for clause in parts:
         wary = bool(clause.signs) or (clause.contrasts and not clause.reassures)
-        if trouble[clause] >= (_DOUBT_WITH_A_SIGN if wary else _DOUBT):
+        # A negation that denied no known trouble may be the trouble: 还没有下来.
+        negated = clause.has("denial") or clause.has("no")
+        if trouble[clause] >= (_DOUBT_WITH_A_SIGN if wary else _DOUBT_WITH_A_NEGATION if negated else _DOUBT):
             return False
     groups = lexicon().words.labels_in(note)
     of_a_patrol = names_a_place or bool(groups & {"patrol", "canal", "water", *lexicon().parts, *lexicon().signs})

@@ -21,7 +21,8 @@ from headworks.text.folding import name_key
 
 # How likely a finding must be to show some hazard; less is asked where the work lists an event that fits.
 _LIKELY, _LIKELY_IF_LISTED, _LIKELY_AS_A_FURTHER_HAZARD = 0.6, 0.35, 0.6
-_LIKELY_WITH_NOTHING_ELSE = 0.9
+# And more is asked where the lexicon sees no sign, so that the classifier stands alone.
+_LIKELY_AMID_REASSURANCE, _LIKELY_WITH_NOTHING_ELSE = 0.7, 0.88
 _MOST_WORKS_LISTED = 20
 
 
@@ -29,10 +30,17 @@ _MOST_WORKS_LISTED = 20
 class _Attempt:
     fit: EventFit
     match: Match
+    is_amid_reassurance: bool
+
+    @property
+    def is_placed(self) -> bool:
+        return any(site and site.basis != "event" for site in (self.match.site, *self.match.rivals))
 
     @property
     def likelihood(self) -> float:
-        return sum(self.fit.finding.hazards.values())
+        """That the finding is of some hazard. A note that names a work is much less likely to be mere chat."""
+        finding = self.fit.finding
+        return sum(finding.hazards.values()) / (1 - 0.7 * self.is_placed * finding.likelihoods["off_topic"])
 
     @property
     def is_understood(self) -> bool:
@@ -41,9 +49,11 @@ class _Attempt:
         first = self.match.choices[0]
         in_its_own_words = self.fit.share_named(first.event) or (not hazards_named(first.event) and first.score > 0.3)
         fitting = first.listed and self.fit(first.event) > 0.3
-        placed = any(site and site.basis != "event" for site in (self.match.site, *self.match.rivals))
-        needed = _LIKELY_IF_LISTED if fitting else _LIKELY
-        if not placed and not is_borne_out(self.fit.finding.context):
+        if is_borne_out(self.fit.finding.context):
+            needed = _LIKELY_IF_LISTED if fitting else _LIKELY
+        elif self.is_placed and fitting:
+            needed = _LIKELY_AMID_REASSURANCE if self.is_amid_reassurance else _LIKELY_IF_LISTED + 0.1
+        else:
             needed = _LIKELY_WITH_NOTHING_ELSE
         return bool(in_its_own_words) or self.likelihood >= needed
 
@@ -65,7 +75,9 @@ class Planner:
 
     def _attempt(self, reading: Reading, finding: Finding, settled: Settled) -> _Attempt:
         fit = EventFit(finding, self._vectors)
-        return _Attempt(fit, Matcher(self._gazetteer, self._manuals, reading, fit, settled).match())
+        match = Matcher(self._gazetteer, self._manuals, reading, fit, settled).match()
+        reassures = any(clause.reassures for clause in reading.clauses)
+        return _Attempt(fit, match, reassures and not any(clause.contrasts for clause in reading.clauses))
 
     def _event_called(self, name: str, offered: Iterable[str]) -> str:
         """An event by its whole name, or by a part that only one of those on offer has."""
