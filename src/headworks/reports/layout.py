@@ -13,7 +13,7 @@ _ROW = 21
 # For each depth, the width of its boxes and of the gap before them, which holds the edge's label. 480 in all.
 _COLUMNS = ((62, 0), (64, 50), (106, 52), (94, 52))
 # A half-width letter, as a share of the font's size.
-_LETTER = 0.52
+_LETTER = 0.55
 FILLS = {
     "work": "D6E4F5", "office": "D6E4F5", "address": "D6E4F5",
     "event": "F9D9D4", "risk_value": "F9D9D4", "risk_level": "F9D9D4", "consequence": "F9D9D4",

@@ -28,7 +28,7 @@ class _Writer:
         return say(f"report.{key}", self._language, **values)
 
     def _kind(self, kind: str) -> str:
-        return kind_label(kind, self._language)
+        return kind_label(kind, self._language).capitalize()
 
     def _cite(self, text: object, source: Source | None) -> Text:
         if source is None:

@@ -1,31 +1,36 @@
 """A file of patrol notes: one a line, or one a row."""
 
+from collections.abc import Mapping
 from pathlib import Path
 
-from headworks.documents.model import Heading, Table
+from headworks.documents.model import Cell, Heading, Table
 from headworks.messages import HeadworksError
 from headworks.text.folding import one_line
 
 # The columns that say where, and are read before a row's note.
 _PLACES = ("office", "address", "work", "chainage")
-_ROWS_ABOVE_A_HEADER = 10
+_ROWS_ABOVE_A_HEADER, _LONGEST_HEADER = 10, 12
+
+
+def _whole(row: Mapping[int, Cell]) -> str:
+    return "，".join(one_line(cell.text) for cell in dict.fromkeys(row.values()) if cell.text)
 
 
 def _rows(table: Table) -> list[str]:
     from headworks.emergency.manual.tables import meaning_of
 
-    grid = [row for row in table.grid.values() if any(cell.text for cell in row.values())]
+    grid = [row for row in table.grid.values() if _whole(row)]
+    first = 0
     for n, header in enumerate(grid[:_ROWS_ABOVE_A_HEADER]):
         meanings = {column: meaning_of(cell.text) for column, cell in header.items()}
         notes = [column for column, meaning in meanings.items() if meaning == "note"]
-        is_title = len(set(header.values())) == 1 and any(len(set(row.values())) > 1 for row in grid[n + 1 :])
-        if notes and not is_title:
+        if notes and len(set(header.values())) > 1:
             columns = [column for place in _PLACES for column in meanings if meanings[column] == place] + notes
             filled = (row for row in grid[n + 1 :] if any(column in row and row[column].text for column in notes))
-            return [" ".join(dict.fromkeys(one_line(row[c].text) for c in columns if c in row)) for row in filled]
-    if len({cell.column for cell in table.cells if cell.text}) > 1:
-        raise HeadworksError("error.note_column")
-    return [one_line(cell.text) for cell in table.cells if cell.text]
+            return [_whole({column: row[column] for column in columns if column in row}) for row in filled]
+        first = n + 1 if notes and len(_whole(header)) <= _LONGEST_HEADER else first
+    # With no header to choose by, a row is one note: its commas may only have looked like separators.
+    return [_whole(row) for row in grid[first:]]
 
 
 def _notes(path: Path) -> list[str]:

@@ -204,7 +204,9 @@ def clauses(
     for sentence, (first, last) in enumerate(pairwise(stops)):
         here = [word for word in words if first <= word.start < last]
         cuts = {first, last, *(mark.end() for mark in _CLAUSE_END.finditer(text, first, last))}
-        cuts |= {word.start for word in here if "contrast" in word.labels} | {at for at in places if first < at < last}
+        cuts |= {word.start for word in here if "contrast" in word.labels}
+        governed = {word.end for word in here if word.labels & {"supposed", "denial"} and word.end - word.start > 1}
+        cuts |= {at for at in places if first < at < last} - governed
         pretended, listed = _is_exercise(here), _denied_list(text, here, first)
         for start, end in pairwise(sorted(cuts)):
             own = [word for word in here if start <= word.start < end]

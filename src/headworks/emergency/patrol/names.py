@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import Literal, NamedTuple
@@ -109,6 +109,20 @@ class Names:
             best[match.work.id, match.start] = match
         spans = {(match.start, match.proper_end, match.end, match.quality) for match in best.values()}
         return [match for match in best.values() if not any(_hides(span, match) for span in spans)]
+
+
+def _names_a_kind(word: Phrase) -> bool:
+    """A lone 管 or 洞 is more often a part than a work."""
+    return any(word.labels) and (word.end - word.start > 1 or "bridge" in word.labels)
+
+
+def has_unknown_name(text: str, offices: Sequence[Phrase]) -> bool:
+    """Whether a word for a kind of work has something like a name before it, in a note where no name was found."""
+    words = work_kinds().generic.find(text)
+    edges = {word.end for word in (*words, *offices)}
+    starts = [word.start for word in words if _names_a_kind(word) or word.end in {o.start for o in words}]
+    before = [text[max(start - 3, 0) : start].rstrip()[-2:] for start in starts if start not in edges]
+    return any(len(two) == 2 and two.isalpha() and two[1] not in _BEFORE_A_NAME + "个座条那这" for two in before)
 
 
 def _hides(span: tuple[int, int, int, float], match: NameMatch) -> bool:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from headworks.emergency.lexicon import lexicon, parts_in
-from headworks.emergency.patrol.clauses import BLANK, Clause, clauses
+from headworks.emergency.patrol.clauses import BLANK, Clause, blank, clauses
 from headworks.emergency.patrol.gazetteer import Gazetteer
 from headworks.emergency.patrol.names import NameMatch, Names
 from headworks.emergency.patrol.symptoms import BENIGN, likelihoods
@@ -22,6 +22,7 @@ MAX_NOTE_LENGTH = 2000
 # 风险量值为6.1; "risk value of 6.1"
 _RISK_VALUE = re.compile(r"(?:风险量?值|量值|risk (?:value|score))[ :=是为约]{0,3}(?:of |is )?(\d{1,2}(?:\.\d{1,2})?)")
 _TELLING = frozenset({"gate", "pipe", "fuel"})
+_WHERE = re.compile(r"\b(?:on|in|at|along|of|the|and|is|are|was|were)\b")
 _WORD = re.compile(r"[一-鿿a-z]{2}")
 # How likely trouble must be for a clause to report it, and how unlikely for a note to be called clear.
 _TROUBLE, _TROUBLE_WITH_A_SIGN, _DOUBT, _DOUBT_WITH_A_SIGN = 0.6, 0.3, 0.45, 0.12
@@ -82,7 +83,9 @@ class Reading:
 def _trouble(clause: Clause) -> float:
     if clause.has("hazard_name") or clause.has("trouble"):
         return 1.0
-    if not _WORD.search(clause.said) and not clause.signs:
+    parts = [(w.start - clause.start, w.end - clause.start) for w in clause.words if w.labels <= lexicon().parts]
+    # What is left of "no cracks on the slope" only says where.
+    if not _WORD.search(_WHERE.sub("", blank(clause.said, parts))) and not clause.signs:
         return 0.0
     chances = likelihoods([clause])
     return 1 - sum(chances[label] for label in BENIGN)

@@ -22,7 +22,7 @@ _UNIT = re.compile(r"[一-鿿]|[a-z']+|\d+")
 # Log-odds that the lexicon adds, whatever the classifier learnt, so that a user's own words and hazards count.
 _FOR_A_SIGN, _FOR_A_NAME, _FOR_A_NEW_HAZARD = 0.6, 1.5, 6.0
 # A long sign (打不开, 往外冒) is seldom an accident of spelling, as the 卡 of 饭卡 is.
-_AGAINST_BENIGN = 1.5
+_AGAINST_BENIGN = 3.0
 _WEIGHT_OF_GROUPS = 0.6
 
 

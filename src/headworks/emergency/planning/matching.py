@@ -8,7 +8,7 @@ from headworks.emergency.controls import LEADS_TO
 from headworks.emergency.kinds import RIVER, work_kinds
 from headworks.emergency.lexicon import hazards_named, lexicon
 from headworks.emergency.patrol.gazetteer import Gazetteer, Work
-from headworks.emergency.patrol.names import SURE
+from headworks.emergency.patrol.names import SURE, has_unknown_name
 from headworks.emergency.patrol.note import Reading
 from headworks.emergency.patrol.spelling import spellings
 from headworks.emergency.planning.events import EventFit
@@ -144,6 +144,8 @@ class Matcher:
         best = max(map(self._event_fit, found), default=0.0)
         fitting = sorted((site for site in found if self._event_fit(site) >= 0.6 * best), key=self._merit, reverse=True)
         if fitting and all(_is_one_work(site.work, fitting[0].work) for site in fitting):
+            if has_unknown_name(self._reading.note, self._reading.offices):
+                return Match(rivals=fitting[:1], choices=self._anywhere(offices), reason=Message.of("plan.loose_name"))
             return self._at(fitting[0], fitting)
         return Match(rivals=fitting, choices=self._anywhere(offices), reason=Message.of("plan.no_place"))
 

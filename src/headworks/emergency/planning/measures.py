@@ -42,6 +42,7 @@ def _suitability(handling: Handling, work: Work, fit: EventFit) -> float:
     by_wording = 0.1 * fit.wording(f"{control.name} {control.subtype}") + 0.3 * fit.share_named(
         control.subtype or control.name
     )
+    by_hazard -= 0.05 * len(narrower)
     return by_hazard + by_part + by_kind + by_wording - 0.3 * (handling.basis == "nearest")
 
 

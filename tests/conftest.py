@@ -1,0 +1,81 @@
+import io
+import json
+import os
+from contextlib import redirect_stderr, redirect_stdout
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from headworks import cli, examples
+from headworks.workspace import Workspace
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _no_settings(monkeypatch):
+    for name in ("HEADWORKS_STORE", "HEADWORKS_LANG", "HEADWORKS_KNOWLEDGE"):
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def workspace(tmp_path):
+    with Workspace(tmp_path / "store.db") as opened:
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def canal(tmp_path_factory):
+    """The fictional canal, in Chinese. Tests must not change it."""
+    with Workspace(tmp_path_factory.mktemp("zh") / "store.db") as opened:
+        opened.ingest(examples.documents("zh"))
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def english_canal(tmp_path_factory):
+    with Workspace(tmp_path_factory.mktemp("en") / "store.db") as opened:
+        opened.ingest(examples.documents("en"))
+        yield opened
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of real documents, where there is one."""
+    if not (folder := os.environ.get("HEADWORKS_SHARED")):
+        pytest.skip("HEADWORKS_SHARED is not set")
+    return Path(folder)
+
+
+@dataclass
+class Done:
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def headworks(tmp_path, monkeypatch):
+    """Runs the command in this process, in an empty folder."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "200")
+
+    def run(*arguments):
+        out, err = (io.TextIOWrapper(io.BytesIO(), encoding="utf-8", write_through=True) for _ in range(2))
+        with redirect_stdout(out), redirect_stderr(err):
+            try:
+                status = cli.run([str(argument) for argument in arguments])
+            except SystemExit as stopped:
+                status = stopped.code
+        return Done(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
+
+    return run
