@@ -176,6 +176,10 @@ def test_a_quantity_reads_alike_with_or_without_thousands_separators(number, uni
     assert parse_quantity(f"{number:,}{unit}") == parse_quantity(f"{number}{unit}") == (number, unit.strip())
 
 
-@pytest.mark.parametrize("text", ["1,5", "1.234,5", "3~5", "-"])
+@pytest.mark.parametrize("text", ["1,5", "1.234,5", "3~5", "-", "3.000", "3千条", "200余条"])
 def test_an_ambiguous_quantity_is_not_guessed(text):
     assert parse_quantity(text) is None
+
+
+def test_a_quantity_in_a_spreadsheet_s_exponent_form_keeps_its_size():
+    assert parse_quantity("2E+03") == (2000, "")

@@ -11,8 +11,13 @@ from headworks.graph.model import Entity
 from headworks.text.chainage import find_chainages
 from headworks.text.folding import fold, name_key, one_line
 
-# 2000, 2,000 条, 1.5万条, 80m³. Not 1,5 or 1.234,5, whose comma may be a decimal point.
-_QUANTITY = re.compile(r"(\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?) ?(万?) ?([^\d\s.,~\-+×/()][^\s,]{0,9})?")
+# 2000, 2,000 条, 1.5万条, 2E+03, 80m³. Not 1,5 or 3.000, whose mark may be a decimal point or a separator.
+_QUANTITY = re.compile(
+    r"(?![1-9]\d{0,2}\.\d{3}(?![\d万e]))(\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?(?:e\+?\d{1,2})?)"
+    r" ?(万?) ?((?:[^\W\d_]|[㎡㎥]){1,9}[23]?)?"
+)
+# 3千条 and 200余条 are not 3 and 200 of some unit, though 千克 is one.
+_VAGUE = re.compile(r"(?:千(?![克米瓦])|[百亿余多]).*")
 _OF_THE_POINT = ("material_point", "chainage", "address", "office", "storage")
 _TOTAL = re.compile(r"[合总小]计|(?:sub)?total")
 
@@ -23,7 +28,7 @@ def parse_quantity(text: str) -> tuple[Decimal, str] | None:
     ((Decimal('15000.0'), '条'), (Decimal('2000'), ''), None)
     """
     match = _QUANTITY.fullmatch(fold(text).strip())
-    if match is None:
+    if match is None or _VAGUE.fullmatch(match[3] or ""):
         return None
     return Decimal(re.sub("[, ]", "", match[1])) * (10_000 if match[2] else 1), match[3] or ""
 

@@ -1,9 +1,11 @@
 """Finding works' names in a note: whole, shortened, in part, or mistyped."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 from functools import cache
 from typing import Literal, NamedTuple
 
@@ -31,6 +33,7 @@ _LONG_STEM = 4
 # How far from a stem its kind may stand and still be part of the name: 刁河[渡槽进口]节制闸
 _GAP = 5
 _FOR_EACH_FURTHER_WORD = 0.012
+_NUMBER_OR_SIDE = re.compile(r"\d+|north|south|east|west|left|right|upper|lower")
 _BEFORE_A_NAME = "到在了的是看从至和与处所段过去现查于把对往向离近让说天午上晚"
 
 
@@ -290,11 +293,13 @@ class _Search:
     def _typos(self, entries: Iterable[_Entry], stop: int, shortest: int) -> Iterator[NameMatch]:
         for entry in entries:
             stem = entry.spelling.stem
-            at = stop - len(stem)
-            if at >= 0 and len(stem) >= shortest and (cost := _cost_of_typo(stem, self._key[at:stop])):
-                start, end = self._span(at, len(stem))
-                if not any(office.start <= start and end <= office.end for office in self._offices):
-                    yield self._match(entry, at, len(stem), cost + 0.08 * (not self._starts_cleanly(start)), "typo")
+            # In Latin letters, a slip may also drop or add one.
+            for length in (len(stem) - 1, len(stem), len(stem) + 1) if stem.isascii() else (len(stem),):
+                at = stop - length
+                if at >= 0 and length >= shortest and (cost := _cost_of_typo(stem, self._key[at:stop])):
+                    start, end = self._span(at, length)
+                    if not any(office.start <= start and end <= office.end for office in self._offices):
+                        yield self._match(entry, at, length, cost + 0.08 * (not self._starts_cleanly(start)), "typo")
 
     def _starts_cleanly(self, start: int) -> bool:
         before = self._text[start - 1 : start] if start else ""
@@ -303,6 +308,9 @@ class _Search:
 
 def _cost_of_typo(stem: str, typed: str) -> float | None:
     """None unless a slip could turn one into the other. A number or a direction is never a slip."""
+    if stem.isascii() or typed.isascii():
+        same_marks = _NUMBER_OR_SIDE.findall(stem) == _NUMBER_OR_SIDE.findall(typed)
+        return 0.12 if stem != typed and same_marks and SequenceMatcher(None, stem, typed).ratio() >= 0.85 else None
     wrong = [(meant, got) for meant, got in zip(stem, typed, strict=True) if meant != got]
     if not 0 < len(wrong) <= min(2, len(stem) - 1) or not typed.isalnum():
         return None
@@ -310,8 +318,6 @@ def _cost_of_typo(stem: str, typed: str) -> float | None:
         return None
     right = [meant for meant, got in zip(stem, typed, strict=True) if meant == got]
     telling = sum(character not in PLACE_ENDINGS and not _tells_works_apart(character) for character in right)
-    if stem.isascii() or typed.isascii():
-        return 0.15 if telling > 3 and (len(wrong) == 1 or sorted(stem) == sorted(typed)) else None
     if all(sound_alike(*pair) for pair in wrong):
         return 0.07 * len(wrong) + 0.04 * (telling == 0)
     if len(wrong) > 1:
