@@ -13,7 +13,12 @@ WEIGHTS = {"event": 0.6, "work": 0.2, "part": 0.2}
 def top_five(plan, events, vectors):
     """`plan` supplies the mentions, which the paper takes from its tagger."""
     said = {kind: " ".join(m.text for m in plan.mentions if m.type == kind) for kind in WEIGHTS}
-    risk = set(units(said["event"] or plan.note))
+    # The tagged words alone make a weaker baseline than the whole note less its place.
+    said["event"] = plan.note
+    for mention in plan.mentions:
+        if mention.type in ("office", "work", "chainage", "address"):
+            said["event"] = said["event"].replace(mention.text, " ")
+    risk = set(units(said["event"]))
     candidates = sorted(events, key=lambda event: -jaccard(risk, set(units(event))))[:20]
     weighted = [[weight * value for value in vectors.vector(said[kind])] for kind, weight in WEIGHTS.items()]
     aim, target = (

@@ -117,7 +117,7 @@ def link(event: str, kind: str, section: Sequence[str], controls: Sequence[Contr
 def _best(event: str, kind: str, section: Sequence[str], controls: Mapping[int, Control]) -> list[Link]:
     """For each hazard that the event names, the rows that fit best."""
     chosen: dict[int, tuple[float, str]] = {}
-    for hazard in sorted(hazards_named(event)) or [""]:
+    for hazard in sorted(work_kinds().hazard_at(kind, named) for named in hazards_named(event)) or [""]:
         fits = {n: fit for n, c in controls.items() if (fit := _weigh(event, hazard, kind, section, c))}
         least = max((score for score, _ in fits.values()), default=0) - _MARGIN
         chosen |= {n: max(fit, chosen.get(n, fit)) for n, fit in fits.items() if fit[0] >= least}

@@ -35,6 +35,9 @@ class WorkKinds:
     def family(self, kind: str) -> str:
         return str(self._kinds.get(kind, {}).get("family", kind))
 
+    def hazard_at(self, kind: str, hazard: str) -> str:
+        return str(self._kinds.get(kind, {}).get("reads", {}).get(hazard, hazard))
+
     def parts(self, kind: str) -> frozenset[str]:
         return frozenset(self._kinds.get(kind, {}).get("parts", ()))
 

@@ -22,9 +22,9 @@ class Hazard:
     near: Mapping[str, float]
     narrows: Mapping[str, list[str]]
 
-    def shown_by(self, groups: Set[str]) -> int:
-        """How many word groups the fullest of its signs has among these; 0 if no sign is there."""
-        return max((len(sign) for sign in self.signs if all(choice & groups for choice in sign)), default=0)
+    def shown_by(self, groups: set[str]) -> bool:
+        """Whether one of its signs is among these word groups."""
+        return any(all(map(groups.intersection, sign)) for sign in self.signs)
 
 
 class Lexicon:

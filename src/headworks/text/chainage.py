@@ -19,6 +19,8 @@ _IN_WORDS = f"[{''.join(_DIGITS | _UNITS)}]"
 _SPOKEN_POINT = re.compile(
     rf"(?P<k>k)?(?<!{_IN_WORDS})(?P<km>{_IN_WORDS}{{1,7}})(?:加|公里加?)(?P<m>{_IN_WORDS}{{1,5}})"
 )
+# K15.5, 桩号15.5公里
+_DECIMAL_POINT = re.compile(r"(?:(?<![a-z])k|(?<=桩号))(?P<km>\d{1,5})\.(?P<m>\d{1,3})(?![\d+.])")
 # What joins the two ends of a stretch: ～, ~~, -, 至, 到, to
 _UNTIL = re.compile(r"[米m]? {0,3}(?:[~\-—–]{1,3}|至|到|to) {0,3}")
 
@@ -100,6 +102,8 @@ def _points(folded: str) -> list[_Point]:
         if lettered or len(match["m"].partition(".")[0]) >= 3 or folded.endswith("桩号", 0, match.start()):
             route = (match["route"] or "").upper() if lettered else None
             points.append(_Point(*match.span(), route, int(match["km"]), Decimal(match["m"])))
+    for match in _DECIMAL_POINT.finditer(folded):
+        points.append(_Point(*match.span(), "", int(match["km"]), Decimal(match["m"].ljust(3, "0"))))
     for match in _SPOKEN_POINT.finditer(folded):
         if match["k"] or len(match["m"]) >= 3 or "百" in match["m"]:
             points.append(_Point(*match.span(), "", _number(match["km"]), Decimal(_number(match["m"]))))

@@ -1,12 +1,13 @@
 """Finding works' names in a note: whole, shortened, in part, or mistyped."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from difflib import SequenceMatcher
 from functools import cache
+from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from headworks.emergency.kinds import RIVER, work_kinds
@@ -77,7 +78,12 @@ class Names:
             self._works[work.name].append(work)
         for subject, alias in gazetteer.aliases:
             self._works[one_line(alias)] += [by_id[subject]] if subject in by_id else []
-        self._keys = dict(zip(self._works, key_of("\n".join(self._works)).text.split("\n"), strict=True))
+        self._names = list(self._works)
+        self._joined = key_of("\n".join(self._names)).text
+        self._keys = self._joined.split("\n")
+        self._line_starts = list(accumulate((len(key) + 1 for key in self._keys), initial=0))
+        # These have further spellings, which their keys do not show.
+        self._composite = [name for name in self._names if "、" in name or "#" in name or name[-1] in ")）"]
         self._entries, self.holding, self.of_family = (
             cache(self._entries_of),
             cache(self._holding),
@@ -88,7 +94,12 @@ class Names:
         return [_Entry(w, s) for s in spellings(name) for w in self._works[name] if s.stem or not _is_unnamed(w)]
 
     def _holding(self, text: str) -> list[str]:
-        return [name for name, key in self._keys.items() if text in key]
+        found, at = [], self._joined.find(text)
+        while at >= 0:
+            line = bisect_right(self._line_starts, at)
+            found.append(self._names[line - 1])
+            at = self._joined.find(text, self._line_starts[line])
+        return found
 
     def _of_family(self, family: str) -> list[_Entry]:
         names = (name for name, works in self._works.items() if any(work.family == family for work in works))
@@ -97,9 +108,7 @@ class Names:
     def like(self, key: str, telling: Iterable[str]) -> list[_Entry]:
         """The names that hold one of a note's telling pairs of characters, or that have none of their own."""
         names = [name for pair in telling for name in self.holding(pair)]
-        names += [
-            name for name, own in self._keys.items() if own in key or "、" in own or name[-1] in ")）" or "#" in name
-        ]
+        names += [name for name, own in zip(self._names, self._keys, strict=True) if own in key] + self._composite
         return [entry for name in dict.fromkeys(names) for entry in self._entries(name)]
 
     def find(self, text: str, offices: list[Phrase]) -> list[NameMatch]:
@@ -231,7 +240,7 @@ class _Search:
                 proper_end = self._span(at + whole.index(stem), len(stem))[1] if stem and stem in whole else start
                 # 引水闸 or 调压塔 may be a name, or only a kind.
                 is_its_office = any(entry.work.office_id in office.labels for office in self._offices)
-                quality = 1.0 if stem else 0.85 if whole[0].isdigit() or is_its_office else 0.62
+                quality = 1.0 if stem else 0.95 if is_its_office else 0.85 if whole[0].isdigit() else 0.62
                 quality += further - self._cost_of_what_precedes(at)
                 yield NameMatch(entry.work, start, proper_end, end, quality, "name")
         if not stem:

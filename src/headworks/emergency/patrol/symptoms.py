@@ -30,10 +30,10 @@ def _groups(clauses: Sequence[Clause]) -> set[str]:
     return {label for clause in clauses for word in clause.words for label in word.labels} - lexicon().cues
 
 
-def _evidence(clauses: Sequence[Clause]) -> tuple[dict[str, int], set[str]]:
+def _evidence(clauses: Sequence[Clause]) -> tuple[set[str], set[str]]:
     """The hazards whose signs are there, and those that are named outright."""
     groups = _groups(clauses)
-    shown = {name: count for name, hazard in lexicon().hazards.items() if (count := hazard.shown_by(groups))}
+    shown = {name for name, hazard in lexicon().hazards.items() if hazard.shown_by(groups)}
     return shown, {hazard for clause in clauses for hazard in lexicon().named_in(clause.said)}
 
 

@@ -39,7 +39,7 @@ def _cautions(site: Site, choices: Sequence[Choice], fit: EventFit, found: Seque
         yield Message.of("plan.no_value")
     elif choice.risk and choice.risk.level and choice.risk.level.attributes.get("default_scale"):
         yield Message.of("notice.default_scale")
-    if choice.score < 2 * 0.42 and fit(choice.event) < _GOOD_FIT and choice.listed:
+    if choice.listed and fit(choice.event) < _GOOD_FIT and choice.score < 1:
         yield Message.of("plan.weak_event")
     elif len(choices) > 1 and choices[1].score > _CLOSE_SECOND * choice.score:
         yield Message.of("plan.close_second", event=choices[1].event)

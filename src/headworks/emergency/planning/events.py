@@ -1,9 +1,9 @@
 """Ranking events against a finding: by its hazard, its part, and the paper's score for wording."""
 
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 
-from headworks.emergency.lexicon import answers, event_names, hazards_named, subjects_by_hazard
+from headworks.emergency.lexicon import answers, event_names, hazards_named, lexicon, subjects_by_hazard
 from headworks.emergency.patrol.note import Finding
 from headworks.learning.vectors import Vector, WordVectors, cosine
 from headworks.text.folding import name_key
@@ -20,6 +20,12 @@ _IF_NO_PART_IS_SAID, _IF_ANOTHER_PART = 0.85, 0.72
 def _normalised(weights: Mapping[str, float]) -> dict[str, float]:
     total = sum(weights.values())
     return {name: weight / total for name, weight in weights.items() if weight > total / 1000}
+
+
+@lru_cache(maxsize=4096)
+def _answered(weights: tuple[tuple[str, float], ...]) -> dict[str, float]:
+    """How well an event answers each hazard, given the weight of each hazard that it names."""
+    return {hazard: max(answers(hazard, {named}) * w for named, w in weights) for hazard in lexicon().hazards}
 
 
 class EventFit:
@@ -72,12 +78,13 @@ class EventFit:
             by_part = 1.0 if parts & said else 0.92 if not parts else _IF_ANOTHER_PART if said else _IF_NO_PART_IS_SAID
             # 坡面渗水、坡面变形 is about seepage first.
             weights[named] = by_part * (1.0 if answers(first, {named}) >= 0.5 else 0.88)
-        return sum(p * max(answers(h, {named}) * w for named, w in weights.items()) for h, p in self._hazards.items())
+        answered = _answered(tuple(weights.items()))
+        return sum(p * answered[hazard] for hazard, p in self._hazards.items())
 
     def __call__(self, event: str, sign: str = "") -> float:
         """`sign` is how the manual itself describes the event, where it does."""
         if (event, sign) not in self._fits:
             by_name = _WEIGHT_OF_THE_NAME * self.share_named(event) * min(len(event) / 4, 1.5)
-            by_wording = _WEIGHT_OF_WORDING * self.wording(f"{event} {sign}")
-            self._fits[event, sign] = self._of_hazards_and_parts(event) + by_name + by_wording
+            fit = self._of_hazards_and_parts(event) + by_name
+            self._fits[event, sign] = fit + _WEIGHT_OF_WORDING * self.wording(f"{event} {sign}")
         return self._fits[event, sign]

@@ -21,7 +21,7 @@ _WEIGHT_OF_THE_EVENT = 0.4
 # Works that the note points to within this much of each other are not told apart by it.
 _TIE = 0.008
 # What an event's score keeps when it is listed only for a work at the same place, or elsewhere in the manual.
-_IF_NEXT_DOOR, _IF_ELSEWHERE = 0.6, 0.42
+_IF_NEXT_DOOR, _IF_ELSEWHERE = 0.55, 0.36
 _NEGLIGIBLE = 0.03
 _METRES_NEXT_DOOR = 100
 _METRES_FOR_ONE_WORK = 1000

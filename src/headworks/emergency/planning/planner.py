@@ -151,8 +151,9 @@ class Planner:
     ) -> tuple[FurtherHazard, ...]:
         """The findings at other places, and the clauses that show another hazard by themselves."""
         findings = [attempt.fit.finding for attempt in understood]
-        alone = [self._attempt(reading, part, settled) for finding in findings for part in finding.apart()]
-        sure = [a for a in alone if max(a.fit.finding.hazards.values(), default=0) >= _LIKELY_AS_A_FURTHER_HAZARD]
+        alone = [part for finding in findings for part in finding.apart()]
+        likely = [part for part in alone if max(part.hazards.values(), default=0) >= _LIKELY_AS_A_FURTHER_HAZARD]
+        sure = [self._attempt(reading, part, settled) for part in likely]
         seen = {(main.fit.finding.place, main.match.choices[0].event)}
         further = []
         for attempt in (*understood, *sure):
