@@ -53,9 +53,10 @@ def test_a_plan_as_json_has_the_documented_fields(ingested):
         ("a.csv", "青岚K15+500，堤脚冒浑水\n芦花河渡槽正常\n".encode()),
         ("a.csv", "巡查记录\n青岚K15+500，堤脚冒浑水\n芦花河渡槽，一切正常\n".encode()),
         ("a.csv", "巡查记录\n日期;桩号;巡查情况\n7月1日;K15+500;堤脚冒浑水\n;;\n7月2日;K5+200;正常\n".encode("utf-16")),
+        ("a.csv", "日期,位置,巡查情况,备注\n7月1日,K15+500,,堤脚冒浑水\n7月2日,K5+200,正常,\n".encode()),
         ("a.xlsx", samples.xlsx([["巡查记录"], ["K15+500堤脚冒浑水"], ["芦花河渡槽正常"]])),
     ],
-    ids=["lines", "bare", "headed", "columns", "sheet"],
+    ids=["lines", "bare", "headed", "columns", "remarks", "sheet"],
 )
 def test_a_file_of_notes_gives_a_line_for_each(ingested, name, content):
     Path(name).write_bytes(content)
@@ -106,7 +107,7 @@ def test_ingest_exits_1_if_some_files_are_refused_and_2_if_all_are(headworks, tm
 
 
 def test_status_search_show_remove_and_reread_tell_one_story(ingested):
-    assert re.search(r"青岚管理处风险手册.md +\w{16} +风险手册 +34/34", ingested("status").out)
+    assert re.search(r"青岚管理处风险手册.md +\w{16} +风险手册 +35/35", ingested("status").out)
     (hit,) = (e for e in ingested("search", "芦花 渡槽", "--json").json["entities"] if e["kind"] == "work")
     assert hit["where"] in ingested("search", "芦花河").out
     assert "芦花河渡槽 ─风险量值→ 8.1" in ingested("show", hit["id"]).out

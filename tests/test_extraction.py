@@ -120,9 +120,12 @@ def test_lists_side_by_side_are_not_paired_by_row(workspace, tmp_path):
 
 
 def test_a_measure_that_only_refers_to_another_brings_it_along(workspace, tmp_path):
-    controls = [CONTROLS[0], ["槽墩冲刷", "用挖掘机抛块石"], ["槽身渗漏", "同上"]]
+    controls = [CONTROLS[0], ["槽墩冲刷", "用挖掘机抛块石"], ["槽身渗漏", "参见槽墩冲刷"]]
     workspace.ingest(manual(tmp_path, RISKS, PREVENTION, controls))
-    assert {measure.text for measure in workspace.plan("柳河渡槽槽身漏水").measures} == {"用挖掘机抛块石", "同上"}
+    assert {measure.text for measure in workspace.plan("柳河渡槽槽身漏水").measures} == {
+        "用挖掘机抛块石",
+        "参见槽墩冲刷",
+    }
 
 
 @pytest.mark.parametrize(("value", "level"), [("4", "I"), ("4.1", "II"), ("9", "II"), ("15", "III"), ("15.1", "IV")])
@@ -183,3 +186,38 @@ def test_an_ambiguous_quantity_is_not_guessed(text):
 
 def test_a_quantity_in_a_spreadsheet_s_exponent_form_keeps_its_size():
     assert parse_quantity("2E+03") == (2000, "")
+
+
+def test_no_line_of_a_passage_is_lost_in_silence(workspace, tmp_path):
+    lines = [
+        "风险事件：渗漏",
+        "抢险措施：",
+        "1. 先引流",
+        "注意：严禁直接封堵。",
+        "2. 派人值守",
+        "抢险物资：编织袋500条",
+        "另有附图。",
+    ]
+    lines += ["风险事件：冲刷；应对措施：抛石", "【风险事件】漫顶【抢险措施】筑子堤"]
+    (path := tmp_path / "方案.txt").write_text("\n".join(lines), encoding="utf-8")
+    assert notices(workspace.ingest(path)) == ["passage_unused"]
+    steps = {("渗漏", step) for step in lines[2:5]}
+    assert triples(workspace, "controlled_by") == steps | {("冲刷", "抛石"), ("漫顶", "筑子堤")}
+
+
+def test_a_register_keeps_its_offices_apart_and_reads_ditto_marks(workspace, tmp_path):
+    rows = [
+        ["管理处", "工程名称", "风险事件", "处置措施"],
+        ["甲河管理处", "红旗闸", "卡阻", "停机"],
+        ["〃", "〃", "漫顶", "同上"],
+        ["乙河管理处", "青石闸", "管涌", ""],
+        ["", "青石渡槽", "", "补漏"],
+    ]
+    (path := tmp_path / "台账.xlsx").write_bytes(samples.xlsx(rows))
+    assert notices(workspace.ingest(path)) == ["event_without_control", "row_without_event"]
+    assert triples(workspace, "belongs_to") == {
+        ("红旗闸", "甲河管理处"),
+        ("青石闸", "乙河管理处"),
+        ("青石渡槽", "乙河管理处"),
+    }
+    assert triples(workspace, "controlled_by") == {("卡阻", "停机"), ("漫顶", "停机")}

@@ -70,6 +70,10 @@ def test_everyday_words_find_the_work_and_its_event(canal, note, work, event):
         ("A van has gone off Milfield bridge into the water", "ok", "Vehicle in the canal"),
         ("Slabs have lifted at K9+100", "ok", "Lining heave"),
         ("Checked Alder Brook Aqueduct: no leaks or cracks, all normal", "all_clear", None),
+        ("K15+500 no cracks, seepage or slips", "all_clear", None),
+        ("K15+500 no cracks but piping", "ok", "Seepage failure"),
+        ("Alder Brook Aqueduct scour", "ok", "Pier scour"),
+        ("K15+500 is dry. Could not inspect, no access", "no_match", None),
         ("Who is bringing lunch tomorrow?", "no_match", None),
     ],
 )
@@ -122,6 +126,15 @@ def test_a_note_that_says_nothing_is_wrong_is_all_clear(canal, note):
         "芦花河渡槽正常吗？",
         "芦花河渡槽",
         "食堂饭菜正常",
+        "K15+500无裂缝有管涌",
+        "K15+500不排除管涌",
+        "K15+500无法确认是否渗水，水位正常",
+        "K15+500未发现渗水以外的问题",
+        "K15+500为防止管涌扩大已堆沙袋",
+        "鹤鸣沟节制闸闸门不能正常关闭",
+        "鹤鸣沟节制闸闸门未恢复正常",
+        "鹤鸣沟节制闸昨天正常，今天不行",
+        "K15+500隐患未处理",
     ],
 )
 def test_nothing_else_is_all_clear(canal, note):
@@ -159,6 +172,23 @@ def test_several_hazards_are_each_placed_and_answered(canal):
     assert all(hazard.measures for hazard in plan.hazards)
 
 
+def test_hazards_listed_in_one_breath_are_all_answered(canal):
+    plan = canal.plan("K15+500滑坡、管涌和漫顶，还有人落水")
+    assert {plan.event, *(hazard.event for hazard in plan.hazards)} == {"渠坡失稳", "渗流破坏", "渠堤漫顶"}
+    assert "also_unread" in cautions(plan)
+
+
+def test_a_chainage_far_from_the_named_work_is_pointed_out(canal):
+    assert "place_disagrees" in cautions(canal.plan("芦花河渡槽K200+000槽墩冲刷"))
+
+
+def test_of_two_editions_the_higher_risk_is_used_and_the_other_is_named(workspace, tmp_path):
+    higher = [[text.replace("6.5", "16") for text in row] for row in RISKS]
+    workspace.ingest([manual(tmp_path / "old"), manual(tmp_path / "new", higher, PREVENTION, CONTROLS)])
+    plan = workspace.plan("柳河渡槽槽身漏水")
+    assert (plan.risk_value, "several_manuals" in cautions(plan)) == (16, True)
+
+
 def test_an_event_that_is_not_listed_for_the_work_is_answered_and_marked(canal):
     plan = canal.plan("K9+000堤脚翻砂冒浑水")
     assert (plan.status, plan.work.name, plan.event, plan.event_listed) == ("ok", "深挖方渠道", "渗流破坏", False)
@@ -187,6 +217,7 @@ def test_a_place_with_two_bridges_is_ambiguous_until_one_is_chosen(canal):
 
 def test_the_event_can_be_chosen_by_its_name_or_a_part_of_it(canal):
     assert canal.plan("K15+500堤脚冒浑水", event="漫顶").measures[0].when == "渠堤漫顶"
+    assert canal.plan("K15+500", event="管涌").event == "渗流破坏"
     assert canal.plan("芦花河渡槽", event="槽身渗漏").status == "ok"
     with pytest.raises(HeadworksError, match=r"Choose from: .*渗流破坏"):
         canal.plan("K15+500堤脚冒浑水", event="地震")
@@ -215,7 +246,7 @@ def test_one_office_never_gets_another_s_measures(two_offices):
 
 
 def test_an_office_that_contradicts_the_chainage_is_questioned(two_offices):
-    plan = two_offices.plan("柳林管理处K51+200槽身漏水")
+    plan = two_offices.plan("柳林K51+200槽身漏水")
     assert (plan.status, plan.reason.key) == ("ambiguous", "plan.other_office")
 
 

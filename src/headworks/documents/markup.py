@@ -44,6 +44,8 @@ def _read(markup: str, outline: Outline) -> None:
         raised.text = (raised.text or "").translate(SUPERSCRIPTS)
     for element, text in _flow(root, root):
         if element.tag == "table":
+            # A tag left open in the caption swallows the rows after it.
+            element.extend(_rows(element))
             caption = " ".join(part for title in element.findall("caption") for _, part in _flow(title, title))
             outline.add_table(_cells(element), caption.strip())
         else:
@@ -90,8 +92,12 @@ def _paragraphs(cell: _Element) -> Iterator[str]:
             yield text
 
 
+def _rows(table: _Element) -> list[_Element]:
+    return [row for row in table.iter("tr") if next(row.iterancestors("table")) is table]
+
+
 def _cells(table: _Element) -> list[Cell]:
-    rows = table.xpath("./tr | ./*[not(self::table)]/tr")
+    rows = _rows(table)
     cells, covered = [], 0
     busy_until: dict[int, int] = {}
     for row, row_element in enumerate(rows, 1):

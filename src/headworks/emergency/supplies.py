@@ -1,5 +1,6 @@
 """Equipment and materials, as measures and stock lists name them."""
 
+import re
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -7,6 +8,8 @@ from headworks.text import knowledge
 from headworks.text.folding import name_key
 from headworks.text.phrases import Phrases
 
+# 编织袋[500条], 块石[（粒径30cm）]
+_REMARK_OR_AMOUNT = re.compile(r"(?<=.) ?(?:[（(].*|[×x]? ?\d[\d.]*万? ?[^\d\s]{0,3}[23]?$|若干$)")
 KINDS = ("equipment", "material")
 
 
@@ -42,6 +45,6 @@ def supplies_in(text: str) -> tuple[NamedSupply, ...]:
 def as_supply(name: str, kind: str = "material") -> NamedSupply:
     """An item of a list. Its last known word says what it is: 柴油发电机 is a generator, but 水泵配件 is no pump."""
     known = supplies_in(name)
-    bare = name.replace("（", "(").partition("(")[0].strip()
+    bare = _REMARK_OR_AMOUNT.sub("", name)
     head = next((supply for supply in reversed(known) if bare.endswith(supply.name)), None)
-    return NamedSupply(head.kind, name, head.identity) if head else NamedSupply(kind, name, name_key(name))
+    return NamedSupply(head.kind, name, head.identity) if head else NamedSupply(kind, name, name_key(bare))

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import astuple
 from pathlib import Path
+from urllib.parse import quote
 
 from headworks.documents.model import Locator
 from headworks.graph.extraction import Extraction, locator_json
@@ -29,11 +30,18 @@ def explained(path: Path) -> Iterator[None]:
         raise HeadworksError("error.store", path=path, cause=error) from error
 
 
+def _address(path: Path) -> str:
+    """In a folder that cannot be written, SQLite cannot keep its log, and reads the file only if told it is fixed."""
+    path = path.resolve()
+    is_fixed = path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+    return f"file:{quote(os.fsencode(path))}{'?immutable=1' * is_fixed}"
+
+
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         with explained(path):
-            self._db = sqlite3.connect(path, timeout=_SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None)
+            self._db = sqlite3.connect(_address(path), _SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None, uri=True)
             try:
                 migrate(self._db, str(path))
                 self._db.execute("PRAGMA foreign_keys = ON")

@@ -4,7 +4,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Literal
+from typing import Literal, Protocol, runtime_checkable
 
 Language = Literal["zh", "en"]
 
@@ -20,17 +20,22 @@ def say(key: str, language: Language, /, **values: object) -> str:
     return catalogue()[key][language].format(**values)
 
 
+@runtime_checkable
+class Sayable(Protocol):
+    def text(self, language: Language) -> str: ...
+
+
 @dataclass(frozen=True)
 class Message:
     """Something to say, kept apart from the language that it will be said in."""
 
     key: str
-    values: tuple[tuple[str, "str | Message"], ...] = ()
+    values: tuple[tuple[str, str | Sayable], ...] = ()
 
     @classmethod
     def of(cls, key: str, /, **values: object) -> "Message":
         return cls(
-            key, tuple((name, value if isinstance(value, Message) else str(value)) for name, value in values.items())
+            key, tuple((name, value if isinstance(value, Sayable) else str(value)) for name, value in values.items())
         )
 
     def text(self, language: Language) -> str:

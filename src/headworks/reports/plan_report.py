@@ -41,7 +41,8 @@ class _Writer:
         return tuple(self._cite(item.text, item.source) for item in items)
 
     def _level(self, level: str | None, meaning: str | None = None) -> str:
-        return self.say("level_with_meaning" if meaning else "level", level=level, meaning=meaning) if level else ""
+        name = self.say("level", level=level) if level and not level.strip("IVX0123456789") else level or ""
+        return self.say("with_meaning", level=name, meaning=meaning) if meaning else name
 
     def _event(self, event: str | None, listed: bool | None) -> str:
         return (event or "") if listed or not self._plan.work else self.say("unlisted", event=event)

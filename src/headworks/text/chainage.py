@@ -6,21 +6,19 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from headworks.text.folding import fold
+from headworks.text.numerals import IN_WORDS, number_in_words
 
 # K15+500, k 448+388, XW2+92.50, 1117+333, K15加500, 15公里500米
 _POINT = re.compile(
     r"(?:(?<![a-z])(?:(?:km|kk?|ch\.?|sta\.?) ?|(?P<route>[a-z]{1,3}?)k?)|(?<![a-z\d.]))"
     r"(?P<km>\d{1,5}) ?(?:\+|加|(?:公里|km)[+加零]?) ?(?P<m>\d{1,6}(?:\.\d{1,3})?)(?!\d)"
 )
-_DIGITS = dict(zip("零一二三四五六七八九〇幺两", (*range(10), 0, 1, 2), strict=True))
-_UNITS = {"十": 10, "百": 100, "千": 1000}
-_IN_WORDS = f"[{''.join(_DIGITS | _UNITS)}]"
 # As dictation writes it: 五三一加六百, K十五加五百
-_SPOKEN_POINT = re.compile(
-    rf"(?P<k>k)?(?<!{_IN_WORDS})(?P<km>{_IN_WORDS}{{1,7}})(?:加|公里加?)(?P<m>{_IN_WORDS}{{1,5}})"
-)
+_SPOKEN_POINT = re.compile(rf"(?P<k>k)?(?<!{IN_WORDS})(?P<km>{IN_WORDS}{{1,7}})(?:加|公里加?)(?P<m>{IN_WORDS}{{1,5}})")
 # K15.5, 桩号15.5公里
-_DECIMAL_POINT = re.compile(r"(?:(?<![a-z])k|(?<=桩号))(?P<km>\d{1,5})\.(?P<m>\d{1,3})(?![\d+.])")
+_DECIMAL_POINT = re.compile(
+    r"(?:(?<![a-z])(?:km ?|k)|(?<=桩号)|(?<![\d.游约离])(?=[\d.]{3,9}公里处))(?P<km>\d{1,5})\.(?P<m>\d{1,3})(?![\d+]|\.\d)"
+)
 # What joins the two ends of a stretch: ～, ~~, -, 至, 到, to
 _UNTIL = re.compile(r"[米m]? {0,3}(?:[~\-—–]{1,3}|至|到|to) {0,3}")
 
@@ -81,19 +79,6 @@ class _Point(NamedTuple):
     metres: Decimal
 
 
-def _number(words: str) -> int:
-    """Digit by digit (五三一), or with units (五百三十一); 六百五 is 650."""
-    if not set(words) & set(_UNITS):
-        return int("".join(str(_DIGITS[word]) for word in words))
-    total, digit, last = 0, 0, 1
-    for word in words:
-        if word in _UNITS:
-            total, digit, last = total + (digit or 1) * _UNITS[word], 0, _UNITS[word] // 10
-        else:
-            digit, last = _DIGITS[word], last if _DIGITS[word] else 1
-    return total + digit * last
-
-
 def _points(folded: str) -> list[_Point]:
     points = []
     for match in _POINT.finditer(folded):
@@ -106,7 +91,7 @@ def _points(folded: str) -> list[_Point]:
         points.append(_Point(*match.span(), "", int(match["km"]), Decimal(match["m"].ljust(3, "0"))))
     for match in _SPOKEN_POINT.finditer(folded):
         if match["k"] or len(match["m"]) >= 3 or "百" in match["m"]:
-            points.append(_Point(*match.span(), "", _number(match["km"]), Decimal(_number(match["m"]))))
+            points.append(_Point(*match.span(), "", number_in_words(match["km"]), Decimal(number_in_words(match["m"]))))
     return sorted(points, key=lambda point: point.start)
 
 

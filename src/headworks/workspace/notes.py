@@ -26,8 +26,12 @@ def _rows(table: Table) -> list[str]:
         notes = [column for column, meaning in meanings.items() if meaning == "note"]
         if notes and len(set(header.values())) > 1:
             columns = [column for place in _PLACES for column in meanings if meanings[column] == place] + notes
-            filled = (row for row in grid[n + 1 :] if any(column in row and row[column].text for column in notes))
-            return [_whole({column: row[column] for column in columns if column in row}) for row in filled]
+            columns += [c for c in header if c not in columns and meanings[c] not in ("number", "bookkeeping")]
+            rows = (
+                {c: row[c] for c in (*columns, *sorted(row.keys() - header.keys())) if c in row}
+                for row in grid[n + 1 :]
+            )
+            return list(filter(None, map(_whole, rows)))
         first = n + 1 if notes and len(_whole(header)) <= _LONGEST_HEADER else first
     # With no header to choose by, a row is one note: its commas may only have looked like separators.
     return [_whole(row) for row in grid[first:]]
@@ -46,7 +50,7 @@ def _notes(path: Path) -> list[str]:
 
 
 def read_notes(path: Path | str) -> list[str]:
-    """In a table, the column headed 巡查记录 or "note", after whatever columns give the place."""
+    """In a table, a row: the columns that give the place, the one headed 巡查记录 or "note", and then any others."""
     try:
         if notes := _notes(Path(path)):
             return notes

@@ -51,7 +51,8 @@ def _lines(table: HeadedTable) -> list[_Line]:
         works = texts if new_works else works
         cell = row.get("event")
         fresh = cell is not None and cell is not event and (new_works or event is None or cell.text != event.text)
-        event = cell if fresh else event
+        # A new work with a measure of its own, and no event, is not another work with the event above.
+        event = cell if fresh or (new_works and cell is None and row.get("control")) else event
         lines.append(_Line(row, new_works, any(texts[:3]), event, fresh))
     return lines
 

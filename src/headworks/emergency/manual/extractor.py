@@ -34,7 +34,9 @@ def extract(document: Document, extraction: Extraction, *, tables_only: bool = F
         others += [table.table for table in understood if table.purpose != "stock"]
         understood = [table for table in understood if table.purpose == "stock"]
     tables = {purpose: [t for t in understood if t.purpose == purpose] for purpose in _PURPOSES}
-    office = offices.find_office(document)
+    cells = ((table, cell) for table in tables["risk"] for row in table.rows[:1] for cell in row.all("office"))
+    office = next((offices.Office(one_line(cell.text), table.cite(cell)) for table, cell in cells), None)
+    office = office or offices.find_office(document)
     general = office is None and not tables["risk"]
 
     scale = _scale_and_leftovers(others, extraction)
@@ -71,7 +73,7 @@ def _scale_and_leftovers(tables: list[Table], extraction: Extraction) -> list[Le
 def _report_unknown_columns(table: HeadedTable, extraction: Extraction) -> None:
     if table.purpose != "works":
         for column, header in table.headers.items():
-            if table.meanings.get(column, "") in ("", "note"):
+            if table.meanings.get(column, "") in ("", "note", "bookkeeping"):
                 extraction.notice("column_unused", table.table.locator, header=one_line(header))
 
 

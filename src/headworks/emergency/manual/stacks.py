@@ -42,6 +42,7 @@ class StackedWork:
     value: Decimal | None = None
     value_evidence: Evidence | None = None
     level: Evidence | None = None
+    office: Evidence | None = None
 
 
 class _Place(NamedTuple):
@@ -196,9 +197,9 @@ class _Stacks:
         names = self._names(len(lines))
         count = len(names) or len(lines)
         places = self._places(count) or [[] for _ in range(count)]
-        columns = [self._beside(meaning, count) for meaning in ("work_kind", "address", "level")]
+        columns = [self._beside(meaning, count) for meaning in ("work_kind", "address", "level", "office")]
         groups = []
-        for n, (stated_type, address, level) in enumerate(zip(*columns, strict=True)):
+        for n, (stated_type, address, level, office) in enumerate(zip(*columns, strict=True)):
             name, own = self._name_and_place(names[n]) if names else ("", [])
             work = StackedWork(
                 name,
@@ -206,6 +207,7 @@ class _Stacks:
                 stated_type=one_line(stated_type.quote) if stated_type else "",
                 address=address,
                 level=level,
+                office=office,
             )
             along = [replace(work, chainage=c, chainage_evidence=e, is_reversed=r) for c, e, r in places[n] or own]
             groups.append(along or [work])

@@ -17,6 +17,7 @@ _REMARK = re.compile(r"\(([^()]*)\)|[*:]")
 _LONGEST_HEADER = 60
 # What a table writes for "none": /, —, 无
 _NOTHING = {"", "/", "\\", "-", "--", "—", "——", "无", "／", "－", "n/a", "N/A", "none", "None"}
+_DITTO = {"同上", "同上。", "〃", "″", "“", "”", '"', "ditto", "Ditto"}
 # The words of a caption that every table shares: 高填方渠道[风险事件及风险因子一览表]
 _CAPTION_TAIL = re.compile(r"(?:主要)?风险.{0,14}表|一览表|[:：]? ?risk (?:events|register).{0,30}", re.IGNORECASE)
 
@@ -151,6 +152,7 @@ def _under_headers(table: Table, section: tuple[str, ...]) -> Iterator[HeadedTab
     headed: HeadedTable | None = None
     header_row: Mapping[int, Cell] | None = None
     titles: list[tuple[int, str]] = []
+    above: dict[int, Cell] = {}
     for number, cells in table.grid.items():
         if headed and header_row and _add_second_header_row(headed, header_row, cells):
             header_row = None
@@ -176,7 +178,8 @@ def _under_headers(table: Table, section: tuple[str, ...]) -> Iterator[HeadedTab
             lone = len(filled) == 1 and cells[min(cells)] in filled and min(cells) <= min(meanings or cells)
             titles = [*titles[-3:], (number, next(iter(filled)).text)] if lone else []
             if headed:
-                headed.rows.append(_row(number, cells, headed.meanings))
+                above = {c: above[c] if cell.text in _DITTO and c in above else cell for c, cell in cells.items()}
+                headed.rows.append(_row(number, above, headed.meanings))
     if headed:
         yield headed
 

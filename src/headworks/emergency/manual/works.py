@@ -39,6 +39,9 @@ class Works:
         """Record a work, and return it with its kind."""
         extraction, kinds = self._extraction, work_kinds()
         name, kind = _name_and_kind(table, work)
+        if work.office and work.office.quote:
+            # A register of several offices names each beside its first work, or beside every one.
+            self._office = extraction.entity("office", one_line(work.office.quote), work.office)
         place = str(work.chainage or "")
         outside = work.chainage is not None and self._is_outside(work.chainage)
         if outside and work.chainage and work.chainage_evidence:

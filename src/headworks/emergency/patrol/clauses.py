@@ -22,6 +22,9 @@ _MODIFIER = re.compile(
 )
 _THEN = re.compile("情况下|[就却竟还时后人]|when|then")
 _ASSERTS = re.compile("[了有着]|出现|发生|严重|明显")
+_NEXT_ITEM = re.compile("[^有是却见现]?")
+# The commas of "no cracks, seepage or slips" end no clause.
+_ENGLISH_LIST = re.compile(r"\bno(?: [a-z]+){1,2}(?:,(?: [a-z]+){1,2}){1,8},? n?or\b")
 _NEGATIVE = re.compile("[无没未]|no")
 _CLOSE_OF_A_LIST = re.compile(
     r"等?的?(?:异常)?(?:现象|情况|迹象|问题|痕迹|声音?|点|了)?|(?: (?:seen|found|today|at all))*"
@@ -43,6 +46,7 @@ class Clause:
     sentence: int
     reassures: bool
     contrasts: bool
+    supposes: bool
     words: tuple[Phrase, ...]
 
     @property
@@ -52,6 +56,16 @@ class Clause:
     @property
     def signs(self) -> list[Phrase]:
         return [word for word in self.words if _is_sign(word)]
+
+    def pieces(self) -> list["Clause"]:
+        """Itself cut between the signs that it lists: 管涌[和]滑坡."""
+        joins = (_AND.search(self.said, a.end - self.start, b.start - self.start) for a, b in pairwise(self.signs))
+        cuts = [0, *(join.end() for join in joins if join), len(self.said)]
+        spans = [(self.start + left, self.said[left:right]) for left, right in pairwise(cuts)]
+        return [
+            replace(self, start=at, said=said, words=tuple(w for w in self.words if at <= w.start < at + len(said)))
+            for at, said in spans
+        ]
 
     def has(self, group: str) -> bool:
         return any(group in word.labels for word in self.words)
@@ -87,7 +101,7 @@ def _end_of_denial(text: str, cue: Phrase, after: Sequence[Phrase], end: int) ->
     reached = cue.start
     for word in filter(_is_deniable, after):
         between = text[reached : word.start]
-        in_a_list = reached == cue.start or len(between.strip()) <= 1 or _AND.search(between)
+        in_a_list = reached == cue.start or _NEXT_ITEM.fullmatch(between) or _AND.search(between)
         if not in_a_list or not _is_one_phrase(text, max(reached, cue.end), word.start, after):
             return reached
         reached = word.end
@@ -106,6 +120,8 @@ def _start_of_subject(text: str, words: Sequence[Phrase], earliest: int, cue: Ph
 def _struck(text: str, words: Sequence[Phrase], start: int, end: int) -> list[tuple[int, int, bool]]:
     """The stretches of one clause that assert no trouble, each with whether it reassures."""
     struck: list[tuple[int, int, bool]] = []
+    if any("doubt" in word.labels for word in words):
+        return struck
     earliest = start
     for n, word in enumerate(words):
         labels, after, until = word.labels, words[n + 1 :], word.start
@@ -122,7 +138,7 @@ def _struck(text: str, words: Sequence[Phrase], start: int, end: int) -> list[tu
             # 不干燥 is a complaint, and must not be read as 干燥.
             earliest = after[0].end if "fine" in after[0].labels else earliest
             until = _end_of_denial(text, word, after, end) if _is_deniable(after[0]) else until
-        elif "fine" in labels:
+        elif "fine" in labels and not _is_negated(word, words[:n]):
             # 未见异常[及渗水] goes on denying.
             goes_on = _AND.match(text, word.end) and _NEGATIVE.match(text, word.start)
             until = max(word.end, _end_of_denial(text, word, after, end) if goes_on else 0)
@@ -132,6 +148,11 @@ def _struck(text: str, words: Sequence[Phrase], start: int, end: int) -> list[tu
         elif _is_sign(word) or "trouble" in labels:
             earliest = word.end
     return struck
+
+
+def _is_negated(fine: Phrase, before: Sequence[Phrase]) -> bool:
+    """未[恢复]正常"""
+    return any("no" in word.labels and fine.start - word.end <= 3 for word in before[-1:])
 
 
 def _start_of_list(text: str, before: Sequence[Phrase], cue: Phrase) -> Phrase | None:
@@ -197,7 +218,7 @@ def clauses(
     >>> [clause.said.strip(BLANK + ",") for clause in clauses("未见渗水、裂缝，但外坡滑了")]
     ['', '但外坡滑了']
     """
-    text = blank(fold(note), names)
+    text = _ENGLISH_LIST.sub(lambda found: found[0].replace(",", "、"), blank(fold(note), names))
     words = _words(text, events)
     stops = [0, *(mark.end() for mark in _SENTENCE_END.finditer(text)), len(text)]
     found: list[Clause] = []
@@ -217,5 +238,6 @@ def clauses(
             said = blank(text[start:end], [(left - start, right - start) for left, right, _ in struck])
             kept = tuple(word for word in own if said[word.start - start] != BLANK)
             contrasts = any("contrast" in word.labels for word in own[:1])
-            found.append(Clause(start, said, sentence, any(fine for _, _, fine in struck), contrasts, kept))
+            supposes = any(not fine and _is_sign(w) and left <= w.start for left, _, fine in struck for w in own)
+            found.append(Clause(start, said, sentence, any(fine for _, _, fine in struck), contrasts, supposes, kept))
     return _without_refuted_rumours(found, words)

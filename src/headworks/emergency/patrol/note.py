@@ -14,7 +14,7 @@ from headworks.emergency.patrol.names import NameMatch, Names
 from headworks.emergency.patrol.symptoms import BENIGN, likelihoods
 from headworks.messages import HeadworksError
 from headworks.text.chainage import WrittenChainage, find_chainages
-from headworks.text.folding import fold
+from headworks.text.folding import fold, is_chinese
 from headworks.text.phrases import Phrase
 
 MAX_NOTE_LENGTH = 2000
@@ -23,6 +23,7 @@ MAX_NOTE_LENGTH = 2000
 _RISK_VALUE = re.compile(r"(?:风险量?值|量值|risk (?:value|score))[ :=是为约]{0,3}(?:of |is )?(\d{1,2}(?:\.\d{1,2})?)")
 _TELLING = frozenset({"gate", "pipe", "fuel"})
 _WHERE = re.compile(r"\b(?:on|in|at|along|of|the|and|is|are|was|were)\b")
+_SAW_NONE = re.compile("无|[未没]有?(?:见|发现|看)")
 _WORD = re.compile(r"[一-鿿a-z]{2}")
 # How likely trouble must be for a clause to report it, and how unlikely for a note to be called clear.
 _TROUBLE, _TROUBLE_WITH_A_SIGN, _DOUBT, _DOUBT_WITH_A_SIGN = 0.6, 0.3, 0.45, 0.12
@@ -60,9 +61,9 @@ class Finding:
         return parts_in(self.said)
 
     def apart(self) -> list["Finding"]:
-        """Each clause that shows a hazard by itself, as a finding of its own."""
-        alone = [replace(self, troubled=(clause,), context=(clause,)) for clause in self.troubled if clause.signs]
-        return alone if len(self.troubled) > 1 else []
+        """Each clause, and each item of a list of signs, as a finding of its own."""
+        pieces = [piece for clause in self.troubled for piece in clause.pieces()]
+        return [replace(self, troubled=(piece,), context=(piece,)) for piece in pieces if len(pieces) > 1]
 
 
 @dataclass(frozen=True)
@@ -137,16 +138,24 @@ def _findings(parts: Sequence[Clause], trouble: Mapping[Clause, float], spans: S
     return findings
 
 
+def _leaves_doubt(clause: Clause, trouble: float) -> bool:
+    """Calling trouble clear is the worst mistake, so whatever is not accounted for counts against it."""
+    if clause.supposes or clause.has("doubt") or lexicon().named_in(clause.said):
+        return True
+    # A negation that denied no known trouble may be the trouble: 还没有下来, "no freeboard left".
+    if clause.has("no") or clause.has("denial"):
+        saw_none = not clause.has("no") and _SAW_NONE.search(clause.said)
+        return clause.said.isascii() or trouble >= (_DOUBT_WITH_A_NEGATION if saw_none else _DOUBT_WITH_A_SIGN / 2)
+    wary = bool(clause.signs) or (clause.contrasts and not clause.reassures)
+    return trouble >= (_DOUBT_WITH_A_SIGN if wary else _DOUBT)
+
+
 def _is_clear(parts: Sequence[Clause], trouble: Mapping[Clause, float], names_a_place: bool, note: str) -> bool:
-    for clause in parts:
-        wary = bool(clause.signs) or (clause.contrasts and not clause.reassures)
-        # A negation that denied no known trouble may be the trouble: 还没有下来.
-        negated = clause.has("denial") or clause.has("no")
-        if trouble[clause] >= (_DOUBT_WITH_A_SIGN if wary else _DOUBT_WITH_A_NEGATION if negated else _DOUBT):
-            return False
+    if any(_leaves_doubt(clause, trouble[clause]) for clause in parts):
+        return False
     groups = lexicon().words.labels_in(note)
     of_a_patrol = names_a_place or bool(groups & {"patrol", "canal", "water", *lexicon().parts, *lexicon().signs})
-    reassured = any(clause.reassures for clause in parts) or likelihoods(parts)["clear"] > 0.7
+    reassured = any(clause.reassures for clause in parts) or (is_chinese(note) and likelihoods(parts)["clear"] > 0.9)
     return of_a_patrol and reassured and not note.rstrip().endswith(("?", "？", "吗"))
 
 

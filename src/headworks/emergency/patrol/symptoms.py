@@ -23,6 +23,8 @@ _UNIT = re.compile(r"[一-鿿]|[a-z']+|\d+")
 _FOR_A_SIGN, _FOR_A_NAME, _FOR_A_NEW_HAZARD = 0.6, 1.5, 6.0
 # A long sign (打不开, 往外冒) is seldom an accident of spelling, as the 卡 of 饭卡 is.
 _AGAINST_BENIGN = 3.0
+# 破坏 and 变形 are everyday words too.
+_VAGUELY_NAMED = frozenset({"damage", "instability", "impact", "capacity", "ageing"})
 _WEIGHT_OF_GROUPS = 0.6
 
 
@@ -71,12 +73,14 @@ def likelihoods(clauses: Sequence[Clause]) -> dict[str, float]:
     sums = [[value * total for total in weights.total(names)] for names, value in features(clauses)]
     scores: dict[str, float] = dict(zip(weights.columns, map(sum, zip(*sums, strict=True)), strict=True))
     shown, named = _evidence(clauses)
-    if shown and any(sign.end - sign.start > 2 for clause in clauses for sign in clause.signs):
+    if (named - _VAGUELY_NAMED) or (shown and any(s.end - s.start > 2 for clause in clauses for s in clause.signs)):
         scores |= {label: scores[label] - _AGAINST_BENIGN for label in BENIGN}
     top = max(scores.values())
     for hazard in {*shown, *named}:
         if hazard in scores:
             scores[hazard] += _FOR_A_SIGN * (hazard in shown) + _FOR_A_NAME * (hazard in named)
+            # A hazard that is named outright is never less likely than no hazard at all.
+            scores[hazard] = max(scores[hazard], top) if hazard in named - _VAGUELY_NAMED else scores[hazard]
         else:
             scores[hazard] = top + _FOR_A_NEW_HAZARD
     odds = {label: math.exp(score - top) for label, score in sorted(scores.items())}

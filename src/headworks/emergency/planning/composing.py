@@ -98,6 +98,11 @@ class Composer:
             for factor, fact in factors.items()
         )
 
+    def _editions(self, risk: Risk | None) -> list[Message]:
+        sources = [r.source for r in self._manuals.risks(risk.work) if r.event == risk.event] if risk else []
+        names = {source.document_id: f"{source.document} ({source.document_id})" for source in sources}
+        return [Message.of("plan.several_manuals", names="、".join(names.values()))] if len(names) > 1 else []
+
     def plan(self, note: str, site: Site, choices: Sequence[Choice], fit: EventFit) -> Plan:
         manuals, choice = self._manuals, choices[0]
         found = handlings(manuals, site.work, choice, fit)
@@ -113,7 +118,7 @@ class Composer:
         return Plan(
             note,
             "ok",
-            cautions=tuple(_cautions(site, choices, fit, steps)),
+            cautions=(*_cautions(site, choices, fit, steps), *self._editions(own)),
             work=self.work(site),
             event=choice.event,
             event_listed=choice.listed,

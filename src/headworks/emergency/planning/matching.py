@@ -22,6 +22,8 @@ _WEIGHT_OF_THE_EVENT = 0.4
 _TIE = 0.008
 # What an event's score keeps when it is listed only for a work at the same place, or elsewhere in the manual.
 _IF_NEXT_DOOR, _IF_ELSEWHERE = 0.55, 0.36
+_OF_A_STRUCTURE = frozenset({"trough", "barrel", "joint", "chamber", "pier", "member", "wall", "well"})
+_OF_A_REACH = frozenset({"slope", "outer_slope", "inner_slope", "upper_slope", "bank", "lining", "bed"})
 _NEGLIGIBLE = 0.03
 _METRES_NEXT_DOOR = 100
 _METRES_FOR_ONE_WORK = 1000
@@ -45,6 +47,7 @@ class Match:
     rivals: Sequence[Site] = ()
     choices: Sequence[Choice] = ()
     reason: Message | None = None
+    cautions: Sequence[Message] = ()
 
 
 @dataclass(frozen=True)
@@ -103,8 +106,18 @@ class Matcher:
         offices = offices_named(self._reading)
         found = [site for site in found if not offices or site.work.office_id in offices or site.quality > 0.85]
         found = [replace(s, quality=s.quality + 0.15) if s.work.office_id in offices else s for s in found]
-        named_in_full = self._gazetteer.full_office_names.labels_in(self._reading.note) & offices
-        return found, bool(named_in_full and found) and not any(site.work.office_id in offices for site in found)
+        in_full = bool(self._gazetteer.full_office_names.labels_in(self._reading.note) & offices)
+        # A short name may be only the city's, but a chainage is easily mistyped.
+        insists = in_full or (bool(self._reading.offices) and all(site.basis == "chainage" for site in found))
+        return found, insists and not any(site.work.office_id in offices for site in found)
+
+    def _mismatches(self, site: Site) -> list[Message]:
+        """What else the note says of the place that does not agree with the work."""
+        (start, end), work, offices = self._fit.finding.place, site.work, offices_named(self._reading)
+        points = [c.chainage for c in self._reading.chainages if c.chainage and start <= c.start < end]
+        far = work.chainage and points and not any(work.chainage.within(p, _METRES_FOR_ONE_WORK) for p in points)
+        elsewhere = self._reading.offices and work.office_id not in offices and not self._settled.offices
+        return [Message.of("plan.place_disagrees", work=work.name, office=work.office)] if far or elsewhere else []
 
     def _rivals(self, best: Site, found: Sequence[Site]) -> list[Site]:
         rivals = [best]
@@ -163,6 +176,11 @@ class Matcher:
         choices = [Choice(r.event.name, self._score(fit, r.event.name, r.sign), True, r) for r in own]
         place = site.at or work.chainage
         beside = self._gazetteer.works_near(place, _METRES_NEXT_DOOR) if place else []
+        parts = self._fit.finding.parts
+        # A leak in an aqueduct's trough is no leak in the bank beside it.
+        beside = [
+            other for other in beside if not (other.is_reach and parts & _OF_A_STRUCTURE and not parts & _OF_A_REACH)
+        ]
         for other in beside:
             if other.office_id == work.office_id and (other.is_reach or other.kind == RIVER or not work.is_reach):
                 for risk in self._manuals.risks(other):
@@ -211,7 +229,7 @@ class Matcher:
             return Match(rivals=rivals, choices=match.choices, reason=Message.of("plan.other_office"))
         if best.quality + 0.15 * min(self._event_fit(best), 1) < SURE:
             return Match(rivals=found[:5], choices=match.choices, reason=Message.of("plan.loose_name"))
-        return match
+        return replace(match, cautions=self._mismatches(match.site or best))
 
 
 def _plainness(event: str) -> float:
@@ -219,11 +237,16 @@ def _plainness(event: str) -> float:
     return 0.8 if LEADS_TO.search(event) else 1.0
 
 
+def _order(choice: Choice) -> tuple[float, bool, Decimal]:
+    """Where two manuals list one event, the higher risk comes first."""
+    return -round(choice.score, 6), not choice.listed, -((choice.risk and choice.risk.risk_value) or Decimal(0))
+
+
 def _best_first(choices: Sequence[Choice]) -> list[Choice]:
     """Each of the work's own events once, and any other only for a hazard that no better choice names."""
     first: dict[str, Choice] = {}
     named: set[str] = set()
-    for choice in sorted(choices, key=lambda choice: (-round(choice.score, 6), not choice.listed)):
+    for choice in sorted(choices, key=_order):
         hazards = hazards_named(choice.event)
         if choice.listed or not first or (choice.score > _NEGLIGIBLE and not hazards & named):
             first.setdefault(choice.event, choice)

@@ -85,6 +85,10 @@ class Planner:
         known = self._manuals.graph.names("event")
         parts = [event for event in choices if name_key(name) in name_key(event)]
         named = [event for event in choices if name_key(event) == name_key(name)] or (parts if len(parts) == 1 else [])
+        # 管涌 is the work's own 渗流破坏.
+        named = named or [
+            event for event in choices if hazards_named(name) and hazards_named(name) <= hazards_named(event)
+        ]
         named = named or [event for event in known if name_key(event) == name_key(name)]
         if not named:
             raise HeadworksError("error.no_event", name=name, choices="、".join(parts or choices or known[:20]))
@@ -102,7 +106,7 @@ class Planner:
         main = max(understood, key=lambda a: a.strength - 0.15 * understood.index(a), default=None)
         first = main or next(iter(attempts), None) or self._attempt(reading, Finding((), (), (0, 0)), settled)
         if event:
-            offered = [choice.event for n, choice in enumerate(first.match.choices) if choice.listed or n < 5]
+            offered = [choice.event for choice in first.match.choices if choice.listed]
             main = first = self._attempt(
                 reading, first.fit.finding, replace(settled, event=self._event_called(event, offered))
             )
@@ -114,11 +118,10 @@ class Planner:
             plan = self._without_event(reading, first.match)
         else:
             plan = replace(self._with_event(note, main), hazards=self._further(reading, main, understood, settled))
-            unread = [
-                attempt for attempt in attempts if attempt not in understood and attempt.fit.finding != main.fit.finding
-            ]
-            texts = [_text_of(note, a.fit.finding) for a in unread if a.fit.finding.likelihoods["other_trouble"] > 0.6]
-            plan = replace(plan, cautions=(*plan.cautions, *(Message.of("plan.also_unread", text=t) for t in texts)))
+            pieces = (piece for finding in reading.findings for piece in finding.apart() or [finding])
+            unread = [p for p in pieces if p != main.fit.finding and p.likelihoods["other_trouble"] > _LIKELY]
+            also = (Message.of("plan.also_unread", text=_text_of(note, piece)) for piece in unread)
+            plan = replace(plan, cautions=(*plan.cautions, *also))
         return replace(plan, mentions=mentions)
 
     def _without_event(self, reading: Reading, match: Match) -> Plan:
@@ -137,7 +140,7 @@ class Planner:
         candidates = tuple(Candidate(c.event, round(min(c.score, 1.0), 3), c.listed) for c in match.choices[:5])
         if match.site:
             plan = self._composer.plan(note, match.site, match.choices, attempt.fit)
-            return replace(plan, candidates=candidates)
+            return replace(plan, candidates=candidates, cautions=(*match.cautions, *plan.cautions))
         works = tuple(map(self._composer.work, match.rivals[:_MOST_WORKS_LISTED]))
         more = [Message.of("plan.more_works", count=len(match.rivals))] if len(match.rivals) > len(works) else []
         is_off_the_map = match.reason is not None and match.reason.key.endswith("_chainage")
@@ -151,7 +154,7 @@ class Planner:
     ) -> tuple[FurtherHazard, ...]:
         """The findings at other places, and the clauses that show another hazard by themselves."""
         findings = [attempt.fit.finding for attempt in understood]
-        alone = [part for finding in findings for part in finding.apart()]
+        alone = [part for finding in findings for part in finding.apart() if part.troubled[0].signs]
         likely = [part for part in alone if max(part.hazards.values(), default=0) >= _LIKELY_AS_A_FURTHER_HAZARD]
         sure = [self._attempt(reading, part, settled) for part in likely]
         seen = {(main.fit.finding.place, main.match.choices[0].event)}
