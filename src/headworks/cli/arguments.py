@@ -37,15 +37,23 @@ def parser(language: Language) -> ArgumentParser:
         added.set_defaults(module=module)
         return added
 
-    demo, ingest, plan = command("demo", "planning"), command("ingest", "documents"), command("plan", "planning")
+    demo, ingest, plan = command("demo", "demo"), command("ingest", "documents"), command("plan", "planning")
     ingest.add_argument("paths", nargs="+", metavar="PATH", help=about("paths"))
-    ingest.add_argument("--as", dest="kind", choices=("manual", "table"), help=about("kind"))
+    ingest.add_argument("--as", dest="kind", choices=("manual", "table", "standard"), help=about("kind"))
     for planning in (demo, plan):
         planning.add_argument("note", nargs="*", metavar="NOTE", help=about("note"))
-        planning.add_argument("-o", "--output", type=Path, metavar="FILE", help=about("output"))
         for settled in ("office", "work", "event"):
             planning.add_argument(f"--{settled}", metavar="NAME", help=about(settled))
     plan.add_argument("--from", dest="file", type=Path, metavar="FILE", help=about("file"))
+    demo.add_argument("--only", choices=("plan", "review"), help=about("only"))
+    rules, review = command("rules", "reviewing"), command("review", "reviewing")
+    review.add_argument("report", type=Path, metavar="REPORT", help=about("report"))
+    for reviewing in (rules, review):
+        reviewing.add_argument("--standard", metavar="NAME", help=about("standard"))
+    rules.add_argument("--correct", type=Path, metavar="FILE", help=about("correct"))
+    review.add_argument("--conditions", type=Path, metavar="FILE", help=about("conditions"))
+    for reporting in (demo, plan, rules, review):
+        reporting.add_argument("-o", "--output", type=Path, metavar="FILE", help=about("output"))
     command("status", "documents").add_argument("--notices", action="store_true", help=about("notices"))
     search, show = command("search", "browsing"), command("show", "browsing")
     search.add_argument("text", nargs="+", metavar="TEXT", help=about("text"))

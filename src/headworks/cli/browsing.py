@@ -56,7 +56,8 @@ def show(call: Call) -> None:
             plain(_brief(end.name), "dim" if end.id == entity.id else "bold") for end in (fact.subject, fact.object)
         ]
         scope = f"{_brief(found.scopes[fact.scope])} · " if fact.scope and fact.subject.kind != "work" else ""
-        write(plain(f" ─{relation_label(fact.relation, language)}→ ").join(ends))
+        relation = fact.attributes.get("comparison") or relation_label(fact.relation, language)
+        write(plain(f" ─{relation}→ ").join(ends))
         write(plain(f"    {scope}{citation(fact.source, language)}", "dim"))
     _say_if_cut(call, len(found.facts), limit)
 

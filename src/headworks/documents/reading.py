@@ -37,12 +37,20 @@ def _reader(name: str) -> Callable[[bytes, Outline], None]:
     return reader
 
 
-def load_file(path: Path) -> bytes:
+def load_text(path: Path) -> str:
+    """A file of settings that a user typed, whatever its extension."""
+    from headworks.documents.decoding import decode
+
+    return decode(load_file(path, any_type=True))
+
+
+def load_file(path: Path, *, any_type: bool = False) -> bytes:
     """The bytes of a file of a supported type and size."""
     try:
         if not path.is_file():
             raise HeadworksError("error.empty_folder" if path.is_dir() else "error.no_file")
-        _reader(path.name)
+        if not any_type:
+            _reader(path.name)
         if path.stat().st_size > MAX_FILE_MB << 20:
             raise HeadworksError("error.too_large", limit=MAX_FILE_MB)
         return path.read_bytes()

@@ -59,6 +59,31 @@ def _read_body(body: _Element, levels: dict[str | None, int], outline: Outline) 
             outline.add_text(_text(block), 0 if style is None else levels.get(style.get(_VAL), 0))
 
 
+def block_elements(body: _Element) -> list[_Element]:
+    """The element of each block of the `Document` that a body gives. The body is not changed."""
+    copy = etree.fromstring(etree.tostring(body), etree.XMLParser(resolve_entities=False, huge_tree=True))
+    etree.strip_elements(copy, *_NOT_TEXT, with_tail=False)
+    pairs = zip(_children(body, _P, _TBL), _children(copy, _P, _TBL), strict=True)
+    return [
+        block
+        for block, read in pairs
+        if (any(c.text for c in _cells(read)) if read.tag == _TBL else _text(read).strip())
+    ]
+
+
+def cell_element(table: _Element, row: int, column: int) -> _Element:
+    """The cell that covers a place, or the last of its row."""
+    line = list(_children(table, _TR))[row - 1]
+    skipped = line.find(f"{_W}trPr/{_SKIP}")
+    reached = 0 if skipped is None else int(skipped.get(_VAL, "0"))
+    cells = list(_children(line, _TC))
+    for cell in cells:
+        span = cell.find(f"{_W}tcPr/{_SPAN}")
+        if (reached := reached + (1 if span is None else int(span.get(_VAL, "1")))) >= column:
+            return cell
+    return cells[-1]
+
+
 def _heading_levels(styles: _Element) -> dict[str | None, int]:
     levels = {}
     for name in styles.iterfind(f"{_W}style/{_W}name"):

@@ -11,3 +11,7 @@ def documents(language: Language) -> Path:
 
 def notes(language: Language) -> Path:
     return Path(__file__).parent / f"notes-{language}.txt"
+
+
+def report(language: Language) -> Path:
+    return Path(__file__).parent / f"report-{language}.md"

@@ -89,9 +89,10 @@ class Graph:
         relation: str | None = None,
         target: str | None = None,
         scope: str | None = None,
+        document: str | None = None,
     ) -> Iterator[Fact]:
         """Facts by document, in the order in which they were read."""
-        where, values = _where(subject=subject, relation=relation, object=target, scope=scope)
+        where, values = _where(subject=subject, relation=relation, object=target, scope=scope, document=document)
         rows = self._db.execute(
             f"""SELECT s.id, s.kind, s.name, s.attributes, o.id, o.kind, o.name, o.attributes,
                 x.relation, x.scope, x.attributes, {_SOURCE} FROM facts x {_CITED}

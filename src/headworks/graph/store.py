@@ -3,7 +3,7 @@
 import json
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import astuple
 from pathlib import Path
@@ -17,6 +17,7 @@ from headworks.graph.schema import format_version, migrate, transaction
 from headworks.messages import HeadworksError, Message
 
 _SECONDS_TO_WAIT_FOR_A_WRITER = 60
+_DECIDE = "INSERT OR REPLACE INTO decisions (action, subject, value, author, reason) VALUES (?, ?, ?, ?, ?)"
 
 
 @contextmanager
@@ -138,10 +139,14 @@ class Store:
 
     def decide(self, decision: Decision) -> None:
         with self._writing():
-            self._db.execute(
-                "INSERT OR REPLACE INTO decisions (action, subject, value, author, reason) VALUES (?, ?, ?, ?, ?)",
-                astuple(decision),
-            )
+            self._db.execute(_DECIDE, astuple(decision))
+
+    def decide_anew(self, action: str, subjects: Iterable[str], decisions: Iterable[Decision]) -> None:
+        """Replace all decisions of one kind about some entities, in one transaction."""
+        with self._writing():
+            query = "DELETE FROM decisions WHERE action = ? AND subject = ?"
+            self._db.executemany(query, ((action, subject) for subject in subjects))
+            self._db.executemany(_DECIDE, map(astuple, decisions))
 
     def basis(self) -> str:
         """Changes whenever a document comes, goes or is read by another extractor."""

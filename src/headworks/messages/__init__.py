@@ -1,6 +1,8 @@
 """Everything that Headworks says, in Chinese and English, from one catalogue."""
 
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
@@ -53,3 +55,12 @@ class HeadworksError(Exception):
 
     def __str__(self) -> str:
         return self.message.text("en")
+
+
+@contextmanager
+def in_file(path: object) -> Iterator[None]:
+    """Name the file that a fault is in."""
+    try:
+        yield
+    except HeadworksError as error:
+        raise HeadworksError("error.in_file", file=path, cause=error.message) from error

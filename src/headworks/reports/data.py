@@ -6,6 +6,10 @@ from dataclasses import fields, is_dataclass
 from decimal import Decimal
 from typing import Any
 
+from headworks.compliance.rulebook import StandardRule
+from headworks.compliance.rules import Rule
+from headworks.compliance.triples import triples
+from headworks.conditions.logic import AllOf
 from headworks.emergency.planning.plan import Plan
 from headworks.graph.model import Notice, Source
 from headworks.messages import Language, Message, say
@@ -21,6 +25,8 @@ def to_data(value: Any, language: Language) -> Any:
             return to_data(message, language) | {"locator": locator.text(language), "position": locator.position()}
         case Message():
             return {"code": value.key.partition(".")[2], "text": value.text(language)}
+        case Rule():
+            return value.sentence(language)
         case Decimal():
             return float(value)
         case Mapping():
@@ -29,7 +35,10 @@ def to_data(value: Any, language: Language) -> Any:
             return [to_data(item, language) for item in value]
     if not is_dataclass(value):
         return value
-    data = {field.name: to_data(getattr(value, field.name), language) for field in fields(value)}
+    data = {field.name: to_data(getattr(value, field.name), language) for field in fields(value) if field.repr}
+    if isinstance(value, StandardRule):
+        data |= {"type": value.rule.type(), "conditional": value.rule.when != AllOf(), "severity": value.rule.severity}
+        data["triples"] = [[t.head.name, t.comparison or t.relation, t.tail.name] for t in triples(value.rule)]
     if isinstance(value, Plan):
         tree = subgraph(value, value.work, language) if value.status == "ok" and value.work else None
         data["subgraph"] = to_data(tree, language)

@@ -85,6 +85,22 @@ class Report:
     footer: str
 
 
+class Citations:
+    """Numbers each place as it is first cited."""
+
+    def __init__(self) -> None:
+        self._numbered: dict[tuple[object, ...], tuple[int, Source]] = {}
+
+    def __call__(self, text: object, source: Source | None) -> Text:
+        if source is None:
+            return Text(str(text))
+        number, _ = self._numbered.setdefault((source.document_id, source.locator), (len(self._numbered) + 1, source))
+        return Text(str(text), number)
+
+    def sources(self) -> tuple[Source, ...]:
+        return tuple(source for _, source in self._numbered.values())
+
+
 def citation(source: Source, language: Language) -> str:
     where = source.locator.text(language) or say("report.file_name", language)
     return source.document + say("locator.separator", language) + where

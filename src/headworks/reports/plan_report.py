@@ -6,10 +6,21 @@ from typing import Literal
 
 from headworks.emergency.kinds import work_kinds
 from headworks.emergency.planning.plan import Cited, Measure, Plan, PlanWork, Stock, Supply
-from headworks.graph.model import Source
 from headworks.graph.ontology import kind_label
 from headworks.messages import Language, say
-from headworks.reports.model import Block, Content, Fields, Grid, MarkedText, Report, Section, Sentence, Steps, Text
+from headworks.reports.model import (
+    Block,
+    Citations,
+    Content,
+    Fields,
+    Grid,
+    MarkedText,
+    Report,
+    Section,
+    Sentence,
+    Steps,
+    Text,
+)
 from headworks.reports.subgraph import subgraph
 
 _TONES: dict[str, Literal["act", "ask", "clear"]] = {"ok": "act", "all_clear": "clear"}
@@ -22,7 +33,7 @@ def _whereabouts(work: PlanWork) -> str:
 class _Writer:
     def __init__(self, plan: Plan, language: Language) -> None:
         self._plan, self._language = plan, language
-        self.sources: dict[tuple[object, ...], Source] = {}
+        self.cite = Citations()
 
     def say(self, key: str, /, **values: object) -> str:
         return say(f"report.{key}", self._language, **values)
@@ -30,15 +41,8 @@ class _Writer:
     def _kind(self, kind: str) -> str:
         return kind_label(kind, self._language).capitalize()
 
-    def _cite(self, text: object, source: Source | None) -> Text:
-        if source is None:
-            return Text(str(text))
-        place = source.document_id, source.locator
-        self.sources.setdefault(place, source)
-        return Text(str(text), list(self.sources).index(place) + 1)
-
     def _all(self, items: Iterable[Cited]) -> Content:
-        return tuple(self._cite(item.text, item.source) for item in items)
+        return tuple(self.cite(item.text, item.source) for item in items)
 
     def _level(self, level: str | None, meaning: str | None = None) -> str:
         name = self.say("level", level=level) if level and not level.strip("IVX0123456789") else level or ""
@@ -62,7 +66,7 @@ class _Writer:
 
     def _work_fields(self, work: PlanWork) -> list[tuple[str, Content]]:
         rows = [
-            (self._kind("work"), (self._cite(work.name, work.source),)),
+            (self._kind("work"), (self.cite(work.name, work.source),)),
             (self._kind("work_kind"), (Text(work_kinds().label(work.kind, self._language)),)),
             (self._kind("office"), (Text(work.office),)),
             (self.say("chainage"), (Text(work.chainage or self.say("unknown")),)),
@@ -75,8 +79,8 @@ class _Writer:
         plan, unknown = self._plan, self.say("unknown")
         rows = self._work_fields(work)
         level = self._level(plan.risk_level, plan.risk_level_meaning)
-        rows.append((self._kind("risk_value"), (self._cite(plan.risk_value or unknown, plan.risk_value_source),)))
-        rows.append((self._kind("risk_level"), (self._cite(level or unknown, plan.risk_level_source),)))
+        rows.append((self._kind("risk_value"), (self.cite(plan.risk_value or unknown, plan.risk_value_source),)))
+        rows.append((self._kind("risk_level"), (self.cite(level or unknown, plan.risk_level_source),)))
         return Section(self.say("overview"), (Fields(tuple(rows)),))
 
     def _candidates(self, start: int) -> Content:
@@ -86,14 +90,14 @@ class _Writer:
     def analysis(self) -> Section:
         plan = self._plan
         rows = [
-            (self._kind("event"), (self._cite(self._event(plan.event, plan.event_listed), plan.event_source),)),
+            (self._kind("event"), (self.cite(self._event(plan.event, plan.event_listed), plan.event_source),)),
             (self._kind("part"), self._all(plan.parts)),
             (self.say("related"), self._all(plan.related_events)),
             (self._kind("consequence"), self._all(plan.consequences)),
             (self.say("other_candidates"), self._candidates(1)),
         ]
         factors = [
-            ((self._cite(f"{rank}. {f.name}", f.source),), self._all(f.prevention) or (Text(self.say("unknown")),))
+            ((self.cite(f"{rank}. {f.name}", f.source),), self._all(f.prevention) or (Text(self.say("unknown")),))
             for rank, f in enumerate(plan.factors, 1)
         ]
         grid = Grid((self.say("factors"), self._kind("prevention")), (1, 2), tuple(factors))
@@ -103,11 +107,11 @@ class _Writer:
         def heading(measure: Measure) -> str:
             return self.say("nearest", when=measure.when) if measure.basis == "nearest" else measure.when
 
-        steps = Steps(tuple((heading(measure), self._cite(measure.text, measure.source)) for measure in measures))
+        steps = Steps(tuple((heading(measure), self.cite(measure.text, measure.source)) for measure in measures))
         return steps if measures else Sentence(say("plan.no_measures", self._language), True)
 
     def _supplies(self, supplies: Sequence[Supply]) -> Content:
-        return tuple(self._cite(supply.name, supply.source) for supply in supplies) or (Text(self.say("no_supplies")),)
+        return tuple(self.cite(supply.name, supply.source) for supply in supplies) or (Text(self.say("no_supplies")),)
 
     def rescue(self) -> Section:
         plan, steps = self._plan, self._steps(self._plan.measures)
@@ -119,7 +123,7 @@ class _Writer:
     def _stock(self, item: Stock) -> Text:
         quantity = self.say("not_known") if item.quantity is None else f"{item.quantity:f} {item.unit}"
         words = ("★" * item.needed, item.item, item.specification, quantity, item.storage and f"· {item.storage}")
-        return self._cite(" ".join(word.strip() for word in words if word), item.source)
+        return self.cite(" ".join(word.strip() for word in words if word), item.source)
 
     def _distance(self, metres: Decimal | None) -> str:
         if metres is None:
@@ -130,7 +134,7 @@ class _Writer:
         plan = self._plan
         points = tuple(
             (
-                (self._cite(point.name, point.source), *map(Text, filter(None, (point.chainage, point.address)))),
+                (self.cite(point.name, point.source), *map(Text, filter(None, (point.chainage, point.address)))),
                 (Text(self._distance(point.distance_m)),),
                 tuple(map(self._stock, point.stock)),
             )
@@ -157,7 +161,7 @@ class _Writer:
         if plan.works:
             headers = (self._kind("office"), self._kind("work"), self.say("chainage"), self.say("id"))
             rows = [
-                (Text(w.office), self._cite(w.name, w.source), Text(w.chainage or ""), Text(w.id)) for w in plan.works
+                (Text(w.office), self.cite(w.name, w.source), Text(w.chainage or ""), Text(w.id)) for w in plan.works
             ]
             yield Section(
                 self.say("works"), (Grid(headers, (3, 4, 4, 4), tuple(tuple((t,) for t in r) for r in rows)),)
@@ -168,7 +172,7 @@ class _Writer:
             yield Section(self.say("candidates"), (Fields(((self._kind("event"), self._candidates(0)),)),))
         if plan.known_events and plan.status == "no_match":
             known = tuple(
-                ((self._cite(k.event, k.source),), (Text(str(k.risk_value or "")),), (Text(self._level(k.risk_level)),))
+                ((self.cite(k.event, k.source),), (Text(str(k.risk_value or "")),), (Text(self._level(k.risk_level)),))
                 for k in plan.known_events
             )
             labels = (self._kind("event"), self._kind("risk_value"), self._kind("risk_level"))
@@ -188,4 +192,4 @@ def plan_report(plan: Plan, language: Language) -> Report:
     subtitle = _whereabouts(plan.work) if plan.work else ""
     footer = writer.say("footer") if plan.measures else ""
     tone = _TONES.get(plan.status, "ask")
-    return Report(language, title, subtitle, tone, tuple(sections), tuple(writer.sources.values()), footer)
+    return Report(language, title, subtitle, tone, tuple(sections), writer.cite.sources(), footer)

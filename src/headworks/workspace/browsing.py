@@ -52,10 +52,11 @@ class EntityDetails:
 
 
 def status(store: Store) -> StoreStatus:
-    from headworks.emergency.manual import extractor
+    from headworks.workspace.routing import version
 
-    current = extractor.version()
-    documents = (DocumentStatus(d, d.extractor != current, tuple(store.notices(d.id))) for d in store.documents())
+    documents = (
+        DocumentStatus(d, d.extractor != version(d.kind), tuple(store.notices(d.id))) for d in store.documents()
+    )
     entities, facts = store.graph.entity_counts(), store.graph.fact_counts()
     return StoreStatus(
         store.format_version,

@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Literal
 
 from headworks.documents.reading import load_file, read_document
-from headworks.emergency.manual import extractor
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import StoredDocument, content_id
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message
+from headworks.workspace import routing
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
 
 # What Word, Excel and the system leave in a folder.
@@ -33,17 +33,15 @@ _Read = tuple[StoredDocument, Extraction] | Message
 
 
 def _read(job: _Job) -> _Read:
-    extraction = Extraction(content_id(job.name, job.content))
     try:
-        kind = extractor.extract(read_document(job.name, job.content), extraction, tables_only=job.kind == "table")
+        document = read_document(job.name, job.content)
+        kind, extraction = routing.extract(document, content_id(job.name, job.content), job.kind)
     except HeadworksError as error:
         return error.message
     except Exception as error:  # One strange file must not cost the user the others.
         return Message.of("error.reader_failed", cause=f"{type(error).__name__}: {error}"[:200])
-    if kind is None:
-        return Message.of("error.unrecognised")
     counts = extraction.rows, extraction.rows_used
-    return StoredDocument(extraction.document_id, job.name, kind, extractor.version(), *counts), extraction
+    return StoredDocument(extraction.document_id, job.name, kind, routing.version(kind), *counts), extraction
 
 
 def _pool(processes: int) -> ProcessPoolExecutor:
@@ -124,7 +122,7 @@ def ingest(
     store: Store, paths: Sequence[Path], kind: DocumentKind | None, processes: int, progress: Progress
 ) -> list[Outcome]:
     files = list({file.resolve(): file for path in paths for file in _files(path, store)}.values())
-    current = {d.id: d for d in store.documents() if d.extractor == extractor.version() and kind in (None, d.kind)}
+    current = {d.id: d for d in store.documents() if d.extractor == routing.version(d.kind) and kind in (None, d.kind)}
 
     def job(file: Path) -> _Job | Outcome:
         try:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from headworks.documents.model import Cell, Heading, Table
-from headworks.messages import HeadworksError
+from headworks.messages import HeadworksError, in_file
 from headworks.text.folding import one_line
 
 # The columns that say where, and are read before a row's note.
@@ -51,9 +51,7 @@ def _notes(path: Path) -> list[str]:
 
 def read_notes(path: Path | str) -> list[str]:
     """In a table, a row: the columns that give the place, the one headed 巡查记录 or "note", and then any others."""
-    try:
+    with in_file(path):
         if notes := _notes(Path(path)):
             return notes
         raise HeadworksError("error.empty")
-    except HeadworksError as error:
-        raise HeadworksError("error.in_file", file=path, cause=error.message) from error

@@ -1,10 +1,11 @@
 """Everything that can be done with a store. The command line calls nothing else."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from types import TracebackType
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from headworks.emergency.planning.plan import Plan
 from headworks.emergency.planning.planner import Planner
@@ -12,9 +13,13 @@ from headworks.graph.model import Decision, StoredDocument
 from headworks.graph.store import Store
 from headworks.learning.table import Table
 from headworks.learning.vectors import WordVectors
-from headworks.messages import HeadworksError
+from headworks.messages import HeadworksError, in_file
 from headworks.workspace import browsing
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
+
+if TYPE_CHECKING:
+    from headworks.compliance.review import Review
+    from headworks.compliance.rulebook import Rulebook
 
 AnyPath = str | os.PathLike[str]
 _VECTORS = "word vectors"
@@ -109,6 +114,37 @@ class Workspace:
             if self._planner is None or self._planner[0] != state:
                 self._planner = state, Planner(self._store.graph, self.word_vectors())
             return self._planner[1].plan(note, office, event, work)
+
+    def rules(self, standard: str | None = None) -> "Rulebook":
+        """The clauses and rules of every standard, or of those whose title or file name holds `standard`."""
+        from headworks.compliance.rulebook import rulebook
+
+        with self._store.reading():
+            return rulebook(self._store.graph, standard)
+
+    def correct_rules(self, path: AnyPath, standard: str | None = None) -> int:
+        """Take in a file of corrections, wholly or not at all. Returns the number of clauses that it concerns."""
+        from headworks.compliance.corrections import read_corrections
+        from headworks.compliance.rulebook import CORRECTION
+        from headworks.documents.reading import load_text
+
+        with in_file(path):
+            by_clause = read_corrections(load_text(Path(path)), lambda named: self.rules(named or standard))
+        self._store.decide_anew(CORRECTION, by_clause, chain.from_iterable(by_clause.values()))
+        return len(by_clause)
+
+    def review(
+        self, report: AnyPath, *, standard: str | None = None, conditions: Mapping[str, str | bool] | None = None
+    ) -> "Review":
+        """Judge a design report, which is not stored. `conditions` override what it says of the project."""
+        from headworks.compliance.reviewing import review
+        from headworks.documents.reading import load_file, read_document
+
+        rules = self.rules(standard)
+        with in_file(report):
+            content = load_file(Path(report))
+            document = read_document(os.fsencode(Path(report).name).decode(errors="replace"), content)
+        return review(document, content, rules, conditions or {})
 
     def status(self) -> browsing.StoreStatus:
         with self._store.reading():

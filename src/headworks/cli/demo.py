@@ -1,0 +1,38 @@
+"""`demo`: each question, answered from fictional documents in a store of its own."""
+
+from dataclasses import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from headworks import examples
+from headworks.cli.context import Call, write
+from headworks.cli.documents import report_outcomes
+from headworks.cli.output import to_file, to_terminal
+from headworks.reports.saving import Result
+from headworks.workspace import Workspace, read_notes
+
+
+def demo(call: Call) -> None:
+    options, language = call.options, call.language
+    notes = read_notes(examples.notes(language))
+    only = options.only or ("plan" if options.note or options.output else None)
+    with TemporaryDirectory() as folder, Workspace(Path(folder, "demo.db")) as workspace:
+        outcomes = workspace.ingest(examples.documents(language))
+        settled = {"office": options.office, "event": options.event, "work": options.work}
+        plan = workspace.plan(" ".join(options.note) or notes[0], **settled)
+        answers: dict[str, Result] = {"plan": [plan], "review": workspace.review(examples.report(language))}
+    if not call.as_json:
+        write(call.say("cli.demo"), "")
+        report_outcomes(call, [replace(outcome, file=Path(outcome.file).name) for outcome in outcomes])
+    if only and options.output:
+        to_file(call, answers[only])
+    if call.as_json:
+        values = answers | {"plan": plan}
+        call.print_json(values[only] if only else values)
+        return
+    for name, answer in answers.items():
+        if only in (None, name) and not options.output:
+            write("")
+            to_terminal(call, answer)
+    if not options.note:
+        write(call.say("cli.demo_next", note=notes[1]))

@@ -1,0 +1,37 @@
+"""A result to the terminal, as JSON, or to the file that `-o` names."""
+
+from pathlib import Path
+
+from headworks.cli.context import Call, write
+from headworks.messages import HeadworksError
+from headworks.reports.saving import Result, check_format, reports, save
+from headworks.workspace import Workspace
+
+
+def check_output(call: Call, workspace: Workspace, kind: type, *inputs: Path | None) -> None:
+    """Before any work is done."""
+    if output := call.options.output:
+        check_format(output, kind)
+        is_an_input = output.exists() and any(path and path.exists() and path.samefile(output) for path in inputs)
+        if is_an_input or workspace.holds_file(output):
+            raise HeadworksError("error.would_overwrite", path=output)
+
+
+def to_file(call: Call, result: Result) -> None:
+    save(result, call.options.output, call.language)
+    write(call.say("cli.written", path=call.options.output), aside=call.as_json)
+
+
+def to_terminal(call: Call, result: Result) -> None:
+    from headworks.reports.terminal import render
+
+    write(*map(render, reports(result, call.language)))
+
+
+def present(call: Call, result: Result) -> None:
+    if call.options.output:
+        to_file(call, result)
+    if call.as_json:
+        call.print_json(result)
+    elif not call.options.output:
+        to_terminal(call, result)

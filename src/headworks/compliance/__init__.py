@@ -1,0 +1,1 @@
+"""Standards as rules, design reports as facts, and the verdicts between them."""

@@ -1,0 +1,65 @@
+"""A rule as plain data, and back. Stores hold this form, so it may only grow."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Any
+
+from headworks.compliance.rules import Addend, Rule
+from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait
+from headworks.text.quantities import Quantity
+
+
+def _amount_data(amount: Quantity) -> tuple[str, ...]:
+    return amount.dimension, amount.unit, *map(str, dict.fromkeys(amount.ends))
+
+
+def _amount(data: Sequence[str]) -> Quantity:
+    dimension, unit, low, *high = data
+    return Quantity(Fraction(low), dimension, unit, Fraction(high[0]) if high else None)
+
+
+def _condition_data(condition: Condition) -> tuple[Any, ...]:
+    match condition:
+        case Comparison(name, operator, limit):
+            return operator, name, _amount_data(limit)
+        case Trait(name, rivals, axis, aliases):
+            return "is", name, tuple(map(_condition_data, rivals)), axis, aliases
+        case Not(part):
+            return "not", _condition_data(part)
+        case _:
+            return "and" if isinstance(condition, AllOf) else "or", *map(_condition_data, condition.parts)
+
+
+def _trait(data: Sequence[Any]) -> Trait:
+    _, name, rivals, axis, aliases = data
+    return Trait(name, tuple(map(_trait, rivals)), axis, tuple(aliases))
+
+
+def _condition(data: Sequence[Any]) -> Condition:
+    kind, *rest = data
+    if kind in ("and", "or"):
+        return (AllOf if kind == "and" else AnyOf)(tuple(map(_condition, rest)))
+    if kind == "not":
+        return Not(_condition(rest[0]))
+    return _trait(data) if kind == "is" else Comparison(rest[0], kind, _amount(rest[1]))
+
+
+def encoded(rule: Rule) -> dict[str, Any]:
+    limits = tuple(tuple((_amount_data(a.amount), a.name, a.label) for a in limit) for limit in rule.limits)
+    return vars(rule) | {"limits": limits, "when": _condition_data(rule.when)}
+
+
+def decoded(data: Mapping[str, Any]) -> Rule:
+    """What is empty may be left out."""
+    limits = (tuple(Addend(_amount(a), name, label) for a, name, label in limit) for limit in data.get("limits", ()))
+    return Rule(
+        data.get("subject", ""),
+        data.get("property", ""),
+        data.get("operator"),
+        tuple(limits),
+        tuple(data.get("features", ())),
+        data["forbids"],
+        _condition(data["when"]),
+        data["severity"],
+        data.get("table", ""),
+    )

@@ -1,0 +1,63 @@
+"""Everything that a report states, indexed for the rules that will ask."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from headworks.compliance.report.claims import claims
+from headworks.compliance.report.prose import read_paragraph
+from headworks.compliance.report.tables import read_table
+from headworks.compliance.report.values import Remark, Value
+from headworks.compliance.terms import vocabulary, wording
+from headworks.documents.model import Document, Heading, Paragraph
+from headworks.documents.outline import TABLE_LABEL
+from headworks.graph.model import Evidence
+from headworks.text.folding import fold
+
+_TITLE = re.compile("报告|说明书?|设计书|report|memorandum")
+
+
+def _title(document: Document) -> Paragraph | None:
+    short = (p for p in document.paragraphs[:8] if len(p.text) < 90 and not re.search(r"[。，]|\.$", p.text))
+    return next((paragraph for paragraph in short if _TITLE.search(fold(paragraph.text))), None)
+
+
+def _by_block(document: Document, title: Paragraph | None) -> Iterator[tuple[list[Value], list[Remark]]]:
+    headings: list[Heading] = []
+    for number, block in enumerate(document.blocks):
+        path = "\n".join(fold(heading.text) for heading in headings)
+        if not isinstance(block, Paragraph):
+            yield read_table(block, path, number)
+        elif block is title:
+            said = wording(block.text)
+            yield [], [Remark(said, "design", said.things, said, Evidence(block.locator, block.text), is_title=True)]
+        elif isinstance(block, Heading):
+            headings = [heading for heading in headings if heading.level < block.level] + [block]
+            yield [], []
+        else:
+            is_a_caption = TABLE_LABEL.match(fold(block.text)) and "。" not in block.text
+            yield ([], []) if is_a_caption else read_paragraph(block, path, number)
+
+
+class Statements:
+    """`whole` is what the project as a whole is, such as 闸: what a value is of when nothing else is named."""
+
+    def __init__(self, document: Document) -> None:
+        title = _title(document)
+        read = list(_by_block(document, title))
+        self.values = [value for values, _ in read for value in values]
+        self.remarks = [remark for _, remarks in read for remark in remarks]
+        self.claims = dict(claims(document.blocks, [values for values, _ in read]))
+        self.by_head: dict[str, list[Value]] = defaultdict(list)
+        self.by_group: dict[tuple[int, int], list[Value]] = defaultdict(list)
+        for value in self.values:
+            self.by_head[value.head].append(value)
+            self.by_group[value.group].append(value)
+        self.by_feature: dict[str, list[Remark]] = defaultdict(list)
+        for remark in self.remarks:
+            for feature in sorted(remark.said.features):
+                self.by_feature[feature].append(remark)
+        classes = vocabulary().classes
+        structures = Counter({t: len(found) for t, found in self.by_feature.items() if classes.get(t) == "structures"})
+        named = [thing for thing in wording(title.text if title else "").things if thing in structures]
+        self.whole = frozenset(named[-1:] or [thing for thing, _ in structures.most_common(1)])

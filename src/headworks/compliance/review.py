@@ -1,0 +1,70 @@
+"""A review, as an immutable value."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from headworks.compliance.rules import Rule, Severity
+from headworks.graph.model import Source
+from headworks.messages import Message
+
+Verdict = Literal["fail", "missing", "manual", "pass", "not_applicable"]
+WORST_FIRST: tuple[Verdict, ...] = ("fail", "missing", "manual", "pass", "not_applicable")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One requirement, for one part and one load case.
+
+    `source` is where the report has `found`; `sources` are all the others that the verdict rests on. `working` is
+    the arithmetic, and `reason` says why a verdict is not a plain comparison. `words` is the clause's own sentence.
+    """
+
+    standard: str
+    clause: str
+    verdict: Verdict
+    severity: Severity
+    rule: Rule
+    words: str
+    required: str
+    found: str
+    case: str
+    working: str
+    reason: Message | None
+    source: Source | None
+    clause_source: Source
+    sources: tuple[Source, ...]
+
+
+@dataclass(frozen=True)
+class ReportRemark:
+    """A fault of the report itself. `clause` is empty where no clause is concerned."""
+
+    message: Message
+    clause: str
+    source: Source
+    sources: tuple[Source, ...] = ()
+
+
+@dataclass(frozen=True)
+class ProjectCondition:
+    """`value` is None if it is unknown. `source` is None then, or if the user gave it."""
+
+    name: str
+    value: str | bool | None
+    given: bool
+    source: Source | None
+
+
+@dataclass(frozen=True)
+class Review:
+    """`counts` are of findings. `clauses` counts clauses, each by its worst finding. `original` is the report's bytes."""
+
+    report: str
+    standards: tuple[str, ...]
+    counts: Mapping[Verdict, int]
+    clauses: Mapping[Verdict, int]
+    findings: tuple[Finding, ...]
+    remarks: tuple[ReportRemark, ...]
+    conditions: tuple[ProjectCondition, ...]
+    original: bytes = field(repr=False)

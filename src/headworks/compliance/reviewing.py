@@ -1,0 +1,87 @@
+"""A report and a rulebook, to a review."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+from headworks.compliance.judging import faults
+from headworks.compliance.judging.judge import Judge
+from headworks.compliance.judging.outcome import Outcome
+from headworks.compliance.report.statements import Statements
+from headworks.compliance.review import WORST_FIRST, Finding, ProjectCondition, ReportRemark, Review, Verdict
+from headworks.compliance.rulebook import Rulebook, StandardClause, StandardRule
+from headworks.conditions.logic import Comparison, leaves
+from headworks.documents.model import Document
+from headworks.graph.model import Evidence, Source, content_id
+from headworks.messages import HeadworksError
+from headworks.text.folding import is_chinese
+
+
+def _counted(verdicts: Iterable[Verdict]) -> dict[Verdict, int]:
+    counted = Counter(verdicts)
+    return {verdict: counted[verdict] for verdict in WORST_FIRST}
+
+
+class _Citer:
+    def __init__(self, name: str, content: bytes) -> None:
+        self._document = name, content_id(name, content)
+
+    def source(self, evidence: Evidence) -> Source:
+        return Source(*self._document, *evidence)
+
+    def finding(self, clause: StandardClause, entry: StandardRule, outcome: Outcome) -> Finding:
+        rule, sources = entry.rule, [self.source(evidence) for evidence in dict.fromkeys(outcome.evidence)]
+        # A table's limit depends on the conditions, so it is not shown while those are unknown.
+        required = "" if rule.table else rule.requirement("zh" if is_chinese(entry.words) else "en")
+        return Finding(
+            clause.standard,
+            clause.number,
+            outcome.verdict,
+            rule.severity,
+            rule,
+            entry.words,
+            outcome.required or required,
+            outcome.found,
+            outcome.case,
+            outcome.working,
+            outcome.reason,
+            sources[0] if sources else None,
+            entry.source,
+            (*sources[1:], *filter(None, [entry.cell])),
+        )
+
+    def remark(self, fault: faults.Fault) -> ReportRemark:
+        first, *others = map(self.source, fault.evidence)
+        return ReportRemark(fault.message, fault.clause, first, (*others, *filter(None, [fault.limit])))
+
+    def conditions(self, judge: Judge) -> Iterator[ProjectCondition]:
+        for leaf, answer in judge.applicability.asked.items():
+            value = (answer.found or None) if isinstance(leaf, Comparison) else answer.truth
+            is_given = answer.truth is not None and answer.evidence is None
+            yield ProjectCondition(leaf.name, value, is_given, answer.evidence and self.source(answer.evidence))
+
+
+def _check_all_are_used(judge: Judge, book: Rulebook, given: Mapping[str, str | bool]) -> None:
+    """A condition that is mistyped must not pass for one that took effect."""
+    asked = {leaf: None for clause in book.clauses for entry in clause.rules for leaf in leaves(entry.rule.when)}
+    for name, value in given.items():
+        if not any(judge.project.settles(name, value, leaf) for leaf in asked):
+            choices = "、".join(dict.fromkeys(leaf.name for leaf in asked if judge.applicability.is_asked(leaf)))
+            raise HeadworksError("error.unused_condition", name=name, value=value, choices=choices)
+
+
+def review(document: Document, content: bytes, book: Rulebook, given: Mapping[str, str | bool]) -> Review:
+    report, citer = Statements(document), _Citer(document.name, content)
+    judge = Judge(report, book.standards, given)
+    _check_all_are_used(judge, book, given)
+    judged = [(clause, judge.outcomes(clause.rules)) for clause in book.clauses]
+    findings = [citer.finding(clause, *pair) for clause, pairs in judged for pair in pairs]
+    return Review(
+        document.name,
+        book.standards,
+        _counted(finding.verdict for finding in findings),
+        _counted(min((outcome.verdict for _, outcome in pairs), key=WORST_FIRST.index) for _, pairs in judged),
+        tuple(findings),
+        tuple(map(citer.remark, faults.find(report, judge.lookup, judged))),
+        tuple(dict.fromkeys(citer.conditions(judge))),
+        content,
+    )

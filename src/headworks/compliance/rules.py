@@ -1,0 +1,94 @@
+"""Clauses and rules, as immutable values."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Literal
+
+from headworks.conditions.logic import AllOf, Condition, Operator
+from headworks.conditions.wording import described
+from headworks.messages import Language, say
+from headworks.text.quantities import Quantity
+
+Severity = Literal["mandatory", "required", "recommended"]
+RuleType = Literal["existence", "prohibition", "numeric", "proportional", "offset", "manual"]
+ONE = Quantity(Fraction(1))
+
+
+@dataclass(frozen=True)
+class Addend:
+    """A constant; or, with a `name`, that many times a value of the report. A constant's `label` says what it is."""
+
+    amount: Quantity
+    name: str = ""
+    label: str = ""
+
+    def __str__(self) -> str:
+        if not self.name:
+            return f"{self.label} {self.amount}".strip()
+        return self.name if self.amount == ONE else f"{self.amount} × {self.name}"
+
+
+Limit = tuple[Addend, ...]
+
+
+def sum_as_text(terms: Iterable[object]) -> str:
+    return " + ".join(map(str, terms)).replace("+ -", "− ")
+
+
+@dataclass(frozen=True)
+class Rule:
+    """One requirement.
+
+    A rule on a value has an `operator` and `limits`, any one of which it is enough to meet. A rule on a feature has
+    `features`, one of which must be there, or none of which may be if it `forbids`. A rule with neither needs a person.
+    Rules from the cells of one table share a `table`.
+    """
+
+    subject: str = ""
+    property: str = ""
+    operator: Operator | None = None
+    limits: tuple[Limit, ...] = ()
+    features: tuple[str, ...] = ()
+    forbids: bool = False
+    when: Condition = field(default_factory=AllOf)
+    severity: Severity = "required"
+    table: str = ""
+
+    def type(self) -> RuleType:
+        if self.features:
+            return "prohibition" if self.forbids else "existence"
+        if not self.limits:
+            return "manual"
+        named = [addend for addend in self.limits[0] if addend.name]
+        return (
+            "numeric"
+            if not named
+            else "proportional"
+            if len(self.limits[0]) == 1 and named[0].amount != ONE
+            else "offset"
+        )
+
+    def measure(self) -> str:
+        """What is measured, in one phrase."""
+        return f"{self.subject} {self.property}".strip() if self.property.isascii() else self.subject + self.property
+
+    def sign(self) -> str:
+        return "=" if self.operator == "in" else self.operator or ""
+
+    def requirement(self, language: Language) -> str:
+        either = say("condition.or", language)
+        if self.features:
+            return say("rule.forbids" if self.forbids else "rule.needs", language, features=either.join(self.features))
+        limits = either.join(map(sum_as_text, self.limits))
+        return f"{self.sign()} {limits}" if limits else ""
+
+    def sentence(self, language: Language) -> str:
+        """
+        >>> Rule("铺盖", "厚度", ">", ((Addend(Quantity(Fraction(2, 5), "length", "m")),),)).sentence("en")
+        '铺盖厚度 > 0.4 m'
+        """
+        if self.type() == "manual":
+            return say("rule.manual", language)
+        said, when = f"{self.measure()} {self.requirement(language)}".strip(), described(self.when, language)
+        return say("rule.when", language, condition=when, rule=said) if when else said

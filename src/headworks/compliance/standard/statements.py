@@ -1,0 +1,119 @@
+"""Compound sentences cut into statements, each with one requirement and whatever leads up to it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from headworks.compliance.standard.clauses import MODAL
+from headworks.conditions.wording import BEFORE
+from headworks.text.folding import fold
+from headworks.text.quantities import find_quantities
+
+# 1, 1), (a), 注：1.
+_ITEM = re.compile(
+    r"(?:(?:注|notes?) ?\d? ?[:.]? ?)?(?:\(?(?:\d{1,2}|[a-z])[).、] ?(?!\d)|\d{1,2} +(?=[^\d ])|[-*•] )?"
+)
+# Remarks that change nothing: (修订), (见图9.2.9), (图 9.1.8)
+_ASIDE = re.compile(
+    r" ?[(\[](?:修订|新增|强制性?(?:条文)?|mandatory|(?:参?见|see )?(?:图|第|figure|clause)[^()\[\]]{0,30}(?:\)(?=\]))?)[)\]]"
+)
+_SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! |$))+")
+_CUT = re.compile(
+    r"[,;:](?!\d)|(?<=[^\dhv])[,;:]|(?<=\d[a-z]),|(?<=[\d\w])(?=(?:且|并且?|同时)(?:也|亦|尚|还)?(?:不|应|宜))|、(?=[^、,;]{0,8}不[应宜得]?[大小]于)(?<=\dmm、)"
+    r"|(?= and (?:its |their |the [a-z ]{1,30}|[a-z]+ ){0,2}(?:shall|should|must)\b)|(?= (?:and|nor|but) not? (?:less|more) than)"
+    r"|(?= (?:unless|except|where|when|if) )"
+)
+CONDITION = re.compile(
+    r"^ ?(?:但|而|and |but )?(?:当|若|如果?|对于?(?!应)|凡|除(?!冰|险|应)|不论|无论|(?:where|when|if|for|within|in|on|at|unless|except)\b)|(?:时|的?除外)$"
+)
+# 可放宽至不陡于1:2.25; 不受此限; 可不计算
+RELAXATION = re.compile(r"(?<![认许不])可(?![靠能行见])|不受(?:此|本条|上述)?限|除外$|\b(?:may|need not)\b")
+LEAD_IN = re.compile(r"下列|以下[规要]|如下|following|as follows")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`after_a_semicolon` if the statement before it ended in one; `is_lead_in` if a list of items follows it."""
+
+    text: str
+    after_a_semicolon: bool = False
+    is_lead_in: bool = False
+
+
+def sentences(line: str) -> list[str]:
+    """Without the item's number."""
+    text = _ASIDE.sub("", fold(line))
+    bare = text[item.end() :] if (item := _ITEM.match(text)) else text
+    return [sentence.strip() for sentence in _SENTENCE.findall(bare) if sentence.strip()]
+
+
+def is_item(line: str) -> bool:
+    return bool((item := _ITEM.match(fold(line))) and item[0])
+
+
+def _is_an_english_cut(before: str, mark: str, after: str, is_later: bool) -> bool:
+    """A comma or an "and" may as well stand in a list: "peat, topsoil and clay shall not be used"."""
+    if before.strip() in ("except", "and", "but") or mark in (";", ":"):
+        return mark in (";", ":")
+    if mark == ",":
+        return bool(
+            CONDITION.search(before)
+            or re.match(r" (?:and|or|but|unless|except|where|when|if)\b", after)
+            and (is_later or MODAL.search(before))
+        )
+    return bool(MODAL.search(before)) or (is_later and not CONDITION.search(before))
+
+
+def segments(sentence: str) -> Iterator[tuple[int, int, str]]:
+    """The stretches between punctuation outside brackets, each with the mark before it."""
+    start, mark = 0, ""
+    for cut in _CUT.finditer(sentence):
+        before = sentence[: cut.start()]
+        if sentence.isascii() and not _is_an_english_cut(before[start:], cut[0], sentence[cut.end() :], start > 0):
+            continue
+        if before.count("(") <= before.count(")") and before[start:].strip():
+            yield start, cut.start(), mark
+            start, mark = cut.end(), cut[0]
+    if sentence[start:].strip():
+        yield start, len(sentence), mark
+
+
+def requires(segment: str, is_under_way: bool) -> bool:
+    """Whether a segment is a requirement. Once one is under way, 间距不大于100mm needs no 应 of its own."""
+    if MODAL.search(segment) or RELAXATION.search(segment):
+        return True
+    if CONDITION.search(segment):
+        return False
+    compares = BEFORE.search(segment) or re.search("[为取]|采用| or ", segment)
+    return (
+        is_under_way and bool(compares and find_quantities(segment[compares.start() :])) and not segment.endswith("的")
+    )
+
+
+def statements(sentence: str, is_under_way: bool = False) -> list[Statement]:
+    """
+    >>> [statement.text for statement in statements("分段长度,岩基上不宜超过20m,土基上不宜超过35m")]
+    ['分段长度,岩基上不宜超过20m', '土基上不宜超过35m']
+    """
+    found: list[Statement] = []
+    start, after_a_semicolon, parts = None, False, list(segments(sentence))
+    for n, (left, right, mark) in enumerate(parts):
+        segment = sentence[left:right]
+        if start is None:
+            start, after_a_semicolon = left, mark == ";"
+        is_english_tail = (
+            segment.isascii()
+            and found
+            and start == left
+            and not any(MODAL.search(sentence[a:b]) for a, b, _ in parts[n:])
+        )
+        if is_english_tail and CONDITION.search(segment):
+            # English puts a condition after its requirement as often as before.
+            found[-1] = Statement(f"{segment.strip()}, {found[-1].text}", found[-1].after_a_semicolon)
+            start = None
+        elif requires(segment, is_under_way or bool(found)) or LEAD_IN.search(segment):
+            found.append(Statement(sentence[start:right].strip(), after_a_semicolon, bool(LEAD_IN.search(segment))))
+            start = None
+    if start is not None and sentence.rstrip().endswith(":"):
+        found.append(Statement(sentence[start:].strip(" :"), after_a_semicolon, is_lead_in=True))
+    return found

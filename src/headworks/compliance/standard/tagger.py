@@ -1,0 +1,163 @@
+"""The tagger that works out of the box: the seven labels, from the patterns of normative Chinese and English."""
+
+import re
+from collections.abc import Iterator
+
+from headworks.compliance.standard.clauses import MODAL
+from headworks.compliance.standard.statements import CONDITION, RELAXATION, segments
+from headworks.compliance.terms import role_of, vocabulary, wording
+from headworks.conditions.wording import BEFORE
+from headworks.learning.tagging import Tag
+from headworks.text.folding import fold
+from headworks.text.quantities import find_quantities
+
+_MODAL = (
+    r"(?:[且并也亦均都尚还另]|同时|分别|至少)*(?:不?应当?|不?宜|不得|不?可以?|必须|严禁|禁止)(?:[另再]|分别|同时|至少)*"
+)
+_THAN = r"(?:不[应宜得]?)?(?:[大小高低多少陡缓厚薄宽窄深浅长短]于(?:或?等于)?|超过|高出|超出|达到)|[≥≤<>]=?"
+_VERBS = "设置|设有|增设|布置|布设|配置|配备|配有|安装|装设|铺设|埋设|留有|预留|具有|做成|采用|选用|使用|采取|控制在|满足|符合|等于|[设配为取在按有比予]"
+# 不应小于, 宜采用, 应; with no modal word, 不大于 and 为
+_COMPARISON = re.compile(rf"{_MODAL}(?:放宽[至到为])?(?:{_THAN}|{_VERBS})?|[且并]?(?:{_THAN})")
+_BARE_VERB = re.compile("[为取]|采用")
+_ENGLISH_COMPARISON = re.compile(
+    r"\b(?:shall|should|must|may)(?: not)?(?: also)?(?: be)?(?: (?:provided|fitted|equipped|protected) (?:with|by)| have| include| of)?"
+    r"|^ ?(?:and|or|nor|but)\b"
+)
+# The conditions that a subject may begin with, or hold.
+_EMBEDDED = re.compile(
+    r"^(?:当|对于?)?(?P<when>[^的]{2,20}?)时"
+    r"|(?:^(?:修建|建|位于|设置?)?在?|在)(?P<where>[^的在]{2,14}?)(?:[上下中内](?=的)|(?:情况|工况|条件|组合|作用)下|[上下中内]$|地区)的?"
+    r"|^(?P<having>(?:设有|配有|采用|带有?|具有|有|无|未设|不设|位于|穿越|跨越|通过|承受)[^的]{1,20})的"
+    r"|(?P<classes>(?:[\dⅠ-Ⅹ一二三四五]{1,2}[级等类]?[、~至和及或])*[\dⅠ-Ⅹ一二三四五][级等类](?:及?以[上下])?)(?!马道)"
+    r"|\b(?P<english>(?:in|under|for|during) (?:the |all )?[a-z -]{2,30}? (?:cases?|conditions?|areas?|zones?))"
+    r"|\b(?P<that>(?:that|which|with) .*|(?:over|(?:more|higher|longer|wider|deeper) than|exceeding) \d.*)"
+)
+
+
+def _trimmed(text: str, start: int, end: int, label: str) -> Iterator[Tag]:
+    found = re.fullmatch(
+        r"(?:[ 、的其且并但而]|同时|此时|其中|(?:the|a|an|its|it|their|every|each|all|and|but)\b)*(.*?)[ 、的]*",
+        text[start:end],
+        re.DOTALL,
+    )
+    if found and found[1]:
+        yield Tag(start + found.start(1), start + found.end(1), label)
+
+
+def _conditions_within(text: str, start: int, end: int) -> list[Tag]:
+    """The stretches of a subject that say when the rule holds."""
+    subject, found = text[start:end], []
+    qualifier = subject.partition("的")[0] if "的" in subject else ""
+    if BEFORE.search(qualifier, 1) or re.search(r"\d[^级等类]{0,5}以[上下]$", qualifier):
+        found.append(Tag(start, start + len(qualifier), "ARprop"))
+    for match in _EMBEDDED.finditer(subject, found[0].end - start + 1 if found else 0):
+        said = wording(match[match.lastgroup or 0])
+        # 堤顶上 and 腹板内 only say where the subject is.
+        is_a_case = any(role_of(choice) in ("project", "case") for choice in said.names("choice"))
+        is_a_place = (
+            match.lastgroup == "where" and said.things and not is_a_case and not re.match("修?建|位于", match[0])
+        )
+        if not is_a_place:
+            found.append(Tag(start + match.start(), start + match.start() + len(match[0].removesuffix("的")), "ARprop"))
+    for left, right, labels in vocabulary().words.find_longest_first(subject):
+        chosen = [label.partition(":")[2] for label in labels if label.startswith("choice:")]
+        # The 挡水 of 挡水部位 and the "extreme" of "extreme fibre" are no load cases.
+        is_free = not any(tag.start < start + right and start + left < tag.end for tag in found)
+        is_free &= not re.match("部位|建筑物|结构|高度|后", subject[right:])
+        is_free &= not any(label.startswith("property:") for label in labels) or subject[right : right + 1] in (
+            "下",
+            "时",
+        )
+        if is_free and chosen and all(role_of(choice) in ("project", "case") for choice in chosen):
+            place = re.match("(?:地基|基础|地区|区)?[上下中]?(?![游部])", subject[right:])
+            found.append(Tag(start + left, start + right + (place.end() if place else 0), "ARprop"))
+    return sorted(found)
+
+
+def _start_of_property(phrase: str) -> int:
+    """After the last 的 or thing that comes before the property's own word; the end if it has none."""
+    words = [
+        w
+        for w in vocabulary().words.find_longest_first(phrase)
+        if any(label.startswith("property:") for label in w.labels)
+    ]
+    if wording(phrase).head is None:
+        return len(phrase)
+    head = words[-1].start if words else max(len(phrase) - 2, 0)
+    things = (
+        w.end
+        for w in vocabulary().words.find_longest_first(phrase[:head])
+        if any(label.startswith("thing:") for label in w.labels)
+    )
+    start = max(phrase.rfind("的", 0, head) + 1, *things, 0)
+    return (
+        start if wording(phrase[start:]).head and wording(phrase[start:]).head.name == wording(phrase).head.name else 0
+    )  # type: ignore[union-attr]
+
+
+def _subject(text: str, start: int, end: int) -> Iterator[Tag]:
+    conditions = _conditions_within(text, start, end)
+    edges = [start, *(edge for tag in conditions for edge in tag[:2]), end]
+    yield from conditions
+    for left, right in zip(edges[::2], edges[1::2], strict=True):
+        phrase = text[left:right]
+        if re.fullmatch(r"[ 、的和及或与中上下]*", phrase):
+            continue
+        if phrase.isascii():
+            yield from _trimmed(text, left, right, "prop" if wording(phrase).head else "obj")
+            continue
+        cut = left + _start_of_property(phrase)
+        outer = text.rfind("的", left, max(cut - 1, left))
+        yield from _trimmed(text, left, outer, "sobj") if outer > 0 else ()
+        yield from _trimmed(text, max(outer, left), cut, "obj")
+        yield from _trimmed(text, cut, right, "prop")
+
+
+def _value(text: str, start: int, end: int) -> Iterator[Tag]:
+    """进水口水面宽度的5倍 is a multiple of another object's property."""
+    if case := re.search(r" (?:in|under|for) (?:[a-z-]+ ){1,3}(?:cases?|conditions?|areas?)$", text[start:end]):
+        end = start + case.start()
+        yield Tag(end + 1, end + len(case[0]), "ARprop") if "each" not in case[0] else Tag(end, end, "ARprop")
+    of = text.rfind("的", start, end)
+    amounts = find_quantities(text[of + 1 : end]) if of > start else []
+    if amounts and amounts[0].start <= 1 and amounts[0].quantity.dimension in ("times", "number"):
+        yield from _trimmed(text, start, of, "Robj")
+        start = of
+    yield from _trimmed(text, start, end, "Rprop")
+
+
+class PatternTagger:
+    """Tags one statement: any conditions and topics, and then one requirement."""
+
+    def tag(self, text: str) -> list[Tag]:
+        """
+        >>> text = "严寒地区,闸墩的抗冻等级不应低于F300"
+        >>> [(text[start:end], label) for start, end, label in PatternTagger().tag(text)]
+        [('严寒地区', 'ARprop'), ('闸墩', 'obj'), ('抗冻等级', 'prop'), ('不应低于', 'cmp'), ('F300', 'Rprop')]
+        """
+        text, tags = fold(text), list[Tag]()
+        parts = list(segments(text))
+        for start, end, _ in parts[:-1]:
+            if CONDITION.search(text[start:end]) or (
+                BEFORE.search(text, start, end) and not text[start:end].count("的")
+            ):
+                tags += _trimmed(text, start, end, "ARprop")
+            else:
+                tags += _subject(text, start, end)
+        for start, end, _ in parts[-1:]:
+            tags += self._requirement(text, start, end)
+        return sorted(tag for tag in tags if tag.start < tag.end)
+
+    @staticmethod
+    def _requirement(text: str, start: int, end: int) -> Iterator[Tag]:
+        segment = text[start:end]
+        modal = MODAL.search(segment) or RELAXATION.search(segment)
+        found = list((_ENGLISH_COMPARISON if segment.isascii() else _COMPARISON).finditer(segment))
+        comparison = next((c for c in found if modal and c.start() <= modal.start() < c.end()), None)
+        comparison = comparison or next(iter(found), None) or _BARE_VERB.search(segment)
+        if comparison is None:
+            yield from _subject(text, start, end)
+            return
+        yield from _subject(text, start, start + comparison.start())
+        yield Tag(start + comparison.start(), start + comparison.end(), "cmp")
+        yield from _value(text, start + comparison.end(), end)

@@ -1,0 +1,212 @@
+"""A phrase of a standard or a report, as the things, the property and the choices that it names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from typing import Literal, NamedTuple
+
+from headworks.text import knowledge
+from headworks.text.folding import fold
+from headworks.text.phrases import Phrases, expand
+
+Kind = Literal["thing", "property", "choice", "word", "numeral"]
+
+_RUN = re.compile(r"[一-鿿]+|[a-z]{2,}|[Ⅰ-Ⅹ]")
+_NUMERALS = {word: numeral for words in ("1234", "一二三四") for word, numeral in zip(words, "ⅠⅡⅢⅣ", strict=True)}
+_NUMERALS |= {"ii": "Ⅱ", "i": "Ⅰ"}
+# 特殊组合[1], 非常运用条件[II]
+_NUMBERED_CASE = re.compile(r"(?:(?<=组合)|(?<=条件)|(?<=特殊)|(?<=非常)) ?\(?(ii|i|[1-4一二三四])\)?(?![\d.a-z])")
+_NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺开打通"
+# A negation reaches to the end of its phrase. 不小于 and 不透水 deny nothing.
+_NEGATION = re.compile(
+    r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜])|(?<![有])无(?![压缝黏粘冰论砂])|取消|免设|缺少"
+    r"|\b(?:no|not|without|neither|nor|never)\b(?! (?:less|more|exceed|\w+er than))"
+)
+_END_OF_A_NEGATION = re.compile(r"[,;。.]|但|而|改|只|仅|\bbut\b")
+
+
+class Term(NamedTuple):
+    """`name` is the first word of a thing's list, a property's key, or a choice's "set:number"."""
+
+    kind: Kind
+    name: str
+    start: int
+    end: int
+    denied: bool = False
+
+
+@dataclass(frozen=True)
+class ChoiceSet:
+    of: str
+    about: re.Pattern[str] | None
+    options: tuple[str, ...]
+
+
+def _with_plurals(entry: str | list[str]) -> list[str]:
+    words = [word for listed in knowledge.words(entry) for word in expand(listed)]
+    return words + [f"{word}s" for word in words if word.isascii() and len(word) > 2]
+
+
+def _any_of(words: Iterable[str]) -> re.Pattern[str]:
+    spelt = sorted((fold(word) for entry in words for word in expand(entry)), key=len, reverse=True)
+    return re.compile("|".join(rf"(?<![a-z]){re.escape(w)}(?![a-z])" if w.isascii() else re.escape(w) for w in spelt))
+
+
+class Vocabulary:
+    def __init__(self) -> None:
+        data = knowledge.load("headworks.compliance", "terms")
+        entries: dict[str, list[str]] = defaultdict(list, {"filler:": _with_plurals(data["filler"])})
+        self.general = frozenset(data["properties"]["general"])
+        for name, entry in (data["properties"]["general"] | data["properties"]["particular"]).items():
+            entries[f"property:{name}"] = _with_plurals(entry)
+        self.known = self.general | frozenset(data["properties"]["particular"])
+        self.classes: dict[str, str] = {}
+        for group, lists in data["things"].items():
+            for words in map(_with_plurals, lists):
+                entries[f"thing:{words[0]}"] += words
+                self.classes[words[0]] = group
+        self.sets: dict[str, ChoiceSet] = {}
+        for name, entry in data["choices"].items():
+            self.sets[name] = ChoiceSet(
+                entry["of"],
+                _any_of(knowledge.words(entry["about"])) if "about" in entry else None,
+                tuple(f"{name}:{n}" for n in range(len(entry["options"]))),
+            )
+            entries |= {f"choice:{name}:{n}": _with_plurals(option) for n, option in enumerate(entry["options"])}
+        self.words = Phrases(entries)
+        self.same = {fold(w): fold(name) for name, entry in data["same"].items() for w in _with_plurals(entry)}
+        self.same |= {name: name for name in self.same.values()}
+        self.same_pattern = _any_of(self.same)
+        self.kinds_of = {name: _with_plurals(entry) for name, entry in data["kinds_of"].items()}
+        things, properties = data["thing_endings"], data["property_endings"]
+        self.unlisted = re.compile(
+            rf"(?P<thing>[^{things}{_NOT_OF_A_NAME}][{things}]{{1,2}}|[墙板池井槽沟栅壳])|(?P<property>.[{properties}]$)"
+        )
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary()
+
+
+def set_of(choice: str) -> str:
+    return choice.partition(":")[0]
+
+
+def role_of(choice: str) -> str:
+    return vocabulary().sets[set_of(choice)].of
+
+
+@dataclass(frozen=True, eq=False)
+class Wording:
+    """`text` is folded, with phrases replaced by those that they stand for; the terms point into it."""
+
+    text: str
+    terms: tuple[Term, ...]
+
+    def names(self, kind: Kind) -> list[str]:
+        return [term.name for term in self.terms if term.kind == kind]
+
+    @cached_property
+    def head(self) -> Term | None:
+        """The property that the phrase is about: the last, unless it only says when (正常蓄水位[时])."""
+        named = [
+            t
+            for t in self.terms
+            if t.kind == "property" and not (t.name.endswith(("_level", "_flow")) and _WHEN.match(self.text, t.end))
+        ]
+        # In "lifts no thicker than", the second word only repeats the first.
+        named = [t for t in named if t.name == "lift"] or named
+        specific = [term for term in named if term.name.endswith("_level") and term.name != "water_level"]
+        if named and named[-1].name in ("water_level", "elevation") and specific:
+            return specific[-1]
+        return (named[0] if " of " in self.text[named[0].end :][:4] else named[-1]) if named else None
+
+    @cached_property
+    def things(self) -> tuple[str, ...]:
+        """From the outermost in, which in English is not the order of "the top of the wall"."""
+        cuts = [match.start() for match in re.finditer(" (?:of|in|on|behind|under|at|for) ", self.text)]
+        named = (term for term in self.terms if term.kind == "thing")
+        return tuple(dict.fromkeys(t.name for t in sorted(named, key=lambda t: -sum(cut < t.start for cut in cuts))))
+
+    @cached_property
+    def choices(self) -> Mapping[str, frozenset[str]]:
+        chosen: dict[str, frozenset[str]] = defaultdict(frozenset)
+        for term in self.terms:
+            if term.kind == "choice" and not term.denied:
+                chosen[set_of(term.name)] |= {term.name}
+        return dict(chosen)
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """What no list knows: Chinese characters and English stems."""
+        return frozenset(self.names("word"))
+
+    @cached_property
+    def features(self) -> frozenset[str]:
+        return frozenset(term.name for term in self.terms)
+
+
+_WHEN = re.compile(r" ?(?:时|下(?!游|限)|情况|工况|挡水|泄水|稳定渗流)")
+
+
+def _unlisted(run: re.Match[str]) -> Iterator[Term]:
+    word, start = run[0], run.start()
+    if not "一" <= word[0] <= "鿿":
+        yield (
+            Term("word", re.sub("(?:ing|ed|es|s|e)$", "", word), *run.span())
+            if word.isascii()
+            else Term("numeral", word, *run.span())
+        )
+        return
+    at = 0
+    for found in vocabulary().unlisted.finditer(word):
+        yield from (Term("word", word[n], start + n, start + n + 1) for n in range(at, found.start()))
+        yield Term("thing" if found["thing"] else "property", found[0][-2:], start + found.start(), start + found.end())
+        at = found.end()
+    yield from (Term("word", word[n], start + n, start + n + 1) for n in range(at, len(word)))
+
+
+@lru_cache(maxsize=1 << 16)
+def wording(phrase: str) -> Wording:
+    """
+    >>> said = wording("消力池底板的最小厚度")
+    >>> said.things, said.head.name, list(said.choices)
+    (('消力池', '底板'), 'thickness', ['extreme'])
+    """
+    known = vocabulary()
+    text = known.same_pattern.sub(lambda found: known.same[found[0]], fold(phrase))
+    text = _NUMBERED_CASE.sub(lambda found: _NUMERALS[found[1]], text)
+    terms, rest = list[Term](), list(text)
+    for start, end, labels in known.words.find_longest_first(text):
+        rest[start:end] = " " * (end - start)
+        for kind, _, name in (label.partition(":") for label in sorted(labels) if label != "filler:"):
+            terms.append(Term(kind, name, start, end))  # type: ignore[arg-type]
+    denied = []
+    for negation in _NEGATION.finditer(text):
+        if not any(term.start <= negation.start() < term.end for term in terms):
+            stop = _END_OF_A_NEGATION.search(text, negation.end())
+            denied.append(range(negation.end(), stop.start() if stop else len(text)))
+            rest[negation.start() : negation.end()] = " " * len(negation[0])
+    terms += [term for run in _RUN.finditer("".join(rest)) for term in _unlisted(run)]
+    marked = (term._replace(denied=any(term.start in span for span in denied)) if denied else term for term in terms)
+    return Wording(text, tuple(sorted(marked, key=lambda term: term.start)))
+
+
+def is_a_case(term: Term) -> bool:
+    """Whether a term can say which load case a value is for."""
+    return (term.kind == "choice" and role_of(term.name) == "case") or (
+        term.name.endswith("_level") and term.name != "water_level"
+    )
+
+
+def is_a(thing: str, kind: str) -> bool:
+    """盖梁 is a 梁, and 钢管 a 管; but 底板 is no 顶板."""
+    return thing == kind or (len(kind) == 1 and thing.endswith(kind) and vocabulary().classes.get(kind) != "structures")
+
+
+def share(wanted: Iterable[str], within: frozenset[str]) -> float:
+    wanted = set(wanted)
+    return len(wanted & within) / len(wanted) if wanted else 1.0
