@@ -26,7 +26,9 @@ class Addend:
     def __str__(self) -> str:
         if not self.name:
             return f"{self.label} {self.amount}".strip()
-        return self.name if self.amount == ONE else f"{self.amount} × {self.name}"
+        if abs(self.amount.value) == 1 and not self.amount.high:
+            return "-" * (self.amount.value < 0) + self.name
+        return f"{self.amount} × {self.name}"
 
 
 Limit = tuple[Addend, ...]

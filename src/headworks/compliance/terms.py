@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from headworks.text import knowledge
 from headworks.text.folding import fold
 from headworks.text.phrases import Phrases, expand
+from headworks.text.quantities import CLASSES, Quantity
 
 Kind = Literal["thing", "property", "choice", "word", "numeral"]
 
@@ -18,7 +19,7 @@ _NUMERALS = {word: numeral for words in ("1234", "一二三四") for word, numer
 _NUMERALS |= {"ii": "Ⅱ", "i": "Ⅰ"}
 # 特殊组合[1], 非常运用条件[II]
 _NUMBERED_CASE = re.compile(r"(?:(?<=组合)|(?<=条件)|(?<=特殊)|(?<=非常)) ?\(?(ii|i|[1-4一二三四])\)?(?![\d.a-z])")
-_NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺开打通"
+_NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺开打通距满空原老新全过入出进跨沿靠近穿接装选做筑挖填置"
 # A negation reaches to the end of its phrase. 不小于 and 不透水 deny nothing.
 _NEGATION = re.compile(
     r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜])|(?<![有])无(?![压缝黏粘冰论砂])|取消|免设|缺少"
@@ -62,6 +63,9 @@ class Vocabulary:
         for name, entry in (data["properties"]["general"] | data["properties"]["particular"]).items():
             entries[f"property:{name}"] = _with_plurals(entry)
         self.known = self.general | frozenset(data["properties"]["particular"])
+        self.measured: dict[str, list[str]] = {name: knowledge.words(entry) for name, entry in data["measured"].items()}
+        self.dimensions = {name: {d for d, names in self.measured.items() if name in names} for name in self.known}
+        self.names = {name: entries[f"property:{name}"][0] for name in self.known}
         self.classes: dict[str, str] = {}
         for group, lists in data["things"].items():
             for words in map(_with_plurals, lists):
@@ -200,6 +204,19 @@ def is_a_case(term: Term) -> bool:
     return (term.kind == "choice" and role_of(term.name) == "case") or (
         term.name.endswith("_level") and term.name != "water_level"
     )
+
+
+def is_a_measure_of(name: str, amount: Quantity) -> bool:
+    """Whether a property can have such an amount. A bare number may be of anything, and so may an unlisted property."""
+    dimensions = vocabulary().dimensions.get(name)
+    says_itself = amount.dimension.isupper() or amount.dimension in CLASSES
+    return not dimensions or not amount.unit or says_itself or amount.dimension in dimensions
+
+
+def property_measured_in(amount: Quantity) -> str:
+    """The only property that is measured in an amount's unit, if there is just one."""
+    names = vocabulary().measured.get(amount.dimension, [])
+    return vocabulary().names[names[0]] if len(names) == 1 else ""
 
 
 def is_a(thing: str, kind: str) -> bool:

@@ -55,17 +55,18 @@ def comparisons(text: str, name: str = "", unit: Quantity | None = None) -> Cond
     ('级别 = 4级 或 级别 = 5级', '堤高 > 3 且 堤高 ≤ 6')
     """
     text = _LIST_OF_CLASSES.sub(r"\1\2", fold(text))
+    text = re.sub(r"(\w+[级等类度])及\1(?=以[上下])", r"\1及", text)
     text = re.sub(r"between (\S+(?: [a-z]+)?) and ", r"\1 to ", text)
     found, start = list[Comparison](), 0
     for written in find_quantities(text):
         comparison, start = _comparison(text, start, written, unit)
         if symbol := re.match(r" ?([<≤])(?=[^\d]{1,8}[<≤])", text[start:]):
-            comparison, start = replace(comparison, operator=REVERSED[symbol[1]]), start + symbol.end()  # type: ignore[index]
+            comparison, start = replace(comparison, operator=">" if symbol[1] == "<" else "≥"), start + symbol.end()
         own = comparison.name if len(comparison.name) > 1 and comparison.name not in ("or", "and") else ""
         found.append(replace(comparison, name=own or (found[-1].name if found else "")))
     if not found:
         return None
-    after = _NOT_A_NAME.sub("", text[start:].removeprefix("之间").removeprefix("的"))
+    after = _NOT_A_NAME.sub("", text[start:].removeprefix("之间").lstrip("的-—"))
     last = next((c.name for c in reversed(found) if c.name), "")
     named = tuple(replace(c, name=c.name or last or f"{name}{after}") for c in found)
     either = all(c.operator in ("=", "in") for c in named) and len({c.limit.dimension for c in named}) == 1

@@ -84,7 +84,8 @@ class Arithmetic:
         if value is None:
             return addend.amount, str(addend.amount)
         text = str(value.quantity) if addend.amount == ONE else f"{addend.amount} × {value.quantity}"
-        return _multiplied(addend.amount, value.quantity), text
+        amount = _multiplied(addend.amount, value.quantity)
+        return amount, str(amount) if addend.amount.value == -1 else text
 
     def readings(self, limit: Limit, value: Value) -> tuple[list[Worked], list[str]]:
         """Each way to work out a limit for a value; or the names that the report has no value for."""

@@ -8,7 +8,7 @@ from fractions import Fraction
 
 from headworks.compliance.report.values import OF_THE_SITE, Remark, Value, head_of, is_deferred, is_given_up, role_in
 from headworks.compliance.rules import ONE
-from headworks.compliance.standard.rulemaking import coordinated
+from headworks.compliance.coordination import coordinated
 from headworks.compliance.terms import Term, Wording, is_a_case, role_of, set_of, vocabulary, wording
 from headworks.conditions.logic import Operator
 from headworks.conditions.wording import BEFORE, operator_of

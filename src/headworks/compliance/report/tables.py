@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from headworks.compliance.report.values import Remark, Role, Value, head_of, role_in
 from headworks.compliance.standard.limit_tables import unit_in, without_unit
-from headworks.compliance.standard.rulemaking import coordinated
+from headworks.compliance.coordination import coordinated
 from headworks.compliance.terms import is_a_case, set_of, wording
 from headworks.conditions.wording import BEFORE, operator_of
 from headworks.documents.model import Cell, Table

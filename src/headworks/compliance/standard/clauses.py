@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from pathlib import PurePath
 
 from headworks.documents.model import Document, Heading, Paragraph, Table
 from headworks.documents.outline import TABLE_LABEL
@@ -58,7 +59,7 @@ def _title(document: Document) -> str:
         for p in first
         if re.search("标准|规范|规程|导则|规定|criteria|standard|code|spec", fold(p.text)) and not p.text[0].isdigit()
     )
-    return next(named, document.name.rpartition(".")[0])
+    return next(named, PurePath(document.name).stem)
 
 
 def _clauses(document: Document) -> Iterator[Clause]:

@@ -85,9 +85,16 @@ def _corner(table: Table) -> tuple[int, int]:
     first_column = next(
         (c for c in columns[1:] if all(is_value(grid[last].get(later)) for later in columns if later >= c)), 0
     )
-    numeric = [all(is_value(grid[row].get(c)) for c in columns if c >= first_column) for row in rows]
+    kinds = {value[0].dimension for c, cell in grid[last].items() if c >= first_column and (value := _value(cell))}
+
+    def is_of_values(row: int) -> bool:
+        """A row of C25, C30 or of 100年, 50年 above a row of lengths is keys."""
+        cells = [grid[row].get(c) for c in columns if c >= first_column]
+        own = {value[0].dimension for cell in cells if cell and (value := _value(cell))}
+        return all(map(is_value, cells)) and not (own and own.isdisjoint(kinds) and row in rows[:2])
+
+    numeric = list(map(is_of_values, rows))
     first_row = next((row for n, row in enumerate(rows) if n and all(numeric[n:])), 0)
-    # In a table laid on its side, a second row of numbers may still be keys.
     return (first_row, first_column) if first_column else (0, 0)
 
 
@@ -111,12 +118,19 @@ class Notes:
         return next((name for name in self.aliases if wording(name).features == wording(key).features), "")
 
 
+def _axis_of(key: str, axis: str) -> str:
+    """Above a column of 类, the corner may be the name of the row of 年 beside it."""
+    head, amounts = wording(axis).head, find_quantities(key)
+    is_another_s = head and head.name != "grade" and amounts and amounts[0].quantity.dimension in CLASSES
+    return "" if is_another_s else without_unit(axis)
+
+
 def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes) -> tuple[Condition, str]:
     """A key as a condition, or as more words for what is measured."""
     bare, unit = without_unit(text), unit_in(text) or unit_in(axis)
     conditions, measure = list[Condition](), ""
-    for piece in filter(None, re.split(r"(?<=[^\dⅠ-Ⅹ]),", bare) if re.search("[级类]", bare) else [bare]):
-        said, condition = wording(piece), precondition(piece, without_unit(axis), unit)
+    for piece in filter(None, re.split(r"(?<=[^\dⅠ-Ⅹ]),", bare) if re.search("[级类<>≤≥]", bare) else [bare]):
+        said, condition = wording(piece), precondition(piece, _axis_of(piece, axis), unit)
         is_a_case = said.head is not None and said.head.name.endswith("_level")
         tells_values_apart = said.choices and all(
             role_of(next(iter(c))) in ("name", "value") for c in said.choices.values()
@@ -131,7 +145,7 @@ def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes) -> tuple[C
             qualifier, _, name = piece.rpartition("的")
             conditions += [precondition(qualifier)] if qualifier and wording(qualifier).choices else []
             measure = name if conditions else piece
-        elif tells_values_apart and not said.words:
+        elif tells_values_apart and len(said.words) < 2:
             measure = piece
         elif said.terms:
             conditions.append(_trait(piece, axis, siblings, notes))
@@ -176,6 +190,8 @@ def limits_of(table: Table, notes: Sequence[str]) -> Iterator[TableLimit]:
                 if header := grid[h].get(column) or next(
                     (grid[h][c] for c in reversed(grid[h]) if first_column <= c < column), None
                 ):
+                    if header.columns > 1 and wording(header.text).features == wording(topic(table)).features:
+                        continue
                     corner = grid[h].get(first_column - 1)
                     is_its_own = corner is not None and (corner.rows == 1 and (len(headers) > 1 or len(body) == 1))
                     keys[header.text] = (

@@ -9,10 +9,10 @@ from headworks.compliance.terms import wording
 from headworks.conditions.logic import Operator
 from headworks.conditions.wording import BEFORE, REVERSED, for_dimension, operator_of
 from headworks.documents.outline import TABLE_LABEL
-from headworks.text.quantities import NUMBER, Quantity, WrittenQuantity, find_quantities
+from headworks.text.quantities import NUMBER, Quantity, WrittenQuantity, find_quantities, in_unit, unit_called
 
 _MODAL = re.compile(
-    r"[应宜得]当?|必须|[且并也亦均都尚还]|可以?(?:放宽[至到为])?|\b(?:shall|should|must|may|be|also|and|but)\b ?"
+    r"[应宜得]当?|必须|分别|[且并也亦均都尚还]|可以?(?:放宽[至到为])?|\b(?:shall|should|must|may|be|also|and|but)\b ?"
 )
 _AT_LEAST = re.compile(r"(?:及|或)?以上|or (?:more|greater|higher|better|flatter)")
 _AT_MOST = re.compile(r"(?:及|或)?以[下内]|or (?:less|lower|smaller)")
@@ -32,12 +32,16 @@ _NOT_A_NAME = re.compile(
     r"^(?:[ 的为取按其]|相应的?|(?:the|a|an|its|of|that)\b)+|(?:[ 的]|确定|计算|控制|设计|考虑|之间|范围内?)+$"
 )
 
+_NOUNS = {"thick|thicker": "thickness", "wide|wider": "width", "long|longer": "length", "deep|deeper": "depth"}
+_NOUNS |= {"high|tall": "height", "steep|steeper": "slope", "in diameter": "diameter", "spaced apart|spaced": "spacing"}
+
 
 @dataclass(frozen=True)
 class Demand:
     """`limits` must all be met, unless `either`. `table` is the label of a table that holds them instead.
 
-    `rest` is words beside the number that say what it measures: "thick at its top".
+    `rest` is words beside the number that say what it measures: "thick at its top". With `respectively`, each limit
+    is for one member of a list.
     """
 
     operator: Operator
@@ -45,6 +49,7 @@ class Demand:
     either: bool = False
     table: str = ""
     rest: str = ""
+    respectively: bool = False
 
 
 def _name(text: str) -> str:
@@ -119,15 +124,21 @@ def _operator(text: str) -> tuple[Operator | None, str, str]:
     text = re.sub(r"not (.{1,20}?) more (steep|deep)ly than", r"\1 not \2er than", text)
     if found := BEFORE.search(text):
         return operator_of(found), text[: found.start()], text[found.end() :].removeprefix("不小于")
-    for pattern, operator in ((_AT_LEAST, "≥"), (_AT_MOST, "≤")):
-        if found := pattern.search(text):
-            return "≤" if "flatter" in found[0] else operator, "", pattern.sub("", text)  # type: ignore[return-value]
+    if found := _AT_LEAST.search(text) or _AT_MOST.search(text):
+        return "≤" if "flatter" in found[0] or found.re is _AT_MOST else "≥", "", found.re.sub("", text)
     return None, "", text
 
 
 def _words_for(comparison: str) -> str:
     """ "thicker than" also says what is measured."""
     return " ".join(re.findall(r"\b(?:thick|wid|deep|long|steep)er\b", comparison))
+
+
+def as_a_name(rest: str, named: str) -> str:
+    """The words beside a limit as part of a name: "thick at its top" is "thickness at its top"."""
+    for adjective, noun in _NOUNS.items():
+        rest = re.sub(rf"\b(?:{adjective})\b", "" if noun in named else noun, rest)
+    return " ".join(re.sub("^(?:至少)?(?:设置?|配置|布置|有|做成)", "", rest).split())
 
 
 def demand(comparison: str, value: str) -> Demand | None:
@@ -138,18 +149,23 @@ def demand(comparison: str, value: str) -> Demand | None:
     """
     text = " ".join((_MODAL.sub("", comparison) + " " * value.isascii() + value).split())
     text = re.sub(r"^or ", "", text)
+    text = re.sub(r"(above|below) (.+?) by (.+)", r"\3 \1 \2", text) if " of " not in text.partition(" by ")[2] else text
     text = re.sub(r"between (\S+(?: [a-z]+)?) and ", r"\1 to ", text)
-    if offset := _offset(text):
+    is_a_sum = _SUM.search(text) or re.search(r"(?<![安冷增外施])(?<!安全)加(?![高大固强密筋工腋])|\+ ?(?!\d+ ?℃)| plus ", text)
+    if not is_a_sum and (offset := _offset(text)):
         return offset
     operator, before, after = _operator(text)
     rest = f"{before.replace('not', '')} {_words_for(text)}".strip()
-    is_a_sum = _SUM.search(text) or re.search(r"(?<!安全)加(?![高大固强密筋])|\+| plus ", text)
     if (table := TABLE_LABEL.search(text) or re.search("表[中列]", text)) and not is_a_sum:
         return Demand(operator or "=", table=table[0], rest=rest * text.isascii())
     after = re.sub(rf"(?:{TABLE_LABEL.pattern})(?:规定|所列|中)?的?|再(?=加)", "", after)
     after = re.sub(r"^(?:采用|选用|控制在|等于|[为取在按])|(?:之间|范围内|为宜)$", "", after.strip())
+    respectively = "分别" in comparison and len(find_quantities(after)) > 1
     if is_a_sum:
         limits = _sum(after)
+    elif respectively:
+        unit = unit_called(find_quantities(after)[-1].quantity.unit)
+        limits = [(Addend(in_unit(found.quantity, unit)),) for found in find_quantities(after)]
     else:
         choices = [
             _addend(choice)
@@ -165,9 +181,10 @@ def demand(comparison: str, value: str) -> Demand | None:
         rest, limits = f"{rest} {first.label}".strip(), [(replace(limit[0], label=""),) for limit in limits]
     operator = operator or ("≥" if len(limits[0]) > 1 else "in" if first.amount.high else "=")
     lenient = (_GREATER if operator in "≤<" else _LESSER).search(after) if _CHOOSING.search(after) else None
-    return Demand(
-        for_dimension(operator, first.amount, text), tuple(limits), bool(lenient) or operator in ("=", "in"), rest=rest
-    )
+    if not text.isascii() and re.match("[a-zρβ]", rest):
+        return None  # The number was only the start of a formula.
+    either = bool(lenient) or operator in ("=", "in")
+    return Demand(for_dimension(operator, first.amount, text), tuple(limits), either, "", rest, respectively)
 
 
 def adjusted(limit: Quantity, text: str) -> Quantity | None:
@@ -179,4 +196,6 @@ def adjusted(limit: Quantity, text: str) -> Quantity | None:
     by, sign = amounts[0].quantity, Fraction(1 if change[1] else -1)
     if by.unit == "%" and limit.unit != "%":
         return limit.times(1 + sign * by.value)
-    return replace(limit, value=limit.value + sign * by.value) if by.dimension == limit.dimension else None
+    floors = [f.quantity.value for f in find_quantities(text) if re.search("不[得应]?小于$", text[: f.start])]
+    changed = max([limit.value + sign * by.value, *(min(floor, limit.value) for floor in floors)])
+    return replace(limit, value=changed) if by.dimension == limit.dimension else None

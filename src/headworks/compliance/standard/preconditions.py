@@ -3,7 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
+from headworks.compliance.standard.statements import PLACE
 from headworks.compliance.terms import role_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait, leaves
 from headworks.conditions.wording import comparisons
@@ -29,9 +31,11 @@ def joined(kind: type[AllOf] | type[AnyOf], parts: Sequence[Condition]) -> Condi
 
 def _traits(text: str) -> Condition:
     """In 采用混凝土护坡或砌石护坡, the verb is of both."""
-    first, *others = (piece.strip() for piece in _OR.split(text) if piece.strip())
+    first, *others = (piece.strip().removesuffix("时") for piece in _OR.split(text) if piece.strip())
     verb = re.match(r".*(?:设有|采用|[设为有])", first)
-    return joined(AnyOf, [Trait(first), *(Trait((verb[0] if verb else "") + other) for other in others)])
+    has_its_own = re.compile("设有|采用|[为有]|位于")
+    shared = (other if not verb or has_its_own.search(other) else verb[0] + other for other in others)
+    return joined(AnyOf, [Trait(first), *(Trait(other.removesuffix("时")) for other in shared)])
 
 
 def precondition(text: str, name: str = "", unit: Quantity | None = None) -> Condition:
@@ -49,11 +53,13 @@ def precondition(text: str, name: str = "", unit: Quantity | None = None) -> Con
     for piece in filter(None, (_FRAME.sub("", piece.strip()) for piece in _AND.split(text))):
         numeric = (
             None
-            if _NEAR.match(piece)
+            if _NEAR.match(piece) or PLACE.search(f"{piece}内")
             else comparisons(piece, name or "级别" * bool(re.search("级(?:及?以[上下])?$", piece)), unit)
         )
         is_measured = numeric and all(_is_measurable(leaf) for leaf in leaves(numeric))
-        if numeric and is_measured:
+        if isinstance(numeric, Comparison) and numeric.limit.dimension == "类" and "环境" in numeric.name:
+            parts.append(replace(numeric, name="环境类别"))
+        elif numeric and is_measured:
             parts.append(numeric)
         elif wording(piece).terms:
             parts.append(_traits(_NEAR.sub("near ", piece)))
@@ -89,6 +95,6 @@ def together(conditions: Sequence[Condition]) -> list[Condition]:
     """All must hold; but of two choices of one set, which cannot both hold, either will do: 节制闸和泄洪闸."""
     groups: dict[object, list[Condition]] = defaultdict(list)
     for n, condition in enumerate(conditions):
-        is_a_choice = isinstance(condition, Trait) and family(condition) != "trait"
+        is_a_choice = isinstance(next(leaves(condition), None), Trait) and family(condition) not in ("trait", "not")
         groups[family(condition) if is_a_choice else n].append(condition)
     return [joined(AnyOf, group) for group in groups.values()]

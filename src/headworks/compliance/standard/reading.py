@@ -3,24 +3,32 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import islice
 
 from headworks.compliance.rules import Addend, Rule
-from headworks.compliance.standard import limit_tables, limits
-from headworks.compliance.standard.clauses import Clause, Standard
+from headworks.compliance.standard import definitions, limit_tables, limits
+from headworks.compliance.standard.clauses import MODAL, Clause, Standard
+from headworks.compliance.standard.context import glued
 from headworks.compliance.standard.limit_tables import TableLimit
 from headworks.compliance.standard.preconditions import joined, precondition
-from headworks.compliance.standard.rulemaking import Draft, RuleMaker, definitions
+from headworks.compliance.standard.rulemaking import ADJUSTMENT, Draft, RuleMaker
 from headworks.compliance.standard.statements import sentences
 from headworks.compliance.terms import Wording, set_of, wording
-from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Trait, leaves
+from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, Trait, leaves
 from headworks.documents.model import Table
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
+from headworks.text.folding import fold
+from headworks.text.quantities import Quantity
 
-# 对工厂预制的构件，…可将表中相应数值减小5mm
-_ADJUSTMENT = re.compile(r"(?:对于?|当|采用)([^,;]{2,20}?)(?:的[^,;]*|时)?,([^;]*?(?:表中|表值|表列)[^;,]*)")
 # What only says how a table is used, beside the rules that use it: 并应按…分别核算
 _HOW_TO_USE = re.compile(r"同时满足|分别(?:核算|计算|验算)|查表")
+_DEFERS = re.compile(r"(?:应|宜)(?:符合|满足|按)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条[^,;]{0,8}$")
+_EXPLAINS_A_CASE = re.compile("用于|指| (?:are|is) .*(?:cases?|conditions?)")
+_MOST_NOTES = 200
+# Properties that a table bounds from below, where neither the clause nor the caption says which way.
+_MORE_IS_SAFER = ("safety_factor", "safety_allowance", "freeboard", "compaction", "return_period", "cover")
 
 
 @dataclass(frozen=True)
@@ -40,14 +48,10 @@ def _same_measure(first: Wording, second: Wording) -> bool:
 class _Resolver:
     def __init__(self, standard: Standard, tagger: Tagger) -> None:
         self._standard = standard
-        self._defined = definitions(standard.clauses)
-        self._drafts = {clause.number: RuleMaker(clause, tagger).drafts() for clause in standard.clauses}
-        self._notes = [
-            s for c in standard.clauses for line in c.lines for s in sentences(line.quote) if not _is_normative(s)
-        ]
-        self._notes = [note for note in self._notes if re.search("用于|指| (?:are|is) .*(?:cases?|conditions?)", note)][
-            :200
-        ]
+        self._defined, self._symbols = definitions.terms(standard.clauses), definitions.symbols(standard.clauses)
+        self._tagger, self._numbers = tagger, {clause.number for clause in standard.clauses}
+        notes = (s for c in standard.clauses for line in c.lines for s in sentences(line.quote) if not MODAL.search(s))
+        self._notes = list(islice(filter(_EXPLAINS_A_CASE.search, notes), _MOST_NOTES))
         explained = limit_tables.Notes(self._notes).aliases.items()
         self._cases = {name: aliases for name, aliases in explained if "combination" in wording(name).choices}
         self._cells: dict[int, list[TableLimit]] = {}
@@ -56,78 +60,55 @@ class _Resolver:
         if id(table) not in self._cells:
             own = [sentence for line in clause.lines for sentence in sentences(line.quote)]
             cells = list(limit_tables.limits_of(table, [*self._notes, *own]))
-            for case, change in (found for sentence in own for found in _ADJUSTMENT.findall(sentence)):
-                cells = [changed for cell in cells for changed in _adjusted(cell, case, change)]
+            for sentence in own:
+                for found in ADJUSTMENT.finditer(sentence):
+                    things = set(wording(sentence[: found.start()].partition("的")[0]).things)
+                    cells = [changed for cell in cells for changed in _adjusted(cell, things, *found.groups())]
             self._cells[id(table)] = cells
         return self._cells[id(table)]
 
+    def _addend(self, value: Quantity) -> Addend:
+        """45d is 45 times whatever d is."""
+        meaning = self._symbols.get(value.unit)
+        return Addend(Quantity(Fraction(str(value).split()[0])), meaning) if meaning and not value.high else Addend(value)
+
     def _from_table(self, draft: Draft, clause: Clause) -> Iterator[CitedRule]:
-        rule, found = draft.rule, self._standard.table(draft.table)
-        if draft.table in ("表中", "表列") and clause.tables:
-            found, draft = (clause, clause.tables[0]), replace(draft, table=clause.tables[0].locator.label)
-        owner, table = found or (clause, None)
-        for cell in self._limits(owner, table) if table else ():
-            named, own = wording(cell.measure), wording(rule.measure())
-            if (
-                named.head
-                and own.head
-                and not _same_measure(named, own)
-                and any(_same_measure(wording(c.measure), own) for c in self._limits(owner, table))
-            ):  # type: ignore[arg-type]
+        rule, own = draft.rule, wording(draft.rule.measure())
+        is_its_own = draft.table in ("表中", "表列") and clause.tables
+        found = (clause, clause.tables[0]) if is_its_own else self._standard.table(draft.table)
+        if found is None:
+            return
+        table, cells = found[1], self._limits(*found)
+        is_one_of_its_measures = any(_same_measure(wording(cell.measure), own) for cell in cells)
+        for cell in cells:
+            named = wording(cell.measure)
+            if named.head and is_one_of_its_measures and not _same_measure(named, own):
                 continue
             if any(name in own.choices and not chosen & own.choices[name] for name, chosen in named.choices.items()):
                 continue
-            topic = limit_tables.topic(table) if table else ""
-            glue = " " * cell.measure.isascii()
-            name = (
-                rule.property
-                if _same_measure(named, own) and not named.words
-                else cell.measure
-                if named.head
-                else (cell.measure + glue + (rule.property if own.head else topic)).strip()
-            )
-            if named.choices and not named.head:
-                # The column's 抗滑 stands in for the clause's 抗滑和抗倾.
-                others = [
-                    own_term
-                    for own_term in wording(rule.property).terms
-                    if own_term.kind == "choice" and set_of(own_term.name) in named.choices
-                ]
-                base = wording(rule.property).text
-                name = name if not others else cell.measure + glue + base[: others[0].start] + base[others[-1].end :]
-            operator = cell.operator or (rule.operator if rule.operator != "=" else None)
-            operator = operator or limit_tables.direction(rule.measure() + (table.caption if table else ""))
-            operator = (
-                "in"
-                if cell.value.high and not operator
-                else operator or _DIRECTIONS.get(head.name if (head := wording(name).head) else "")
-            )
-            if operator:
-                when, limit = joined(AllOf, [rule.when, cell.when]), ((Addend(cell.value),),)
-                made = replace(rule, property=name, operator=operator, limits=limit, when=when, table=draft.table)
+            name = _property(rule, cell.measure, limit_tables.topic(table))
+            if operator := _operator(rule, cell, table, name):
+                when, limit = joined(AllOf, [rule.when, cell.when]), ((self._addend(cell.value),),)
+                label = fold(table.locator.label)
+                made = replace(rule, property=name, operator=operator, limits=limit, when=when, table=label)
                 yield CitedRule(made, draft.evidence, draft.sentence, cell.evidence)
 
     def _with_tabled_addends(self, cited: CitedRule, clause: Clause) -> Iterator[CitedRule]:
         """水位 + 安全加高, where the standard has a table of 安全加高: a rule for each cell that is of that 水位."""
         rule = cited.rule
-        tables = (
-            [(c, t) for c in (clause, *self._standard.clauses) for t in c.tables]
-            if len(rule.limits) == 1 and len(rule.limits[0]) > 1
-            else []
-        )
-        for n, addend in enumerate(rule.limits[0] if tables else ()):
-            for owner, table in tables:
-                topic = wording(limit_tables.topic(table))
-                cells = [
-                    c
-                    for c in self._limits(owner, table)
-                    if _same_measure(wording(addend.name), wording(c.measure) if c.measure else topic)
-                ]
-                if cells and (owner is clause or wording(addend.name).head.name == "safety_allowance"):  # type: ignore[union-attr]
+        is_a_sum = len(rule.limits) == 1 and len(rule.limits[0]) > 1
+        for n, addend in enumerate(rule.limits[0] if is_a_sum else ()):
+            name = wording(addend.name)
+            is_tabled_elsewhere = name.head is not None and name.head.name == "safety_allowance"
+            for owner in (clause, *(self._standard.clauses if is_tabled_elsewhere else ())):
+                for table in owner.tables:
+                    topic = limit_tables.topic(table)
+                    cells = [c for c in self._limits(owner, table) if _same_measure(name, wording(c.measure or topic))]
                     for cell in cells:
                         if made := _substituted(rule, n, cell, table.locator.label):
                             yield replace(cited, rule=made, cell=cell.evidence)
-                    return
+                    if cells:
+                        return
         yield cited
 
     def _with_aliases(self, condition: Condition) -> Condition:
@@ -151,36 +132,49 @@ class _Resolver:
             rule, limits=tuple(tuple(replace(a, name=meant(a.name)) for a in limit) for limit in rule.limits)
         )
 
+    def _is_judged_elsewhere(self, draft: Draft) -> bool:
+        """净距应符合第9.3.3条规定 asks nothing that 9.3.3 does not."""
+        found = _DEFERS.search(draft.words)
+        return draft.rule.type() == "manual" and found is not None and found[1] in self._numbers
+
     def rules(self, clause: Clause) -> list[CitedRule]:
         found: list[CitedRule] = []
-        for draft in self._drafts[clause.number]:
+        drafts = RuleMaker(clause, self._tagger, self._symbols | definitions.symbols([clause])).drafts()
+        for draft in [draft for draft in drafts if not self._is_judged_elsewhere(draft)] or drafts:
+            rule = draft.rule
             if draft.table:
-                manual = CitedRule(
-                    Rule(draft.rule.subject, when=draft.rule.when, severity=draft.rule.severity),
-                    draft.evidence,
-                    draft.sentence,
-                )
-                found += list(self._from_table(draft, clause)) or [manual]
+                manual = Rule(rule.subject, when=rule.when, severity=rule.severity)
+                found += list(self._from_table(draft, clause)) or [CitedRule(manual, draft.evidence, draft.sentence)]
             else:
-                found += self._with_tabled_addends(
-                    CitedRule(self._spelt_out(draft.rule), draft.evidence, draft.sentence), clause
-                )
-        return _without_repeats(found) or [CitedRule(Rule(), clause.lines[0], clause.lines[0].quote)]
+                found += self._with_tabled_addends(CitedRule(self._spelt_out(rule), draft.evidence, draft.sentence), clause)
+        whole = Rule(severity="mandatory" if clause.mandatory else "required")
+        return _without_repeats(found) or [CitedRule(whole, clause.lines[0], clause.lines[0].quote)]
 
 
-# Which way a table's values bound a property, where neither the clause nor the caption says.
-_DIRECTIONS = dict.fromkeys(
-    ("safety_factor", "safety_allowance", "freeboard", "compaction", "return_period", "cover"), "≥"
-)
+def _property(rule: Rule, measure: str, topic: str) -> str:
+    """What a cell is a limit of, from the clause's words, its keys' and the caption's."""
+    named, own, said = wording(measure), wording(rule.measure()), wording(rule.property)
+    if named.head:
+        return rule.property if _same_measure(named, own) and not named.words else measure
+    # The column's 抗滑 stands in for the clause's 抗滑和抗倾.
+    others = [term for term in said.terms if term.kind == "choice" and set_of(term.name) in named.choices]
+    if others:
+        return said.text[: others[0].start] + measure + said.text[others[-1].end :]
+    return glued(measure, rule.property if own.head else "" if wording(topic).features <= own.features else topic)
 
 
-def _is_normative(sentence: str) -> bool:
-    return re.search("[应宜]|shall|should", sentence) is not None
+def _operator(rule: Rule, cell: TableLimit, table: Table, name: str) -> Operator | None:
+    stated = rule.operator if rule.operator != "=" else None
+    if operator := cell.operator or stated or limit_tables.direction(rule.measure() + table.caption):
+        return operator
+    head = wording(name).head
+    return "in" if cell.value.high else "≥" if head and head.name in _MORE_IS_SAFER else None
 
 
-def _adjusted(cell: TableLimit, case: str, change: str) -> list[TableLimit]:
+def _adjusted(cell: TableLimit, things: set[str], case: str, change: str) -> list[TableLimit]:
+    """`things` are those that the note is about, if it is not about all."""
     value = limits.adjusted(cell.value, change)
-    if value is None:
+    if value is None or value == cell.value or (things and things.isdisjoint(wording(" ".join(cell.keys)).things)):
         return [cell]
     condition = precondition(case)
     usual = replace(cell, when=joined(AllOf, [cell.when, Not(condition)]))
@@ -193,13 +187,11 @@ def _substituted(rule: Rule, n: int, cell: TableLimit, label: str) -> Rule | Non
     addends[n] = Addend(cell.value, label=addends[n].name)
     for key in map(wording, cell.keys):
         if key.head and key.head.name.endswith("_level"):
-            levels = [
-                m for m, a in enumerate(addends) if (head := wording(a.name).head) and head.name.endswith("_level")
-            ]
-            for m in levels:
-                if wording(addends[m].name).head.name not in (key.head.name, "water_level"):  # type: ignore[union-attr]
-                    return None
-                addends[m] = replace(addends[m], name=key.text)
+            for m, head in enumerate(wording(addend.name).head for addend in addends):
+                if head and head.name.endswith("_level"):
+                    if head.name not in (key.head.name, "water_level"):
+                        return None
+                    addends[m] = replace(addends[m], name=key.text)
     own = [wording(leaf.name) for leaf in leaves(rule.when) if isinstance(leaf, Trait)]
     for key in map(wording, cell.keys):
         if any(

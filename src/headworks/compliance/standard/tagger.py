@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from headworks.compliance.standard.clauses import MODAL
-from headworks.compliance.standard.statements import CONDITION, RELAXATION, segments
+from headworks.compliance.standard.statements import CONDITION, PLACE, RELAXATION, segments
 from headworks.compliance.terms import role_of, vocabulary, wording
 from headworks.conditions.wording import BEFORE
 from headworks.learning.tagging import Tag
@@ -15,9 +15,9 @@ _MODAL = (
     r"(?:[且并也亦均都尚还另]|同时|分别|至少)*(?:不?应当?|不?宜|不得|不?可以?|必须|严禁|禁止)(?:[另再]|分别|同时|至少)*"
 )
 _THAN = r"(?:不[应宜得]?)?(?:[大小高低多少陡缓厚薄宽窄深浅长短]于(?:或?等于)?|超过|高出|超出|达到)|[≥≤<>]=?"
-_VERBS = "设置|设有|增设|布置|布设|配置|配备|配有|安装|装设|铺设|埋设|留有|预留|具有|做成|采用|选用|使用|采取|控制在|满足|符合|等于|[设配为取在按有比予]"
+_VERBS = "设置|设有|增设|布置|布设|配置|配备|配有|安装|装设|铺设|埋设|留有|预留|具有|做成|采用|选用|使用|采取|控制在|满足|符合|等于|[设配为取在按有比予用]"
 # 不应小于, 宜采用, 应; with no modal word, 不大于 and 为
-_COMPARISON = re.compile(rf"{_MODAL}(?:放宽[至到为])?(?:{_THAN}|{_VERBS})?|[且并]?(?:{_THAN})")
+_COMPARISON = re.compile(rf"{_MODAL}(?:放宽[至到为])?(?:{_THAN}|{_VERBS})?|[且并]另?(?:设置?|配置|采用)|[且并亦]?(?:{_THAN})")
 _BARE_VERB = re.compile("[为取]|采用")
 _ENGLISH_COMPARISON = re.compile(
     r"\b(?:shall|should|must|may)(?: not)?(?: also)?(?: be)?(?: (?:provided|fitted|equipped|protected) (?:with|by)| have| include| of)?"
@@ -28,7 +28,7 @@ _EMBEDDED = re.compile(
     r"^(?:当|对于?)?(?P<when>[^的]{2,20}?)时"
     r"|(?:^(?:修建|建|位于|设置?)?在?|在)(?P<where>[^的在]{2,14}?)(?:[上下中内](?=的)|(?:情况|工况|条件|组合|作用)下|[上下中内]$|地区)的?"
     r"|^(?P<having>(?:设有|配有|采用|带有?|具有|有|无|未设|不设|位于|穿越|跨越|通过|承受)[^的]{1,20})的"
-    r"|(?P<classes>(?:[\dⅠ-Ⅹ一二三四五]{1,2}[级等类]?[、~至和及或])*[\dⅠ-Ⅹ一二三四五][级等类](?:及?以[上下])?)(?!马道)"
+    r"|(?P<classes>(?:[\dⅠ-Ⅹ一二三四五]{1,2}[级等类]?[、~至和及或])*[\dⅠ-Ⅹ一二三四五][级等类](?:及?以[上下])?)(?!马道|配)"
     r"|\b(?P<english>(?:in|under|for|during) (?:the |all )?[a-z -]{2,30}? (?:cases?|conditions?|areas?|zones?))"
     r"|\b(?P<that>(?:that|which|with) .*|(?:over|(?:more|higher|longer|wider|deeper) than|exceeding) \d.*)"
 )
@@ -36,7 +36,7 @@ _EMBEDDED = re.compile(
 
 def _trimmed(text: str, start: int, end: int, label: str) -> Iterator[Tag]:
     found = re.fullmatch(
-        r"(?:[ 、的其且并但而]|同时|此时|其中|(?:the|a|an|its|it|their|every|each|all|and|but)\b)*(.*?)[ 、的]*",
+        r"(?:其中|[ 、的其且并但而]|同时|此[时外]|否则|上述|(?:the|a|an|its|it|their|every|each|all|and|but)\b)*(.*?)[ 、的]*",
         text[start:end],
         re.DOTALL,
     )
@@ -63,36 +63,31 @@ def _conditions_within(text: str, start: int, end: int) -> list[Tag]:
         chosen = [label.partition(":")[2] for label in labels if label.startswith("choice:")]
         # The 挡水 of 挡水部位 and the "extreme" of "extreme fibre" are no load cases.
         is_free = not any(tag.start < start + right and start + left < tag.end for tag in found)
-        is_free &= not re.match("部位|建筑物|结构|高度|后", subject[right:])
+        is_free &= not re.match("部位|建筑物|结构|高度|后|墙|单元", subject[right:])
         is_free &= not any(label.startswith("property:") for label in labels) or subject[right : right + 1] in (
             "下",
             "时",
         )
         if is_free and chosen and all(role_of(choice) in ("project", "case") for choice in chosen):
-            place = re.match("(?:地基|基础|地区|区)?[上下中]?(?![游部])", subject[right:])
+            place = re.match("(?:地基|基础|地区|区|组合|工况|情况|桥)?[上下中]?(?![游部])", subject[right:])
             found.append(Tag(start + left, start + right + (place.end() if place else 0), "ARprop"))
     return sorted(found)
 
 
+def _ends(phrase: str, kind: str) -> list[tuple[int, int]]:
+    found = vocabulary().words.find_longest_first(phrase)
+    return [(word.start, word.end) for word in found if any(label.startswith(kind) for label in word.labels)]
+
+
 def _start_of_property(phrase: str) -> int:
     """After the last 的 or thing that comes before the property's own word; the end if it has none."""
-    words = [
-        w
-        for w in vocabulary().words.find_longest_first(phrase)
-        if any(label.startswith("property:") for label in w.labels)
-    ]
-    if wording(phrase).head is None:
+    if (whole := wording(phrase).head) is None:
         return len(phrase)
-    head = words[-1].start if words else max(len(phrase) - 2, 0)
-    things = (
-        w.end
-        for w in vocabulary().words.find_longest_first(phrase[:head])
-        if any(label.startswith("thing:") for label in w.labels)
-    )
-    start = max(phrase.rfind("的", 0, head) + 1, *things, 0)
-    return (
-        start if wording(phrase[start:]).head and wording(phrase[start:]).head.name == wording(phrase).head.name else 0
-    )  # type: ignore[union-attr]
+    words = _ends(phrase, "property:")
+    head = words[-1][0] if words else max(len(phrase) - 2, 0)
+    start = max(phrase.rfind("的", 0, head) + 1, *(end for _, end in _ends(phrase[:head], "thing:")), 0)
+    own = wording(phrase[start:]).head
+    return start if own and own.name == whole.name else 0
 
 
 def _subject(text: str, start: int, end: int) -> Iterator[Tag]:
@@ -118,7 +113,7 @@ def _value(text: str, start: int, end: int) -> Iterator[Tag]:
     if case := re.search(r" (?:in|under|for) (?:[a-z-]+ ){1,3}(?:cases?|conditions?|areas?)$", text[start:end]):
         end = start + case.start()
         yield Tag(end + 1, end + len(case[0]), "ARprop") if "each" not in case[0] else Tag(end, end, "ARprop")
-    of = text.rfind("的", start, end)
+    of = -1 if re.search("[、或]|之和", text[start:end]) else text.rfind("的", start, end)
     amounts = find_quantities(text[of + 1 : end]) if of > start else []
     if amounts and amounts[0].start <= 1 and amounts[0].quantity.dimension in ("times", "number"):
         yield from _trimmed(text, start, of, "Robj")
@@ -138,9 +133,8 @@ class PatternTagger:
         text, tags = fold(text), list[Tag]()
         parts = list(segments(text))
         for start, end, _ in parts[:-1]:
-            if CONDITION.search(text[start:end]) or (
-                BEFORE.search(text, start, end) and not text[start:end].count("的")
-            ):
+            is_compared = BEFORE.search(text, start, end) and not text[start:end].count("的")
+            if CONDITION.search(text[start:end]) or is_compared or (PLACE.search(text[start:end]) and find_quantities(text[start:end])):
                 tags += _trimmed(text, start, end, "ARprop")
             else:
                 tags += _subject(text, start, end)
