@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from headworks.compliance.judging import faults
 from headworks.compliance.judging.judge import Judge
 from headworks.compliance.judging.outcome import Outcome
+from headworks.compliance.judging.project import settles
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.review import WORST_FIRST, Finding, ProjectCondition, ReportRemark, Review, Verdict
 from headworks.compliance.rulebook import Rulebook, StandardClause, StandardRule
@@ -64,7 +65,7 @@ def _check_all_are_used(judge: Judge, book: Rulebook, given: Mapping[str, str | 
     """A condition that is mistyped must not pass for one that took effect."""
     asked = {leaf: None for clause in book.clauses for entry in clause.rules for leaf in leaves(entry.rule.when)}
     for name, value in given.items():
-        if not any(judge.project.settles(name, value, leaf) for leaf in asked):
+        if not any(settles(name, value, leaf) for leaf in asked):
             choices = "、".join(dict.fromkeys(leaf.name for leaf in asked if judge.applicability.is_asked(leaf)))
             raise HeadworksError("error.unused_condition", name=name, value=value, choices=choices)
 

@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
 from headworks.text import knowledge
@@ -15,6 +16,7 @@ from headworks.text.quantities import CLASSES, Quantity
 Kind = Literal["thing", "property", "choice", "word", "numeral"]
 
 _RUN = re.compile(r"[一-鿿]+|[a-z]{2,}|[Ⅰ-Ⅹ]")
+_UNIT = re.compile(r"[一-鿿Ⅰ-Ⅹ]|[a-z]+")
 _NUMERALS = {word: numeral for words in ("1234", "一二三四") for word, numeral in zip(words, "ⅠⅡⅢⅣ", strict=True)}
 _NUMERALS |= {"ii": "Ⅱ", "i": "Ⅰ"}
 # 特殊组合[1], 非常运用条件[II]
@@ -23,7 +25,11 @@ _NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺�
 # A negation reaches to the end of its phrase. 不小于 and 不透水 deny nothing.
 _NEGATION = re.compile(
     r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜])|(?<![有])无(?![压缝黏粘冰论砂])|取消|免设|缺少"
-    r"|\b(?:no|not|without|neither|nor|never)\b(?! (?:less|more|exceed|\w+er than))"
+    r"|非(?![常溢])|严?禁[止用]|严禁|杜绝|\b(?:no|not|non|without|neither|nor|never|free of)\b(?! (?:less|more|exceed|\w+er than))"
+)
+# 排水井不再设置; a table's row that ends in 无
+_DENIED_AFTERWARDS = re.compile(
+    r"(?:[不未][再另予]?(?:设置?|做|配置?|采用|保留)|取消|, [无否]|\bnone|\bnot? (?:be )?(?:provided|used|required|proposed|fitted|needed))[ ,]*$"
 )
 _END_OF_A_NEGATION = re.compile(r"[,;。.]|但|而|改|只|仅|\bbut\b")
 
@@ -63,6 +69,8 @@ class Vocabulary:
         for name, entry in (data["properties"]["general"] | data["properties"]["particular"]).items():
             entries[f"property:{name}"] = _with_plurals(entry)
         self.known = self.general | frozenset(data["properties"]["particular"])
+        self.akin = {name: tuple(knowledge.words(entry)) for name, entry in data["akin"].items()}
+        self.situations = {name: knowledge.words(entry) for name, entry in data["situations"].items()}
         self.measured: dict[str, list[str]] = {name: knowledge.words(entry) for name, entry in data["measured"].items()}
         self.dimensions = {name: {d for d, names in self.measured.items() if name in names} for name in self.known}
         self.names = {name: entries[f"property:{name}"][0] for name in self.known}
@@ -152,18 +160,37 @@ class Wording:
     def features(self) -> frozenset[str]:
         return frozenset(term.name for term in self.terms)
 
+    @cached_property
+    def _units(self) -> list[tuple[int, int, str]]:
+        spans = sorted({(term.start, term.end) for term in self.terms})
+        return [(*unit.span(), _stem(unit[0])) for span in spans for unit in _UNIT.finditer(self.text, *span)]
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        """The characters, or English stems, of all its terms: these match where no list knows the words."""
+        return frozenset(unit for _, _, unit in self._units)
+
+    @cached_property
+    def pairs(self) -> frozenset[str]:
+        gap = int(self.text.isascii())
+        return frozenset(f"{a} {b}" for (_, end, a), (start, _, b) in pairwise(self._units) if start - end <= gap)
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return self.features | self.letters | self.pairs
+
 
 _WHEN = re.compile(r" ?(?:时|下(?!游|限)|情况|工况|挡水|泄水|稳定渗流)")
+
+
+def _stem(word: str) -> str:
+    return re.sub("(?<=...)(?:ing|ed|es|s|e)$", "", word) if len(word) > 3 else word
 
 
 def _unlisted(run: re.Match[str]) -> Iterator[Term]:
     word, start = run[0], run.start()
     if not "一" <= word[0] <= "鿿":
-        yield (
-            Term("word", re.sub("(?:ing|ed|es|s|e)$", "", word), *run.span())
-            if word.isascii()
-            else Term("numeral", word, *run.span())
-        )
+        yield (Term("word", _stem(word), *run.span()) if word.isascii() else Term("numeral", word, *run.span()))
         return
     at = 0
     for found in vocabulary().unlisted.finditer(word):
@@ -188,7 +215,7 @@ def wording(phrase: str) -> Wording:
         rest[start:end] = " " * (end - start)
         for kind, _, name in (label.partition(":") for label in sorted(labels) if label != "filler:"):
             terms.append(Term(kind, name, start, end))  # type: ignore[arg-type]
-    denied = []
+    denied = [range(len(text))] if _DENIED_AFTERWARDS.search(text) else []
     for negation in _NEGATION.finditer(text):
         if not any(term.start <= negation.start() < term.end for term in terms):
             stop = _END_OF_A_NEGATION.search(text, negation.end())
@@ -222,6 +249,11 @@ def property_measured_in(amount: Quantity) -> str:
 def is_a(thing: str, kind: str) -> bool:
     """盖梁 is a 梁, and 钢管 a 管; but 底板 is no 顶板."""
     return thing == kind or (len(kind) == 1 and thing.endswith(kind) and vocabulary().classes.get(kind) != "structures")
+
+
+def distinct(things: Sequence[str]) -> list[str]:
+    """人行道板…预制板 is one thing."""
+    return [thing for n, thing in enumerate(things) if not any(other.endswith(thing) for other in things[:n])]
 
 
 def share(wanted: Iterable[str], within: frozenset[str]) -> float:

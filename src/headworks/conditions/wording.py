@@ -8,13 +8,15 @@ from headworks.messages import Language, say
 from headworks.text.folding import fold
 from headworks.text.quantities import CLASSES, Quantity, WrittenQuantity, find_quantities, in_unit
 
-_MORE = "大于|高于|多于|超过|超出|长于|厚于|宽于|深于|陡于|exceeds?|exceeding|over|above|(?:more|greater|higher|larger|longer|thicker|wider|deeper|taller|steeper) than"
-_LESS = "小于|低于|少于|短于|薄于|窄于|浅于|缓于|不足|under|below|(?:less|lower|smaller|shorter|thinner|narrower|shallower|fewer|flatter) than"
+_MORE = "大于|高于|多于|超过|超出|长于|厚于|宽于|深于|陡于|"
+_MORE += r"\b(?:exceeds?|exceeding|over|above|(?:more|greater|higher|larger|longer|thicker|wider|deeper|taller|steeper) than)\b"
+_LESS = "小于|低于|少于|短于|薄于|窄于|浅于|缓于|不足|"
+_LESS += r"\b(?:under|below|(?:less|lower|smaller|shorter|thinner|narrower|shallower|fewer|flatter) than)\b"
 _OR_EQUAL = "或?等于| or equal to"
 # 不小于, 大于或等于, ≥, "at least"; 不应小于 once its 应 is gone
 BEFORE = re.compile(
-    rf"(?P<ge>≥|>=|⩾|至少|达到|at least|a minimum of|等于或(?:{_MORE})|(?:{_MORE})(?:{_OR_EQUAL})|(?:不|未|not? )(?:be )?(?:{_LESS}))"
-    rf"|(?P<le>≤|<=|⩽|至多|最多|at most|up to|within|a maximum of|等于或(?:{_LESS})|(?:{_LESS})(?:{_OR_EQUAL})|(?:不|未|not? )(?:be )?(?:{_MORE}))"
+    rf"(?P<ge>≥|>=|⩾|至少|达到|at least|a minimum of|equal or exceed|等于或(?:{_MORE})|(?:{_MORE})(?:{_OR_EQUAL})|(?:不|未|not? )(?:be )?(?:{_LESS}))"
+    rf"|(?P<le>≤|<=|⩽|至多|最多|at most|up to(?: and including)?|within|a maximum of|等于或(?:{_LESS})|(?:{_LESS})(?:{_OR_EQUAL})|(?:不|未|not? )(?:be )?(?:{_MORE}))"
     rf"|(?P<gt>>|{_MORE})|(?P<lt><|{_LESS})"
 )
 # 以上 includes its number. 以下 does not, unless it is 及以下.
@@ -55,6 +57,7 @@ def comparisons(text: str, name: str = "", unit: Quantity | None = None) -> Cond
     ('级别 = 4级 或 级别 = 5级', '堤高 > 3 且 堤高 ≤ 6')
     """
     text = _LIST_OF_CLASSES.sub(r"\1\2", fold(text))
+    text = re.sub(r"\bclass(?:es)? (\d)(?:,| or| and) (?:class )?(\d)\b", r"class \1 or class \2", text)
     text = re.sub(r"(\w+[级等类度])及\1(?=以[上下])", r"\1及", text)
     text = re.sub(r"between (\S+(?: [a-z]+)?) and ", r"\1 to ", text)
     found, start = list[Comparison](), 0
@@ -66,6 +69,9 @@ def comparisons(text: str, name: str = "", unit: Quantity | None = None) -> Cond
         found.append(replace(comparison, name=own or (found[-1].name if found else "")))
     if not found:
         return None
+    # "more than 16 ft high"
+    size = re.match(r" ?(high|tall|long|wide|deep|thick|in diameter)\b", text[start:])
+    found = [replace(c, name=f"{c.name} {size[1]}".strip()) for c in found] if size else found
     after = _NOT_A_NAME.sub("", text[start:].removeprefix("之间").lstrip("的-—"))
     last = next((c.name for c in reversed(found) if c.name), "")
     named = tuple(replace(c, name=c.name or last or f"{name}{after}") for c in found)

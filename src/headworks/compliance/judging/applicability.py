@@ -1,13 +1,14 @@
 """Whether a rule applies. An unknown condition is never taken for a false one."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from headworks.compliance.judging.lookup import distinct
+from headworks.compliance.judging import traits
 from headworks.compliance.judging.outcome import Outcome
-from headworks.compliance.judging.project import Answer, Project, is_a_case, is_a_part, is_of_a_known_kind
+from headworks.compliance.judging.project import Answer, Project
 from headworks.compliance.report.values import Value
 from headworks.compliance.rules import Rule
-from headworks.compliance.terms import vocabulary, wording
+from headworks.compliance.terms import Term, distinct, role_of, set_of, wording
 from headworks.conditions.logic import (
     AllOf,
     Comparison,
@@ -15,7 +16,6 @@ from headworks.conditions.logic import (
     Not,
     Trait,
     Truth,
-    all_of,
     conjuncts,
     evaluate,
     leaves,
@@ -23,6 +23,21 @@ from headworks.conditions.logic import (
 from headworks.conditions.wording import Described
 from headworks.graph.model import Evidence
 from headworks.messages import Message
+from headworks.text.quantities import find_quantities
+
+# No earthquake need be computed at this intensity or below.
+_NO_EARTHQUAKE = Comparison("地震烈度", "≤", find_quantities("6度")[0].quantity)
+
+
+def _is_a_case(leaf: Comparison | Trait) -> bool:
+    return isinstance(leaf, Trait) and traits.is_a_case(leaf)
+
+
+def _is_of_a_known_kind(leaf: Comparison | Trait) -> bool:
+    """Whether a report that says nothing of it has truly left it out, and has not merely used other words."""
+    if isinstance(leaf, Comparison) or leaf.rivals:
+        return True
+    return any(role_of(choice) == "project" for choice in wording(leaf.name).names("choice"))
 
 
 @dataclass(frozen=True)
@@ -33,32 +48,31 @@ class Applies:
     open: tuple[Condition, ...] = ()
     false: Condition | None = None
     evidence: tuple[Evidence, ...] = ()
-    has_cases: bool = False
 
     def not_applicable(self) -> Outcome:
-        return Outcome(
-            "not_applicable",
-            Message.of("review.does_not_hold", condition=Described(self.false or AllOf())),
-            evidence=self.evidence,
-        )
+        reason = Message.of("review.does_not_hold", condition=Described(self.false or AllOf()))
+        return Outcome("not_applicable", reason, evidence=self.evidence)
 
     def applied(self, outcome: Outcome) -> Outcome:
-        """A verdict stands if the rule applies. It also stands as a pass where only a loosely worded condition is open."""
+        """A verdict stands if the rule applies. A pass also stands where only a loosely worded condition is open."""
         outcome = replace(outcome, evidence=(*outcome.evidence, *self.evidence))
         if self.truth or outcome.verdict == "missing":
-            return outcome
-        unknown = [leaf for condition in self.open for leaf in leaves(condition)]
-        if any(isinstance(leaf, Trait) and is_a_case(leaf) for leaf in unknown):
-            return replace(
-                outcome,
-                verdict="missing",
-                reason=Message.of("review.which_case", condition=Described(AllOf(self.open))),
-            )
-        if outcome.verdict == "pass" and not any(map(is_of_a_known_kind, unknown)):
-            return replace(outcome, reason=Message.of("review.either_way", condition=Described(AllOf(self.open))))
-        return replace(
-            outcome, verdict="missing", reason=Message.of("review.unknown", condition=Described(AllOf(self.open)))
-        )
+            return replace(outcome, open=self.open)
+        unknown, said = [leaf for part in self.open for leaf in leaves(part)], Described(AllOf(self.open))
+        if outcome.verdict == "pass" and not any(_is_a_case(leaf) or _is_of_a_known_kind(leaf) for leaf in unknown):
+            return replace(outcome, reason=Message.of("review.either_way", condition=said))
+        key = "review.which_case" if any(map(_is_a_case, unknown)) else "review.unknown"
+        return replace(outcome, verdict="missing", reason=Message.of(key, condition=said), open=self.open)
+
+
+def _kinds(rule: Rule) -> Iterator[tuple[list[Term], str]]:
+    """The 矩形 of 矩形槽身, with its thing. 混凝土或砌石 are one list. In 闸墩混凝土, the concrete is no kind of pier."""
+    said = wording(rule.subject)
+    terms = [term for term in said.terms if term.kind == "choice" and role_of(term.name) == "kind"]
+    for name in dict.fromkeys(set_of(term.name) for term in terms):
+        own = [term for term in terms if set_of(term.name) == name]
+        if thing := next((t for t in said.terms if t.kind == "thing" and t.end >= own[-1].end), None):
+            yield own, thing.name
 
 
 class Applicability:
@@ -69,67 +83,71 @@ class Applicability:
     @staticmethod
     def is_asked(leaf: Comparison | Trait) -> bool:
         """Whether a condition is one of the project, and not of each value's own case or part."""
-        return isinstance(leaf, Comparison) or not (is_a_case(leaf) or is_a_part(leaf))
+        return isinstance(leaf, Comparison) or not (traits.is_a_case(leaf) or traits.is_a_part(leaf))
 
-    def _of_project(self, leaf: Comparison | Trait) -> Answer:
+    def _of_project(self, leaf: Comparison | Trait, rule: Rule) -> Answer:
         if not self.is_asked(leaf):
             return Answer(None)
-        self.asked[leaf] = self._project.answer(leaf)
-        return self.asked[leaf]
+        answer = self._project.answer(leaf)
+        kinds = [c for c in wording(leaf.name).names("choice") if role_of(c) == "kind"] * isinstance(leaf, Trait)
+        things = wording(leaf.name).things[-1:] or wording(rule.measure()).things[:1]
+        if kinds and things and (answer.evidence or answer.truth is None):
+            said = [self._project.kind(kind, things[0]) for kind in kinds]
+            known = sorted((own for own in said if own.truth is not None), key=lambda own: bool(own.truth))
+            answer = known[0] if known else answer
+        self.asked[leaf] = answer
+        return answer
 
-    def _judged(self, rule: Rule, value: Value | None) -> Applies:
-        evidence: list[Evidence] = []
-        # One crest must meet the limit of every water level, so the case is the limit's and not the value's.
-        is_in_the_limit = any(
-            a.name and (h := wording(a.name).head) and h.name.endswith("_level") for limit in rule.limits for a in limit
-        )
+    def _truth(self, leaf: Comparison | Trait, rule: Rule, value: Value | None, evidence: list[Evidence]) -> Truth:
+        answer, own = self._of_project(leaf, rule), None
+        if value and (answer.truth is None or answer.evidence):
+            own = self._project.beside(leaf, value) if isinstance(leaf, Comparison) else traits.of_a_value(leaf, value)
+        if isinstance(leaf, Trait) and traits.is_a_case(leaf):
+            # One crest must meet the limit of every water level, so the case is the limit's and not the value's.
+            heads = (wording(addend.name).head for limit in rule.limits for addend in limit)
+            is_the_limit_s = any(head and head.name.endswith("_level") for head in heads)
+            # 在设计流量下 is so unless the report says otherwise.
+            if is_the_limit_s or (own is None and not leaf.rivals and "combination" not in wording(leaf.name).choices):
+                return True
+        evidence += [answer.evidence] if own is None and answer.evidence else []
+        return answer.truth if own is None else own
 
-        def truth_of(leaf: Comparison | Trait) -> Truth:
-            answer = self._of_project(leaf)
-            is_given = answer.truth is not None and answer.evidence is None
-            own = self._project.of_value(leaf, value) if value and not is_given else None
-            if (
-                isinstance(leaf, Trait)
-                and is_a_case(leaf)
-                and (is_in_the_limit or (own is None and not leaf.rivals and not wording(leaf.name).choices))
-            ):
-                return True  # 在设计流量下 is so unless the report says otherwise.
-            evidence.extend(filter(None, [answer.evidence] if own is None else []))
-            return answer.truth if own is None else own
+    def _other_kind(self, rule: Rule, value: Value | None) -> Applies | None:
+        for terms, thing in _kinds(rule):
+            choices, name = {term.name for term in terms}, set_of(terms[0].name)
+            near = (wording(text).choices.get(name) for text in ((value.label, value.around) if value else ()))
+            answers = [self._project.kind(choice, thing) for choice in sorted(choices)]
+            own = next(filter(None, near), None)
+            if own.isdisjoint(choices) if own else all(answer.truth is False for answer in answers):
+                words = Trait(wording(rule.subject).text[terms[0].start : terms[-1].end])
+                return Applies(False, false=words, evidence=tuple(filter(None, [answers[0].evidence])))
+        return None
 
-        parts = conjuncts(rule.when)
-        truths = []
-        for part in parts:
-            truth = evaluate(part, truth_of)
-            # An exception holds only where the report claims it.
-            truths.append(True if truth is None and isinstance(part, Not) else truth)
-            if truths[-1] is False:
+    def to(self, rule: Rule, value: Value | None = None) -> Applies:
+        """To one value, or to the project as a whole."""
+        evidence, unknown = list[Evidence](), list[Condition]()
+        for part in conjuncts(rule.when):
+            truth = evaluate(part, lambda leaf: self._truth(leaf, rule, value, evidence))
+            if truth is False:
                 return Applies(False, false=part, evidence=tuple(evidence[-1:]))
-        unknown = tuple(part for part, truth in zip(parts, truths, strict=True) if truth is None)
-        has_cases = any(isinstance(leaf, Trait) and is_a_case(leaf) for leaf in leaves(rule.when))
-        return Applies(all_of(truths), unknown, evidence=tuple(dict.fromkeys(evidence)), has_cases=has_cases)
-
-    def to_value(self, rule: Rule, value: Value) -> Applies:
-        return self._judged(rule, value)
-
-    def to_project(self, rule: Rule) -> Applies:
-        return self._judged(rule, None)
+            # An exception holds only where the report claims it.
+            unknown += [part] * (truth is None and not isinstance(part, Not))
+        applies = Applies(None if unknown else True, tuple(unknown), evidence=tuple(dict.fromkeys(evidence)))
+        return self._other_kind(rule, value) or applies
 
     def absent(self, rule: Rule) -> Outcome | None:
         """A rule on something that the report says there is none of: 不设排水井."""
-        for thing in distinct(wording(rule.measure()).things):
-            remarks = (
-                [r for r in self._project.remarks_with(wording(thing)) if r.role != "existing"]
-                if len(thing) > 1
-                else []
-            )
-            terms = [(remark, term) for remark in remarks for term in remark.said.terms if term.name == thing]
-            if (
-                terms
-                and all(term.denied and remark.role == "design" for remark, term in terms)
-                and vocabulary().classes.get(thing) == "structures"
-            ):
-                return Outcome(
-                    "not_applicable", Message.of("review.none", name=thing), evidence=(terms[0][0].evidence,)
-                )
+        cases = [wording(leaf.name).features for leaf in leaves(rule.when) if _is_a_case(leaf)]
+        if (
+            any(wording("地震").features <= case for case in cases)
+            and (calm := self._project.answer(_NO_EARTHQUAKE)).truth
+        ):
+            return Applies(
+                False, false=Not(_NO_EARTHQUAKE), evidence=tuple(filter(None, [calm.evidence]))
+            ).not_applicable()
+        for thing in distinct(wording(rule.subject if rule.features else rule.measure()).things):
+            remarks = [remark for remark in self._project.report.by_feature.get(thing, ()) if remark.role != "existing"]
+            denials = [r.role == "rejected" or all(t.denied for t in r.said.terms if t.name == thing) for r in remarks]
+            if len(thing) > 1 and remarks and all(denials) and all(r.role != "deferred" for r in remarks):
+                return Outcome("not_applicable", Message.of("review.none", name=thing), evidence=(remarks[0].evidence,))
         return None

@@ -4,14 +4,16 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from headworks.compliance.judging.lookup import Lookup
+from headworks.compliance.matching.lookup import Lookup
+from headworks.compliance.matching.sought import addend_of
 from headworks.compliance.report.values import Value
 from headworks.compliance.rules import ONE, Addend, Limit, sum_as_text
-from headworks.compliance.terms import is_a_case, share, wording
+from headworks.compliance.terms import is_a_case, wording
 from headworks.conditions.logic import Operator, Truth, compare
-from headworks.text.quantities import NUMBER, Quantity
+from headworks.text.quantities import Quantity
 
 _MOST_READINGS = 64
+_MUCH_LESS_LIKELY = 0.2
 _FLOODS = {"design_flood_level": "flood:0", "check_flood_level": "flood:1"}
 
 
@@ -51,15 +53,26 @@ def _cases(value: Value) -> frozenset[str]:
     return frozenset(t.name for t in terms if is_a_case(t))
 
 
+def _ties(value: Value, anchor: Value) -> tuple[bool, ...]:
+    """What a value has in common with one that it will be set against, the most telling first."""
+    sides = [v.said.choices.get("side") or v.said.choices.get("opening") for v in (value, anchor)]
+    return (
+        value.group == anchor.group and bool(value.evidence.locator.table),
+        bool(_cases(value)) and _cases(value) == _cases(anchor),
+        sides[0] is not None and sides[0] == sides[1],
+        value.is_of_the_same_reach(anchor),
+        value.group == anchor.group,
+        bool(value.said.words) and value.said.words <= anchor.said.words,
+    )
+
+
 class Arithmetic:
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
 
-    def _closest(
-        self, addend: Addend, like: Quantity | None, anchors: Sequence[Value], levels: frozenset[str]
-    ) -> list[Value]:
+    def _closest(self, addend: Addend, like: Quantity, anchors: Sequence[Value], levels: frozenset[str]) -> list[Value]:
         """Of the values with a name, those in the same row, or else of the same case, or else of the same thing."""
-        named = self._lookup.find(addend.name, like)
+        named = self._lookup.find(addend_of(addend, like))
         rows = {anchor.group for anchor in anchors if anchor.evidence.locator.table}
         beside = [v for v in named.also if v.group in rows and all(other.group != v.group for other in named.values)]
         found = [v for v in (*named.values, *beside) if not v.base and v not in anchors]
@@ -70,14 +83,10 @@ class Arithmetic:
                 v for v in found if not any(c.endswith("_level") or "flood" in c for c in _cases(v))
             ]
         for anchor in anchors:
-            tests = (
-                lambda v: v.group == anchor.group and len(found) > 1 and v.evidence.locator.table,  # noqa: B023
-                lambda v: _cases(v) and _cases(v) == _cases(anchor),  # noqa: B023
-                lambda v: "side" in v.said.choices and v.said.choices["side"] == anchor.said.choices.get("side"),  # noqa: B023
-                lambda v: v.group == anchor.group,  # noqa: B023
-                lambda v: v.said.words and share(v.said.words, anchor.said.words) == 1,  # noqa: B023
-            )
-            found = next((kept for test in tests if (kept := list(filter(test, found)))), found)
+            ties = [_ties(value, anchor) for value in found]
+            found = [value for value, own in zip(found, ties, strict=True) if own == max(ties)]
+        best = max((named.chances[value] for value in found), default=0)
+        found = [value for value in found if named.chances[value] > best - _MUCH_LESS_LIKELY]
         return list({value.quantity: value for value in reversed(found)}.values())
 
     def _term(self, addend: Addend, value: Value | None) -> tuple[Quantity, str]:
@@ -94,11 +103,10 @@ class Arithmetic:
             for a in limit
             if (h := wording(a.name).head) and h.name.endswith("_level") and h.name != "water_level"
         )
-        like = Quantity(ONE.value, value.quantity.dimension) if value.quantity.dimension != NUMBER else None
         choices: list[Sequence[Value | None]] = []
         for addend in limit:
             anchors = [value, *(c[0] for c in choices if len(c) == 1 and c[0])]
-            choices.append(self._closest(addend, like, anchors, levels) if addend.name else [None])
+            choices.append(self._closest(addend, value.quantity, anchors, levels) if addend.name else [None])
         lacking = [addend.name for addend, found in zip(limit, choices, strict=True) if not found]
         return list(self._sums(limit, choices)), lacking
 
@@ -113,7 +121,7 @@ class Arithmetic:
 
     def as_a_multiple(self, value: Value) -> Value | None:
         """按堤高的4%, as a length."""
-        bases = self._closest(Addend(ONE, value.base), None, [value], frozenset())
+        bases = self._closest(Addend(ONE, value.base), ONE, [value], frozenset())
         return (
             replace(value, quantity=_multiplied(value.quantity, bases[0].quantity), base="")
             if len(bases) == 1

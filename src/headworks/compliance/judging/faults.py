@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from headworks.compliance.judging.lookup import Lookup
-from headworks.compliance.judging.measures import amount_like, phrase_of
 from headworks.compliance.judging.outcome import Outcome
+from headworks.compliance.matching.lookup import Lookup
+from headworks.compliance.matching.sought import Sought, subject_of
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Value
 from headworks.compliance.rulebook import StandardClause, StandardRule
@@ -52,12 +52,12 @@ def _misquotations(report: Statements, lookup: Lookup, judged: Judged) -> Iterat
                 for quoted in _quoted_beside(report, outcome.value):
                     quotes[quoted].append((clause, entry, outcome.limit))
             elif is_constant and outcome.reason and outcome.reason.key == "review.only_quoted" and not rule.table:
-                for quoted in lookup.find(phrase_of(rule), amount_like(rule), "quoted").values:
+                for quoted in lookup.find(subject_of(rule), "quoted").values:
                     quotes[quoted].append((clause, entry, addends[0].amount))
             # The 安全加高 that the report added, in the row of the water level that was used.
             rows = {used.group for used in outcome.used if used.evidence.locator.table}
             for addend in addends if outcome.verdict == "fail" and rows else ():
-                taken = lookup.find(addend.label, addend.amount).values if addend.label else ()
+                taken = lookup.find(Sought(addend.label, addend.amount)).values if addend.label else ()
                 for quoted in (v for v in taken if v.group in rows and v.quantity.value < addend.amount.value):
                     quotes[quoted].append((clause, entry, addend.amount))
     for quoted, limits in quotes.items():

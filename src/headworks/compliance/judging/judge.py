@@ -1,70 +1,86 @@
-"""Every rule against one report."""
+"""The rules of a clause against one report."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import groupby
 
 from headworks.compliance.judging.applicability import Applicability
 from headworks.compliance.judging.features import FeatureJudge
-from headworks.compliance.judging.lookup import Lookup
 from headworks.compliance.judging.measures import MeasureJudge
 from headworks.compliance.judging.outcome import Outcome
-from headworks.compliance.judging.project import Project, is_a_part
+from headworks.compliance.judging.project import Project
+from headworks.compliance.judging.traits import is_a_part
+from headworks.compliance.matching.lookup import Lookup
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.rulebook import StandardRule
 from headworks.compliance.rules import Rule
-from headworks.compliance.terms import wording
 from headworks.conditions.logic import Trait, leaves
 from headworks.messages import Message
+
+Judged = tuple[StandardRule, Outcome]
 
 
 class Judge:
     def __init__(self, report: Statements, standards: Iterable[str], given: Mapping[str, str | bool]) -> None:
-        whole = frozenset(thing for title in standards for thing in wording(title).things if thing in report.by_feature)
+        whole = report.whole_under(standards)
         self.lookup = Lookup(report, whole)
-        self.project = Project(report, self.lookup, given)
-        self.applicability = Applicability(self.project)
+        self.applicability = Applicability(Project(report, self.lookup, given))
         self._measures = MeasureJudge(self.lookup, self.applicability)
-        self._features = FeatureJudge(self.project, self.applicability, whole | report.whole)
+        self._features = FeatureJudge(report, self.applicability, whole)
 
     def _outcomes(self, rule: Rule) -> list[Outcome]:
         if rule.operator and rule.limits:
             return self._measures.outcomes(rule, rule.operator)
+        if (whole := self.applicability.to(rule)).truth is False:
+            return [whole.not_applicable()]
         if rule.features:
-            return [self._features.outcome(rule)]
-        whole = self.applicability.to_project(rule)
-        return [whole.not_applicable() if whole.truth is False else Outcome("manual", Message.of("review.manual"))]
+            return [whole.applied(self._features.outcome(rule))]
+        return [self.applicability.absent(rule) or Outcome("manual", Message.of("review.manual"))]
 
-    def outcomes(self, rules: Sequence[StandardRule]) -> list[tuple[StandardRule, Outcome]]:
-        """For the rules of one clause."""
-        found = []
-        for table, group in groupby(rules, key=lambda entry: entry.rule.table):
-            judged = [(entry, outcome) for entry in group for outcome in self._outcomes(entry.rule)]
-            found += _of_one_table(judged) if table else judged
-        return found
+    def outcomes(self, rules: Sequence[StandardRule]) -> list[Judged]:
+        """The cells of a table, like the branches of a sentence, are settled together."""
+        branches: dict[object, list[Judged]] = defaultdict(list)
+        for entry in rules:
+            rule = entry.rule
+            has_rivals = any(isinstance(leaf, Trait) and leaf.rivals for leaf in leaves(rule.when))
+            key = (rule.table or entry.words, rule.measure()) if rule.table or has_rivals else entry.id
+            branches[key] += [(entry, outcome) for outcome in self._outcomes(rule)]
+        tables: dict[object, list[Judged]] = defaultdict(list)
+        for key, judged in branches.items():
+            tables[judged[0][0].rule.table or key] += _settled(judged) if isinstance(key, tuple) else judged
+        return [pair for judged in tables.values() for pair in _to_the_point(judged)]
 
 
-def _of_one_table(judged: list[tuple[StandardRule, Outcome]]) -> list[tuple[StandardRule, Outcome]]:
+def _to_the_point(judged: list[Judged]) -> list[Judged]:
     """The cells that are for other grades, or for parts that the report has not, are no findings."""
 
-    def is_beside_the_point(rule: Rule, outcome: Outcome) -> bool:
-        for_a_part = any(isinstance(leaf, Trait) and is_a_part(leaf) for leaf in leaves(rule.when))
-        return outcome.verdict == "not_applicable" or (for_a_part and outcome.value is None)
+    def is_for_an_absent_part(rule: Rule, outcome: Outcome) -> bool:
+        return outcome.value is None and any(isinstance(leaf, Trait) and is_a_part(leaf) for leaf in leaves(rule.when))
 
-    kept = [(rule, outcome) for rule, outcome in judged if not is_beside_the_point(rule.rule, outcome)]
-    kept = (
-        kept or [(rule, outcome) for rule, outcome in judged if outcome.verdict != "not_applicable"][:1] or judged[:1]
-    )
-    # While the grade is unknown, a value fails for certain only if it fails under every grade that is left.
-    open_ones: dict[object, list[tuple[StandardRule, Outcome]]] = {}
-    for n, (rule, outcome) in enumerate(kept):
-        is_open = outcome.reason is not None and outcome.reason.key in ("review.unknown", "review.which_case")
-        names = tuple(addend.name for limit in rule.rule.limits for addend in limit)
-        open_ones.setdefault((outcome.value, names) if is_open else n, []).append((rule, outcome))
-    return [(group[0][0], _whatever_holds([outcome for _, outcome in group])) for group in open_ones.values()]
+    applying = [(entry, outcome) for entry, outcome in judged if outcome.verdict != "not_applicable"]
+    return [pair for pair in applying if not is_for_an_absent_part(pair[0].rule, pair[1])] or applying[:1] or judged[:1]
 
 
-def _whatever_holds(outcomes: list[Outcome]) -> Outcome:
-    if len(outcomes) > 1 and all(outcome.failed for outcome in outcomes):
-        return replace(outcomes[-1], verdict="fail", reason=Message.of("review.fails_anyway"))
-    return outcomes[0] if outcomes[0].verdict != "missing" else replace(outcomes[0], required="", working="")
+def _settled(judged: list[Judged]) -> Iterator[Judged]:
+    """A value that is sure of one branch is not left open for the others."""
+    placed = {outcome.value for _, outcome in judged if outcome.value and not outcome.open}
+    unsure: dict[object, list[Judged]] = defaultdict(list)
+    for entry, outcome in judged:
+        names = tuple(addend.name for limit in entry.rule.limits for addend in limit)
+        if outcome.verdict != "missing" or not outcome.open:
+            yield entry, outcome
+        elif outcome.value not in placed and (outcome.value or not placed):
+            unsure[outcome.value, names].append((entry, outcome))
+    yield from (_whatever_holds(group) for group in unsure.values())
+
+
+def _whatever_holds(judged: list[Judged]) -> Judged:
+    """While the branch is unknown, a verdict stands only if each that is left gives it."""
+    entry, first = judged[0]
+    outcomes = [outcome for _, outcome in judged]
+    if len(judged) > 1 and all(outcome.failed for outcome in outcomes):
+        return entry, replace(first, verdict="fail", reason=Message.of("review.fails_anyway"))
+    is_only_wording = all(isinstance(leaf, Trait) for o in outcomes for part in o.open for leaf in leaves(part))
+    if len(judged) > 1 and is_only_wording and all(outcome.limit and not outcome.failed for outcome in outcomes):
+        return entry, replace(first, verdict="pass", reason=Message.of("review.passes_anyway"))
+    return entry, replace(first, required="", working="")

@@ -1,36 +1,26 @@
 """The verdicts of a rule on a value: one for each part and load case that the report has a value for."""
 
 from dataclasses import replace
+from fractions import Fraction
 
 from headworks.compliance.judging.applicability import Applicability
 from headworks.compliance.judging.arithmetic import Arithmetic, Worked, meets
-from headworks.compliance.judging.lookup import Lookup
 from headworks.compliance.judging.outcome import Outcome
+from headworks.compliance.judging.traits import is_a_case
+from headworks.compliance.matching.lookup import SURE, Found, Lookup
+from headworks.compliance.matching.sought import subject_of
 from headworks.compliance.report.values import Value
-from headworks.compliance.rules import ONE, Rule
+from headworks.compliance.rules import Rule
 from headworks.compliance.terms import wording
-from headworks.conditions.logic import Operator, Truth, agreed, any_of
+from headworks.conditions.logic import Operator, Trait, Truth, agreed, any_of, leaves
 from headworks.messages import Message
-from headworks.text.quantities import Quantity
+from headworks.text.quantities import in_unit, unit_called
 
-
-def amount_like(rule: Rule) -> Quantity | None:
-    """An amount of the kind that the rule is about, if its limit shows one."""
-    constant = next((addend.amount for addend in rule.limits[0] if not addend.name), None)
-    return constant and Quantity(
-        ONE.value, constant.dimension, constant.unit if constant.unit in (":", "年一遇") else ""
-    )
-
-
-def phrase_of(rule: Rule) -> str:
-    """衬砌顶应高出水位 is about the top's elevation, though it does not say so."""
-    names = [wording(addend.name) for addend in rule.limits[0] if addend.name]
-    is_a_level = any(
-        name.head.name.endswith(("_level", "elevation")) if name.head else "end" in name.choices for name in names
-    )
-    if wording(rule.measure()).head or not names:
-        return rule.measure()
-    return f"{rule.measure()} 高程" if is_a_level else rule.measure()
+_DENIED = {"≥": "<", ">": "≤", "≤": ">", "<": "≥", "=": "≠"}
+# Below this chance, a value is shown to a person, and is not judged.
+_DOUBT = {"pass": 0.3, "fail": 0.4}
+# A value that is not taken, but has this chance and would fail, keeps the others from passing unseen.
+_SUSPECT = 0.3
 
 
 class MeasureJudge:
@@ -38,13 +28,11 @@ class MeasureJudge:
         self._lookup, self._applies, self._arithmetic = lookup, applicability, Arithmetic(lookup)
 
     def _compared(self, rule: Rule, operator: Operator, value: Value) -> Outcome:
-        shown = Outcome(
-            "missing",
-            found=f"{value.bound or ''}{value.quantity}",
-            case=" ".join(value.around.split()) * bool(value.evidence.locator.table),
-            evidence=(value.evidence,),
-            value=value,
-        )
+        is_a_percentage = any(a.amount.unit == "%" and not a.name for limit in rule.limits for a in limit)
+        if is_a_percentage and not value.quantity.unit and value.quantity.value > 1:
+            value = replace(value, quantity=in_unit(value.quantity, unit_called("%")))
+        found = f"{value.bound or ''}{value.quantity}"
+        shown = Outcome("missing", found=found, case=value.case, evidence=(value.evidence,), value=value)
         results: list[tuple[Truth, Worked]] = []
         for limit in rule.limits:
             readings, lacking = self._arithmetic.readings(limit, value)
@@ -53,87 +41,91 @@ class MeasureJudge:
             truths = [meets(value.quantity, value.bound, operator, reading.total) for reading in readings]
             if len(set(truths)) > 1:
                 used = tuple(v.evidence for reading in readings for v in reading.used)
-                return replace(
-                    shown,
-                    reason=Message.of("review.several", name="、".join(a.name for a in limit if a.name)),
-                    evidence=(value.evidence, *used),
-                )
+                reason = Message.of("review.several", name="、".join(a.name for a in limit if a.name))
+                return replace(shown, reason=reason, evidence=(value.evidence, *used))
             results += [(agreed(truths), readings[0])] if readings else []
         truth = any_of(truth for truth, _ in results) if results else None
         if truth is None:
             return replace(shown, reason=Message.of("review.not_comparable"))
         worked = next(worked for result, worked in results if result == truth)
         sign = "=" if operator == "in" else operator
+        is_a_range = sign == "=" and worked.total.high is not None
+        said = ("∈" if truth else "∉") if is_a_range else sign if truth else _DENIED[sign]
         sum_shown = f"{worked.text} = " * (worked.text != str(worked.total))
         return replace(
             shown,
             verdict="pass" if truth else "fail",
             required=f"{sign} {worked.total}",
-            working=f"{shown.found} {sign if truth else _DENIED[sign]} {sum_shown}{worked.total}",
+            working=f"{found} {said} {sum_shown}{worked.total}",
             evidence=(value.evidence, *(used.evidence for used in worked.used)),
             limit=worked.total,
             used=worked.used,
             failed=not truth,
         )
 
-    def outcomes(self, rule: Rule, operator: Operator) -> list[Outcome]:
-        named = self._lookup.find(phrase_of(rule), amount_like(rule))
-        values, of_other_kinds = (
-            [v for v in named.values if v not in named.doubtful] or named.values,
-            named.of_other_kinds,
-        )
-        names = [wording(addend.name).features - {"elevation"} for addend in rule.limits[0] if addend.name]
-        stated = [value for value in values if not value.base or wording(value.base).features - {"elevation"} in names]
-        found: dict[object, Outcome] = {}
-        for value in stated or values:
-            verdict = self._applies.to_value(rule, value)
-            if verdict.truth is False:
-                continue
-            outcome = self._offset(rule, operator, value) if value.base else self._compared(rule, operator, value)
-            outcome = verdict.applied(outcome)
-            if value in named.doubtful and outcome.verdict in ("pass", "fail"):
-                outcome = replace(outcome, verdict="manual", reason=Message.of("review.doubtful"))
-            # A value that the report repeats is one finding.
-            found.setdefault(
-                (outcome.verdict, outcome.working, outcome.found, value.owners[-1:], outcome.case), outcome
-            )
-        sure = [
-            outcome for outcome in found.values() if outcome.reason is None or outcome.reason.key != "review.which_case"
-        ]
-        if found:
-            return sure or list(found.values())
-        whole = self._applies.to_project(rule)
-        if whole.truth is False:
-            return [whole.not_applicable()]
-        if of_other_kinds or (values and whole.truth is None and not whole.has_cases):
-            other = (of_other_kinds or values)[0]
-            return [Outcome("not_applicable", Message.of("review.other_kind"), evidence=(other.evidence,))]
-        return [self._applies.absent(rule) or self._missing(rule)]
-
     def _offset(self, rule: Rule, operator: Operator, value: Value) -> Outcome:
         """A height above the very level that the rule names needs no level; any other is first made absolute."""
         limit = rule.limits[0]
-        names = [wording(addend.name) for addend in limit if addend.name]
-        base = wording(value.base)
-        if len(names) == 1 and len(limit) == 2 and names[0].features - {"elevation"} == base.features - {"elevation"}:
+        names = [wording(addend.name).features - {"elevation"} for addend in limit if addend.name]
+        is_from_the_same = names == [wording(value.base).features - {"elevation"}]
+        if is_from_the_same and len(limit) == 2 and value.quantity.dimension == "length":
             return self._compared(replace(rule, limits=(tuple(a for a in limit if not a.name),)), operator, value)
-        absolute = self._arithmetic.absolute(value)
-        return (
-            self._compared(rule, operator, absolute)
-            if absolute
-            else Outcome("missing", Message.of("review.lacks", name=value.base), evidence=(value.evidence,))
-        )
+        is_a_height = not names and not subject_of(rule).head.endswith(("elevation", "_level"))
+        if is_a_height and value.quantity.dimension == "length":
+            return self._compared(rule, operator, replace(value, quantity=value.quantity.times(_sign(value))))
+        if absolute := self._arithmetic.absolute(value):
+            return self._compared(rule, operator, absolute)
+        return Outcome("missing", Message.of("review.lacks", name=value.base), evidence=(value.evidence,))
+
+    def _judged(self, rule: Rule, operator: Operator, value: Value, named: Found) -> Outcome | None:
+        applies = self._applies.to(rule, value)
+        if applies.truth is False:
+            return None
+        outcome = applies.applied((self._offset if value.base else self._compared)(rule, operator, value))
+        if named.chances[value] < _DOUBT.get(outcome.verdict, 0):
+            return replace(outcome, verdict="manual", reason=Message.of("review.doubtful"))
+        return outcome
+
+    def outcomes(self, rule: Rule, operator: Operator) -> list[Outcome]:
+        named = self._lookup.find(subject_of(rule))
+        judged = [outcome for value in named.values if (outcome := self._judged(rule, operator, value, named))]
+        if judged and all(outcome.verdict == "pass" for outcome in judged):
+            suspects = (self._judged(rule, operator, v, named) for v in named.also if named.chances[v] >= _SUSPECT)
+            doubt = Message.of("review.doubtful")
+            judged += [
+                replace(o, verdict="manual", reason=doubt) for o in suspects if o and o.failed and not _is_open(o)
+            ]
+        # A value that cannot be used gives way to one that can; and one that the report repeats is one finding.
+        sure = [outcome for outcome in judged if not _is_open(outcome)] or judged
+        distinct = {(o.verdict, o.working, o.found, o.value and o.value.owners[-1:], o.case): o for o in reversed(sure)}
+        gaps = dict.fromkeys(gap for outcome in sure if outcome.value for gap in outcome.value.gaps)
+        if distinct:
+            reason = Message.of("review.lacks", name=rule.measure())
+            return [*reversed(distinct.values()), *(Outcome("missing", reason, evidence=(gap,)) for gap in gaps)]
+        whole = self._applies.to(rule)
+        if whole.truth is False:
+            return [whole.not_applicable()]
+        has_cases = any(isinstance(leaf, Trait) and is_a_case(leaf) for leaf in leaves(rule.when))
+        if any(named.chances[value] >= SURE for value in named.values) and not has_cases:
+            return [Outcome("not_applicable", Message.of("review.other_kind"), evidence=(named.values[0].evidence,))]
+        unknown = tuple(part for part in whole.open if any(map(self._applies.is_asked, leaves(part))))
+        return [self._applies.absent(rule) or replace(self._missing(rule), open=unknown)]
 
     def _missing(self, rule: Rule) -> Outcome:
         """Say so if all that the report has is the old value, or the limit."""
         for role in ("existing", "quoted"):
-            if values := self._lookup.find(phrase_of(rule), amount_like(rule), role).values:
-                return Outcome(
-                    "missing",
-                    Message.of(f"review.only_{role}", value=values[0].quantity),
-                    evidence=(values[0].evidence,),
-                )
+            if values := self._lookup.find(subject_of(rule), role).values:
+                reason = Message.of(f"review.only_{role}", value=values[0].quantity)
+                return Outcome("missing", reason, evidence=(values[0].evidence,))
         return Outcome("missing", Message.of("review.lacks", name=rule.measure()))
 
 
-_DENIED = {"≥": "<", ">": "≤", "≤": ">", "<": "≥", "=": "≠"}
+def _sign(value: Value) -> Fraction:
+    return Fraction(-1 if value.quantity.value < 0 else 1)
+
+
+def _is_open(outcome: Outcome) -> bool:
+    keys = ("review.which_case", "review.not_comparable")
+    return outcome.verdict == "missing" and (
+        outcome.value is None or (outcome.reason is not None and outcome.reason.key in keys)
+    )

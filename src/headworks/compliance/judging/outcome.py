@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from headworks.compliance.report.values import Value
 from headworks.compliance.review import Verdict
+from headworks.conditions.logic import Condition
 from headworks.graph.model import Evidence
 from headworks.messages import Message
 from headworks.text.quantities import Quantity
@@ -14,7 +15,7 @@ class Outcome:
     """`evidence` is the report's, the main one first. `value` and `limit` are what was compared, if anything was,
     and `used` the values that went into the limit.
 
-    `failed` is how the comparison came out, even where an unknown condition keeps that from being the verdict.
+    `failed` is how the comparison came out, even where an `open` condition keeps that from being the verdict.
     """
 
     verdict: Verdict
@@ -27,4 +28,5 @@ class Outcome:
     value: Value | None = None
     limit: Quantity | None = None
     used: tuple[Value, ...] = ()
+    open: tuple[Condition, ...] = ()
     failed: bool = False

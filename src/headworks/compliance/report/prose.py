@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
+from headworks.compliance.coordination import coordinated
 from headworks.compliance.report.values import OF_THE_SITE, Remark, Value, head_of, is_deferred, is_given_up, role_in
 from headworks.compliance.rules import ONE
-from headworks.compliance.coordination import coordinated
-from headworks.compliance.terms import Term, Wording, is_a_case, role_of, set_of, vocabulary, wording
+from headworks.compliance.terms import Term, Wording, is_a_case, is_a_measure_of, role_of, set_of, vocabulary, wording
 from headworks.conditions.logic import Operator
 from headworks.conditions.wording import BEFORE, operator_of
 from headworks.documents.model import Paragraph
@@ -18,7 +18,7 @@ from headworks.text.folding import fold
 from headworks.text.quantities import NUMBER, Quantity, WrittenQuantity, find_quantities, in_unit, unit_called
 
 _SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! [a-z]|$| $)|(?<=\bel)\.)+")
-_CLAUSE = re.compile(r"(?:[^,;:]|(?<=\d)[,:](?=\d)|(?<=\d[hv]):)+")
+_CLAUSE = re.compile(r"(?:[^,;:]|(?<=\d),(?=\d{3}(?![\d.]))|(?<=\d):(?=\d)|(?<=\d[hv]):)+")
 # After one of these, a new thing is brought in, and what follows is about it.
 _BRINGS_IN = re.compile(r"设(?![计施备防])|[接建做配铺埋]|布置|增加|采用|选用|\b(?:with|has|have|on an?|by an?)\b")
 # A thing after one of these is only a point of reference: 与[翼墙]间的沉降差
@@ -28,14 +28,14 @@ _REFERS = re.compile(
 # …以下3.5m处, …2.5m范围内
 _ONLY_A_PLACE = re.compile(r" ?(?:处|范围|以[内外])")
 _SIZE_AFTER = re.compile(
-    r" ?(?:[厚长宽高深](?![度程出于])|(?:thick|wide|long|high|deep|tall|apart|cent(?:re|er)s|in diameter|diameter)\b)"
+    r" ?(?:[厚长宽高深](?![度程出于])|(?:thick|wide|long|high|deep|tall|across|apart|cent(?:re|er)s|in diameter|diameter)\b)"
 )
 _EVERY = re.compile(r"(?:每隔?|every)\s*$")
 _FROM, _CHANGE = re.compile(r"(?:[由从].{0,5}|\bfrom) ?$"), re.compile(r"(?:[至到]|[整降增改]为|\bto) ?$")
 # A size that changes along the work, and not from the old work to the new.
 _TAPERS = re.compile("加密|渐[变薄厚]|[梁末前]端|前段|taper")
 # 1级马道 and 100-year flood name something.
-_IS_A_NAME = re.compile("马道|平台|洪水下| flood")
+_IS_A_NAME = re.compile("马道|平台|洪水下")
 _MULTIPLE_OF = re.compile(r"[为按取]([^\d为按取]{2,12})的$")
 _RELATIVE = re.compile(
     r"(?P<way>高出|高于|超出|露出|低于)(?P<base>[^\d]{2,14})$|比(?P<than>[^\d]{2,14}?)(?P<adjective>[高低])出?$"
@@ -43,7 +43,15 @@ _RELATIVE = re.compile(
 _ENGLISH_RELATIVE = re.compile(r" (?P<way>above|below) (?:the )?(?P<base>[a-z -]{3,40})")
 _RESPECTIVELY = re.compile(r"分别|依次(?=为)|(?<=[相对]应)的|respectively")
 _BAR = re.compile(r"[φΦ](\d{1,2})(?: ?@ ?(\d{2,3}))?(?![\d.]|\s?[mc])")
-_LONGEST_LABEL = 60
+# "stands at 42.10 m" and 做到212.60m are levels.
+_AT_A_LEVEL = re.compile(
+    r"(?:\b(?:stands?|is|are|set|held|lies?|be|now|top|crest) at|\b(?:raised|carried|built|brought)(?: up)? to|(?:[填做砌修筑]|抬高)[至到]) ?$"
+)
+# "from 7 m to 16 m" is a change, and no range.
+_A_CHANGE = re.compile(
+    r"\b((?:increas|widen|rais|reduc|extend|lengthen|lower|enlarg|thicken|flatten)[^,]{0,60}? from \S+(?: [a-z/]+)?) to "
+)
+_LONGEST_LABEL = 80
 
 
 def _things(said: Wording) -> list[str]:
@@ -139,6 +147,7 @@ class _Reader:
             fold(self.paragraph.text),
             role_in(self.wider) if not re.search("[与及和]| and ", self.wider) else None,
         )
+        earlier = ""
         for n, sentence in enumerate(_SENTENCE.finditer(folded)):
             quote = Evidence(self.paragraph.locator, self.paragraph.text[sentence.start() : sentence.end()].strip())
             self.cases = {kind: text for kind, text in self.cases.items() if kind == "mode"}
@@ -150,28 +159,41 @@ class _Reader:
             base = Value(
                 ONE, "existing" if role == "existing" else "design", "", (), "", "", self.wider, quote, (self.number, n)
             )
-            self._sentence(_BAR.sub(_bar, sentence[0]), base)
+            self._sentence(_A_CHANGE.sub(r"\1 then to ", _BAR.sub(_bar, sentence[0])), replace(base, earlier=earlier))
+            earlier = sentence[0][: 2 * _LONGEST_LABEL]
 
     def _sentence(self, text: str, base: Value) -> None:
         clauses, found, whole = list(_CLAUSE.finditer(text)), list[Value](), wording(text)
         waiting, role = "", base.role
         for n, clause in enumerate(clauses):
             if text[clause.start() - 1 : clause.start()] == ";" and (role == "quoted" or wording(clause[0]).things):
-                role = base.role
+                # 老闸的毛病有三处：…；…
+                role = (
+                    "existing" if role_in(text[:80].partition(":")[0] * (":" in text[:80])) == "existing" else base.role
+                )
             lead_in = text[max(clause.start() - 2 * _LONGEST_LABEL, 0) : clause.start()]
             before = len(found)
-            self._clause(clause[0], replace(base, role=role, lead_in=lead_in), found, waiting)
+            self._clause(
+                clause[0],
+                replace(base, role=role, lead_in=lead_in, clause=clause[0][: 4 * _LONGEST_LABEL]),
+                found,
+                waiting,
+            )
             marked = role_in(clause[0])
             rest = " ".join(later[0] for later in clauses[n : n + 2] if later is clause or not wording(later[0]).things)
             self._note_cases(clause[0])
             if len(found) == before or not text.isascii():
                 self._mention(_topic(clause[0]))
-            own = "deferred" if is_deferred(rest) else "existing" if is_given_up(rest) else marked or role
+            own = "deferred" if is_deferred(rest) else "rejected" if is_given_up(rest) else marked or role
+            for at in range(before, len(found)):
+                # A bound that is given while the value is left for later is the standard's.
+                if own == "rejected" or (found[at].bound and is_deferred(text[clause.start() :])):
+                    found[at] = replace(found[at], role="rejected" if own == "rejected" else "quoted")
             self.remarks.append(Remark(wording(clause[0]), own, tuple(self.chain), whole, base.evidence))
             if len(found) > before and (marked != "quoted" or not re.search("规范|规程|标准|criteri|code", clause[0])):
                 # 河床现状高程 is said of that one value; 原坝体… of all that follow.
                 is_its_own = found[-1].role == "existing" and re.search(r"..(?:现状|实测)[高宽厚长]", clause[0])
-                role = found[-1].role if found[-1].role != "quoted" and not is_its_own else role
+                role = found[-1].role if found[-1].role in ("design", "existing") and not is_its_own else role
             else:
                 role = marked or role
             waiting = "" if len(found) > before else clause[0] if wording(clause[0]).head else waiting
@@ -201,7 +223,7 @@ class _Reader:
                 and (_BRINGS_IN.search(text, 0, amount.start) or not wording(label).things)
                 else ""
             )
-            rest = text[amount.end :] if _EVERY.search(label) else rest
+            rest = text[amount.end :].replace("的", "") if _EVERY.search(label) else rest
             role = role_in(text[: amount.start]) or base.role
             if not is_last and _FROM.search(label) and _CHANGE.search(tail) and not _TAPERS.search(text):
                 role = "existing"
@@ -212,6 +234,8 @@ class _Reader:
             if (
                 found
                 and _CHANGE.search(label)
+                and not any(map(is_a_case, wording(label).terms))
+                and not _things(wording(label))[: value.head != "bearing"]
                 and (found[-1].head, found[-1].role) == (value.head, "design")
                 and not _TAPERS.search(base.lead_in + text)
             ):
@@ -224,7 +248,10 @@ class _Reader:
         if amount.dimension == "length" and (relative := _RELATIVE.search(label) or _ENGLISH_RELATIVE.match(tail)):
             is_below = (relative["way"] or relative["adjective"]) in ("低于", "低", "below")
             base, bound = relative["base"] or relative["than"], bound if label.isascii() else None
-            label, tail = label[: relative.start()] if relative.re is _RELATIVE else label, "高程"
+            label, tail = (
+                label[: relative.start()] if relative.re is _RELATIVE else label,
+                "level" if label.isascii() else "高程",
+            )
             amount = amount.times(Fraction(-1 if is_below else 1))
         elif (
             (multiple := _MULTIPLE_OF.search(label))
@@ -240,11 +267,12 @@ class _Reader:
         if amount.unit == "年一遇" and re.match("(?:洪水)?设计", tail):
             tail = "设计洪水"
         own = f"{BEFORE.sub('', label) if bound else label}{' 间距' * bool(_EVERY.search(label))} {tail}".strip()
-        things = [*_things(wording(label)), *_things(wording(tail or rest.rpartition("的")[2]))]
+        after = rest if _EVERY.search(label) else tail or rest.rpartition("的")[2]
+        things = [*_things(wording(label)), *_things(wording(after))]
         self._note_cases(own)
         said, around = wording(own), " ".join((*self.cases.values(), own))
         alike = next((v for v in reversed(earlier) if v.quantity.dimension == amount.dimension), None)
-        if not said.head and waiting and amount.dimension in ("length", NUMBER, "pressure", "speed"):
+        if not head_of(said, amount) and waiting and amount.dimension in ("length", NUMBER, "pressure", "speed"):
             subject = re.split("[与经按根]|以(?![上下])", waiting)[0]
             subject = subject if wording(subject).head else waiting
             own, things = _merged(own, subject), things or _things(wording(subject))
@@ -266,7 +294,13 @@ class _Reader:
             )  # type: ignore[union-attr]
             own = f"{self.cases['mode']} {own}" if is_a_factor else own
         self._mention(things)
-        if amount.dimension == NUMBER and (head := wording(own).head) and head.name.endswith(("elevation", "_level")):
+        if amount.dimension == "length" and not base and _AT_A_LEVEL.search(label) and not wording(label).head:
+            own = (
+                f"{label} {tail} {'level' if label.isascii() else '高程'}"
+                if not head_of(wording(own), amount).endswith(("elevation", "_level"))
+                else own
+            )
+        if amount.dimension == NUMBER and (head := wording(label).head) and head.name.endswith(("elevation", "_level")):
             amount = in_unit(amount, unit_called("m"))
         return replace(
             value, quantity=amount, label=own, around=around, owners=tuple(self.chain), bound=bound, base=base
@@ -313,6 +347,7 @@ class _Reader:
             # 两者分别为…, 相应的爬高为…: in the order of the values before.
             last = [value.said for value in alike[-len(groups) :]]
             cases = [_spelt(said, filter(is_a_case, said.terms)) for said in last]
+            label += " " + self.cases.get("combination", "")
             names = (
                 [f"{case}时 {label}" for case in cases if case]
                 if wording(label).head
@@ -362,6 +397,9 @@ def _tail_words(amount: Quantity, label: str, tail: str, *, is_last: bool) -> tu
             if is_last or " and " in tail or " to " not in tail
             else tail.partition(" to ")[0]
         )
+        if size := _SIZE_AFTER.match(tail):
+            # In "6 m wide at mid-height", the first word is the one that says what is measured.
+            return f"{size[0]} {'' if wording(own[size.end() :]).head else own[size.end() :]}", len(own)
         return (own, len(own)) if is_last or own != tail or _SIZE_AFTER.match(tail) else ("", 0)
     own = re.split("[、和及并]|后(?!的)", tail)[0]
     says_itself = head_of(wording(""), amount) not in ("", "slope")
@@ -383,10 +421,13 @@ def _tail_words(amount: Quantity, label: str, tail: str, *, is_last: bool) -> tu
 
 def _goes_on(said: Wording, earlier: Value, amount: Quantity, label: str) -> bool:
     """Whether a label is short for the one before it: 闸墩取4.5cm, 下游长310m, 梁底26.60m."""
-    if said.head is None or (
-        is_a_case(said.head) and not earlier.head.endswith("_level") and amount.dimension != "length"
+    if (
+        said.head is None
+        or not is_a_measure_of(said.head.name, amount)
+        or (is_a_case(said.head) and not earlier.head.endswith("_level") and amount.dimension != "length")
     ):
-        is_brief = len(said.words) <= (3 if said.text.isascii() else 6) or _CHANGE.search(label)
+        most = 3 if said.text.isascii() or amount.dimension == "length" else 6
+        is_brief = len(said.words) <= most or _CHANGE.search(label)
         return bool(is_brief) and (amount.unit == ":") == (earlier.quantity.unit == ":") and amount.dimension != "count"
     is_another_side = any(
         role_of(min(chosen)) != "project" and name in earlier.said.choices for name, chosen in said.choices.items()

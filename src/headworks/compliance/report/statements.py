@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from headworks.compliance.report.claims import claims
 from headworks.compliance.report.prose import read_paragraph
@@ -57,7 +57,14 @@ class Statements:
         for remark in self.remarks:
             for feature in sorted(remark.said.features):
                 self.by_feature[feature].append(remark)
+        self.things = sorted({thing for remark in self.remarks for thing in remark.said.things})
         classes = vocabulary().classes
         structures = Counter({t: len(found) for t, found in self.by_feature.items() if classes.get(t) == "structures"})
         named = [thing for thing in wording(title.text if title else "").things if thing in structures]
         self.whole = frozenset(named[-1:] or [thing for thing, _ in structures.most_common(1)])
+
+    def whole_under(self, standards: Iterable[str]) -> frozenset[str]:
+        """With whatever the standards' titles are about, if the report speaks of it."""
+        return self.whole | {
+            thing for title in standards for thing in wording(title).things if thing in self.by_feature
+        }

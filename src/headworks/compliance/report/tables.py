@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from headworks.compliance.report.values import Remark, Role, Value, head_of, role_in
-from headworks.compliance.standard.limit_tables import unit_in, without_unit
 from headworks.compliance.coordination import coordinated
+from headworks.compliance.report.values import Remark, Role, Value, head_of, is_deferred, role_in
+from headworks.compliance.standard.limit_tables import unit_in, without_unit
 from headworks.compliance.terms import is_a_case, set_of, wording
 from headworks.conditions.wording import BEFORE, operator_of
 from headworks.documents.model import Cell, Table
@@ -21,6 +21,21 @@ _REMARKS = re.compile(r"备注|说明|注|remarks?|notes?|结论|判[定别]|res
 _CASE_COLUMN = re.compile(r"工况|情形|情况|组合|条件|case|condition|category")
 # A header that names no property of its own, and so goes with the one to its left.
 _OF_THE_LAST = re.compile(r"(?:规范|标准)?(?:[允容]许|要求|规定|最[小大])?[值限]值?|required|allowable|limit|minimum")
+
+
+# Stages of a design. Where a table sets several side by side, only the last holds.
+_STAGE = re.compile(
+    r"可研|可行性|方案阶段|初设|初步设计|施工图|送审|[调修][整改]前|\b(?:rev(?:ision)? \w|concept|feasibility|outline|preliminary)\b"
+)
+_MOST_GAPS = 50
+
+
+def _superseded(headers: Mapping[int, str]) -> set[int]:
+    stages = [column for column, header in headers.items() if _STAGE.search(header)]
+    is_followed = any(
+        c not in stages and c > min(stages, default=c) and role_in(h) == "design" for c, h in headers.items()
+    )
+    return set(stages if is_followed else stages[:-1])
 
 
 def _text(cell: Cell | None) -> str:
@@ -79,6 +94,19 @@ class _TableReader:
         for column in sorted({column for row in rows for column in table.grid[row]}):
             texts = dict.fromkeys(_text(table.grid[row].get(column)) for row in rows[:first])
             self._headers[column] = " ".join(filter(None, texts))
+        self._superseded = _superseded(self._headers)
+        cells = (
+            cell for cell in table.cells if cell.row in self._body and len(cell.text) < 40 and is_deferred(_text(cell))
+        )
+        cells = (cell for cell in cells if not _REMARKS.fullmatch(self._headers.get(cell.column, "")))
+        self._deferred = [((c.row, c.column), Evidence(table.locate(c.row, c.column), c.text)) for c in cells][
+            :_MOST_GAPS
+        ]
+
+    def _is_in_line(self, gap: tuple[int, int], place: tuple[int, int], value: Value) -> bool:
+        """In the column that names the value's property, or else in the row that does."""
+        is_named_above = wording(self._headers[place[1]]).head is not None
+        return value.role == "design" and (gap[1] == place[1] if is_named_above else gap[0] == place[0])
 
     def _label(self, column: int, keys: Mapping[int, str], own: str, amount: Quantity) -> str:
         """The column names the property; or else the row does; or else the column to the left, or the caption."""
@@ -114,6 +142,8 @@ class _TableReader:
         return f"{label} {self._caption}"
 
     def _role(self, column: int, keys: Mapping[int, str]) -> Role:
+        if column in self._superseded:
+            return "existing"
         marked = (
             role_in(text)
             for text in (
@@ -132,12 +162,11 @@ class _TableReader:
                 column: _text(cell) for column, cell in cells.items() if not _SERIAL.fullmatch(self._headers[column])
             }
             unit = next((unit_called(t) for c, t in texts.items() if _UNIT_COLUMN.fullmatch(self._headers[c])), None)
-            asides = " ".join(text for column, text in texts.items() if _REMARKS.fullmatch(self._headers[column]))
-            texts = {
-                c: t
-                for c, t in texts.items()
-                if not _REMARKS.fullmatch(self._headers[c]) and not _UNIT_COLUMN.fullmatch(self._headers[c])
+            notes = {
+                c: t for c, t in texts.items() if _REMARKS.fullmatch(self._headers[c]) and not _is_a_number(cells[c])
             }
+            asides = " ".join(notes.values())
+            texts = {c: t for c, t in texts.items() if c not in notes and not _UNIT_COLUMN.fullmatch(self._headers[c])}
             first = min(self._headers)
             numbers = {
                 c: a
@@ -145,24 +174,25 @@ class _TableReader:
                 if (a := _amounts(t))
                 and (c > first and not _CASE_COLUMN.search(self._headers[c]) or _is_a_number(cells[c]))
             }
-            keys = {column: text for column, text in texts.items() if text.strip("-—/") and column not in numbers}
+            keys = {c: t for c, t in texts.items() if t.strip("-—/") and c not in numbers and c not in self._superseded}
             # Without merges, an empty cell at the start of a row continues the one above.
             above = {c: t for c, t in above.items() if c < min(keys, default=0)} | keys
             around = " ".join(
                 (*above.values(), asides, *(texts[c] for c in numbers if numbers[c][0][0].dimension in ("级", "类")))
             )
             values = [
-                v
+                replace(v, gaps=tuple(gap for at, gap in self._deferred if self._is_in_line(at, (row, column), v)))
                 for column, amounts in numbers.items()
                 for v in self._values(cells[column], column, amounts, above, unit, around)
             ]
-            said = wording(", ".join((*above.values(), asides)))
+            current = [text for column, text in above.items() if role_in(self._headers[column]) != "existing"]
+            said = wording(", ".join(filter(None, (*current, asides))))
             evidence = Evidence(self._table.locate(row, max(keys, default=0)), cells[max(keys)].text if keys else "")
             yield (
                 values,
                 Remark(
                     said,
-                    self._role(max(keys, default=first), {}),
+                    "deferred" if is_deferred(said.text) else self._role(max(keys, default=first), {}),
                     said.things,
                     wording(f"{self._caption} {' '.join(self._headers[c] for c in keys)} {around}"),
                     evidence,
@@ -214,6 +244,8 @@ class _TableReader:
                 Evidence(self._table.locate(cell.row, cell.column), cell.text),
                 (self._number, cell.row),
                 operator_of(bound) if bound else None,
+                clause=f"{' '.join(keys.values())} {header} {_text(cell)}",
+                case=" ".join(dict.fromkeys((*keys.values(), *[without_unit(header)] * bool(wording(header).choices)))),
             )
             listed = [
                 t[-1]

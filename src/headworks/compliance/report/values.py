@@ -5,29 +5,29 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from headworks.compliance.terms import Wording, vocabulary, wording
+from headworks.compliance.terms import Wording, is_a_measure_of, vocabulary, wording
 from headworks.conditions.logic import Operator
 from headworks.graph.model import Evidence
 from headworks.text.quantities import Quantity
 
-Role = Literal["design", "existing", "quoted", "deferred"]
-"""Of the design; of the works before it; a limit or a need that is only quoted; or left for later."""
+Role = Literal["design", "existing", "quoted", "deferred", "rejected"]
+"""Of the design; of the works before it; a limit or a need that is only quoted; left for later; or dropped."""
 
 _EXISTING = re.compile(
-    r"(?<![平高草还复病按])原(?![因则料理址状地孔断样位土])|现状|现有|现在|既有|已有|已建|对岸|相接的|(?:加固|改造|改建|治理|处理|除险|整治)前|[老旧](?=[桥闸堤坝渠站路墙管涵泵])|实测"
-    r"|\b(?:existing|old|original|currently|current|present|former|(?:the )?19\d\d)\b"
+    r"(?<![平高草还复病按])原(?![因则料理址状地孔断样位土])|现状|现有|现在|既有|已有|已建|对岸|相接的|(?:加固|改造|改建|治理|处理|除险|整治)前|[老旧](?![化鹰虎])|实测|推定|可研阶段|上一?阶段|灌前|天然(?=透水)"
+    r"|\b(?:existing|old|original|currently|current(?! design)|(?:at|the) present|today|now at|instead of|outline design|feasibility|former|(?:the )?19\d\d|superseded|previous|earlier|inspection found)\b"
 )
 _DESIGN = re.compile(
-    r"本次|(?:加固|改造|改建|治理|处理|除险|整治|加培|拆除|加高|重建|培厚)后|新[建做桥闸堤增设]|重建|设计(?![洪流水])|改[为用建]|现[改将]|拟|[至到]$|[整降增]为|更换|最终|改做|挖除|凿除"
-    r"|\b(?:will|new|proposed|rebuilt|replace\w*|design(?! flood)|upgraded|raised|widened|give way)\b"
+    r"本次|(?:加固|改造|改建|治理|处理|除险|整治|加培|拆除|加高|重建|培厚)后|新[建做桥闸堤增设]|重建|本阶段|灌后|设计(?![洪流水高])|改[为用建]|现[改将]|拟|(?<!已)(?:[高厚宽长深大增扩升降减改缓做修整]|由.*)[至到](?=$|[\dcfw])|[整降增]为|更换|最终|改做|挖除|凿除"
+    r"|\b(?:will|new|proposed|rebuilt|replace\w*|adopted|design(?! flood)|upgraded|raised|widened|give way)\b"
 )
 _QUOTED = re.compile(
-    r"规范|规程|(?<![洪防筑流设载])标准(?:规定|要求|值为|限)|按标准|[允容]许(?!承载|[比坡]降|渗透|越浪|水力)|限值|所需|需要的|需要?(?=[高宽厚长])|\[|[加减]$|若不|如不|要求(?:值|的?[不为高宽厚])|不[应宜得]|(?<![相对反适效感供响])应(?![力急变用])"
-    r"|计算(?:[堤坝闸渠墙]?顶)?高程|\b(?:criteri\w+|code|allowable(?! bearing)|permissible|required|requires?|limits?|shall|must|minimum of|target)\b"
+    r"规范|规程|规定|须(?=不|大|小)|(?<![洪防筑流设载])标准(?:规定|要求|值为|限)|按标准|[允容]许(?!承载|[比坡]降|渗透|越浪|水力)|限值|所需|需要的|需要?(?=[高宽厚长])|\[|[加减]$|若不|如不|要求(?:值|的?[不为高宽厚])|不[应宜得]|(?<![相对反适效感供响])应(?![力急变用])"
+    r"|计算(?:[堤坝闸渠墙]?顶)?高程|\b(?:criteri\w+|code|allowable(?! bearing)|permissible|required|requires?|limits?|shall|must|minimum of|target|asks? for|calls? for|manual|standard(?! proctor))\b"
 )
 _DEFERRED = re.compile(
-    r"另行|另作|另见|待(?![遇机])|下一?阶段|施工图|专题|尚[未待无]|暂[未不]|未[作做进列]|不[在列]|未指定|未定|后[再补确]"
-    r"|\b(?:to be (?:determined|confirmed|decided|selected|specified)|not yet|later|next stage|detailed design|once|separately|pending|deferred)\b"
+    r"另行|另作|见.{0,6}专[册篇]|招标阶段|现场(?:试验)?确定|另见|待(?![遇机])|下一?阶段|施工图|专题|尚[未待无]|暂[未不]|未[作做进列]|不[在列]|未指定|未定|后[再补确]"
+    r"|\b(?:to be (?:determined|confirmed|decided|selected|specified)|not yet|later|next stage|detailed design|once|separately|pending|deferred|awaits?|awaiting|tbc|tbd|to follow|at tender|will be (?:agreed|computed|confirmed|determined))\b"
 )
 _ORDER: tuple[tuple[Role, re.Pattern[str]], ...] = (("existing", _EXISTING), ("design", _DESIGN), ("quoted", _QUOTED))
 
@@ -46,7 +46,13 @@ def role_in(text: str) -> Role | None:
 
 def is_given_up(text: str) -> bool:
     """Whether something is spoken of only as what was weighed and dropped."""
-    return re.search(r"放弃|否定|\b(?:considered but|omitted|rejected|dropped|ruled out)\b", text) is not None
+    return (
+        re.search(
+            r"放弃|否定|舍弃|[未不]予?(?:采[用纳]|推荐)$|方案相比|\b(?:considered but|omitted|rejected|dropped|ruled out)\b",
+            text,
+        )
+        is not None
+    )
 
 
 def is_deferred(text: str) -> bool:
@@ -59,8 +65,9 @@ class Value:
 
     `label` is the words that name it, and `owners` the things that it belongs to, the nearest last. `around` is its
     own phrase or row with the load cases in force, `lead_in` its sentence so far, and `wider` its caption or heading.
-    `group` is shared by the values of one sentence or
-    row. `bound` is set where the design gives a least or a most, and `base` where it gives a height above another.
+    `clause` is the words between the commas around it, and `earlier` the sentence before its own.
+    `case` is its row's keys, for a person to read, and `gaps` the cells in line with it that are left for later.
+    `group` is shared by the values of one sentence or row. `bound` is set where the design gives a least or a most, and `base` where it gives a height above another.
     """
 
     quantity: Quantity
@@ -74,6 +81,18 @@ class Value:
     group: tuple[int, int]
     bound: Operator | None = None
     base: str = ""
+    clause: str = ""
+    earlier: str = ""
+    case: str = ""
+    gaps: tuple[Evidence, ...] = ()
+
+    def is_of_the_same_reach(self, other: "Value") -> bool:
+        """Whether two rows, or two columns, bear one name: 甲段, "Reach 2"."""
+        mine, theirs = (
+            wording(value.case).words - wording(value.label.rpartition(" ")[2]).words for value in (self, other)
+        )
+        is_one_column = self.evidence.locator._replace(row=0) == other.evidence.locator._replace(row=0)
+        return bool(self.case and other.case) and (is_one_column or (bool(mine) and mine == theirs))
 
     @cached_property
     def said(self) -> Wording:
@@ -108,7 +127,8 @@ SLOPES = ("slope", "bed_slope", "cross_slope")
 
 def head_of(said: Wording, amount: Quantity) -> str:
     """The property that an amount is of. Some amounts say it themselves: C30, 1:2.5, 50年一遇."""
-    named = said.head.name if said.head else ""
+    fitting = [name for name in said.names("property") if is_a_measure_of(name, amount)]
+    named = said.head.name if said.head and said.head.name in fitting else fitting[-1] if fitting else ""
     if amount.unit == ":":
         return named if named in SLOPES else "slope"
     if amount.unit == "年一遇":

@@ -7,7 +7,7 @@ from headworks.compliance.rules import Severity
 from headworks.compliance.standard.grammar import RuleTree
 from headworks.compliance.standard.preconditions import family, joined, precondition, together
 from headworks.compliance.standard.statements import Statement
-from headworks.compliance.terms import is_a, vocabulary, wording
+from headworks.compliance.terms import is_a, role_of, vocabulary, wording
 from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait
 
 # What ends the subject of a lead-in, and names nothing: 承台[的构造要求]应符合下列规定
@@ -39,6 +39,12 @@ def _spelt_out(condition: Condition, earlier: tuple[Condition, ...]) -> Conditio
     return replace(condition, name=next((name for name in names if name.endswith(short)), short))
 
 
+def _kinds_named(phrase: str) -> list[str]:
+    """An English subject keeps its words, though they are conditions too: "a coastal levee"."""
+    said = wording(phrase if phrase.isascii() else "")
+    return [said.text[t.start : t.end] for t in said.terms if t.kind == "choice" and role_of(t.name) == "project"]
+
+
 def _thing_named_by(texts: list[str]) -> str:
     """A condition may bring in the subject: 设有[排水井]时，内径…; [T梁]的高度."""
     for said in map(wording, texts):
@@ -65,6 +71,7 @@ class Context:
     inherited: tuple[Condition, ...] = ()
     severity: Severity = "required"
     introduced: str = ""
+    has_a_comma: bool = False
 
     def when(self) -> Condition:
         return joined(AllOf, [*self.lasting, *self.inherited, *self.conditions])
@@ -97,6 +104,7 @@ class Context:
         said = [
             glued(*(s[0] for s in c.path), c.comparison, "或".join(c.values)) for c in tree.checks if c.is_condition
         ]
+        said += _kinds_named(glued(subject, named))
         has_a_thing = bool(wording(glued(subject, named)).things)
         self._take_conditions(statement, said, starts_afresh=has_a_thing and bool(named))
         is_a_structure = any(vocabulary().classes.get(thing) == "structures" for thing in wording(subject).things)
@@ -110,7 +118,8 @@ class Context:
             self.subject = self.introduced if is_the_same else _within(self.outer, subject)
             self.introduced = self.introduced if is_the_same else ""
             comma = statement.text.rfind(",")
-            self.topic = glued(*(step for step in objects if statement.text.find(step) < comma)) or self.subject
+            before = glued(*(step for step in objects if statement.text.find(step) < comma))
+            self.topic, self.has_a_comma = before or self.subject, bool(before)
         elif named:
             self.subject, named = self.introduced or _thing_named_by(said) or self.subject, glued(subject, named)
             self.topic = self.subject
@@ -119,7 +128,9 @@ class Context:
             known = wording(self.topic).things
             is_a_kind = self.property and all(thing in known or len(thing) == 1 for thing in wording(subject).things)
             is_a_place = not has_a_thing and not self.property and wording(self.subject).things and not self.outer
-            owner = self.topic if is_a_kind else _thing_named_by(said) or self.topic
+            owner = (
+                self.topic * (self.has_a_comma or not has_a_thing) if is_a_kind else _thing_named_by(said) or self.topic
+            )
             self.subject = glued(owner, subject) if is_a_kind or is_a_place else _within(self.outer, subject)
             self.introduced = ""
         elif thing := _thing_named_by(said) * (not self.subject):

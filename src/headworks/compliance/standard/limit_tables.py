@@ -15,15 +15,20 @@ from headworks.graph.model import Evidence
 from headworks.text.folding import fold, one_line
 from headworks.text.quantities import CLASSES, Quantity, find_quantities, in_unit, unit_called
 
-_UNIT = re.compile(r"\((?:单位:? ?|in )?([^()]{1,12})\)|单位: ?(\S+)|/(m|mm|cm|kpa|mpa|%)$")
+_UNIT = re.compile(r"\((?:单位:? ?|in )?([^()]{1,12})\)|\((%) of[^()]*\)|单位: ?(\S+)|/(m|mm|cm|kpa|mpa|%)$")
 _NOTHING = re.compile(r"[-—–/\\ ]*")
 # 基本组合用于完建、正常蓄水位情况; "Construction and blocked drainage are unusual cases"
 _DEFINITION = re.compile(
     r"(?:注:)?(.{2,14}?)(?:适?用于|是?指|包括|为)(.+)| ?(.+) (?:are|is) (?:an? )?(\w+) (?:cases?|conditions?)"
 )
 _NEED_NOT = re.compile(r"可不|need not")
-_WORDS_FOR_A_LIMIT = re.compile(r"[上下]限值?|限值|的?[允容]许值|的?最[小大]值|最[小陡]|\b(?:minimum|required)\b")
-_LEAST, _MOST = re.compile(r"最小|下限|最低|不[小低]于|minimum"), re.compile(r"最[大陡]|上限|最高|不[大高]于|maximum")
+_WORDS_FOR_A_LIMIT = re.compile(
+    r"[上下]限值?|限值|的?[允容]许值|的?最[小大]值|最[小陡]|\b(?:minimum|required|steepest)\b"
+)
+_LEAST, _MOST = (
+    re.compile(r"最小|下限|最低|不[小低]于|minimum"),
+    re.compile(r"最[大陡]|上限|最高|不[大高]于|maximum|steepest"),
+)
 
 
 @dataclass(frozen=True)
@@ -118,6 +123,11 @@ class Notes:
         return next((name for name in self.aliases if wording(name).features == wording(key).features), "")
 
 
+def _has_two_keys(key: str) -> bool:
+    """抗滑，正常运用; but not "over 14 ft, up to 22 ft"."""
+    return not key.isascii() or not find_quantities(key)
+
+
 def _axis_of(key: str, axis: str) -> str:
     """Above a column of 类, the corner may be the name of the row of 年 beside it."""
     head, amounts = wording(axis).head, find_quantities(key)
@@ -128,13 +138,16 @@ def _axis_of(key: str, axis: str) -> str:
 def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes) -> tuple[Condition, str]:
     """A key as a condition, or as more words for what is measured."""
     bare, unit = without_unit(text), unit_in(text) or unit_in(axis)
+    bare += "级" * bool(re.search("级别|等级", axis) and re.fullmatch(r"[\dⅠ-Ⅹ、,~]+", bare))
+    bare += " hazard" * bool("hazard" in fold(axis) and bare in ("low", "significant", "high"))
     conditions, measure = list[Condition](), ""
-    for piece in filter(None, re.split(r"(?<=[^\dⅠ-Ⅹ]),", bare) if re.search("[级类<>≤≥]", bare) else [bare]):
+    for piece in filter(None, re.split(r"(?<=[^\dⅠ-Ⅹ]),", bare) if _has_two_keys(bare) else [bare]):
         said, condition = wording(piece), precondition(piece, _axis_of(piece, axis), unit)
-        is_a_case = said.head is not None and said.head.name.endswith("_level")
-        tells_values_apart = said.choices and all(
-            role_of(next(iter(c))) in ("name", "value") for c in said.choices.values()
-        )
+        is_a_case = said.head is not None and said.head.name.endswith(("_level", "_flow"))
+        # "High" is a class of hazard.
+        is_a_case |= said.head is not None and re.match(r"high\b", piece) is not None
+        is_a_case |= said.head is not None and any(role_of(choice) == "case" for choice in said.names("choice"))
+        tells_values_apart = said.choices and all(role_of(min(c)) in ("name", "value") for c in said.choices.values())
         if (
             not isinstance(condition, Trait | AnyOf | AllOf)
             or find_quantities(piece)
@@ -146,7 +159,7 @@ def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes) -> tuple[C
             conditions += [precondition(qualifier)] if qualifier and wording(qualifier).choices else []
             measure = name if conditions else piece
         elif tells_values_apart and len(said.words) < 2:
-            measure = piece
+            measure += piece
         elif said.terms:
             conditions.append(_trait(piece, axis, siblings, notes))
     return joined(AllOf, conditions), measure

@@ -21,6 +21,10 @@ _OFFSET = re.compile(
     r"(?:至少)?(?:(?P<way>高[出于]|超[出过]|低于)(?P<base>.+)|比(?P<than>.+?)(?:至少)?(?P<adjective>[高低大小宽厚深])出?|(?:埋?置?[在于]|位于|[伸深进嵌]入)(?P<from>.+?)(?:以|之)(?P<side>[上下]))(?:不[小少]于|至少)?$"
 )
 _ENGLISH_OFFSET = re.compile(r" ?(?P<way>above|below|higher than|lower than) (?:the )?(?P<base>.+)")
+# "at least the freeboard in Table 2 above high water"; 高出设计水位的值不应小于表3的超高
+_ABOVE_BY_A_NAME = re.compile(
+    r".*?(?:at least|not less than) (?P<by>the [a-z ]+?)(?: given| listed)?(?: in table \S+)? above (?P<base>.+)"
+)
 _SUM = re.compile(r"[二两三四]?者?之和|相加|the sum of ")
 _PLUS = re.compile(r"、|与|加上?(?![高大固])(?<!安全加)|\+|(?<!之)和|及|,| plus | and ")
 _EITHER = re.compile(r"或者?| or ")
@@ -138,7 +142,8 @@ def as_a_name(rest: str, named: str) -> str:
     """The words beside a limit as part of a name: "thick at its top" is "thickness at its top"."""
     for adjective, noun in _NOUNS.items():
         rest = re.sub(rf"\b(?:{adjective})\b", "" if noun in named else noun, rest)
-    return " ".join(re.sub("^(?:至少)?(?:设置?|配置|布置|有|做成)", "", rest).split())
+    rest = re.sub(r"^(?:至少)?(?:设置?|配置|布置|有|做成)|\b(?:have|has|an?|be|placed|provided|of$)\b", "", rest)
+    return " ".join(rest.split())
 
 
 def demand(comparison: str, value: str) -> Demand | None:
@@ -149,16 +154,27 @@ def demand(comparison: str, value: str) -> Demand | None:
     """
     text = " ".join((_MODAL.sub("", comparison) + " " * value.isascii() + value).split())
     text = re.sub(r"^or ", "", text)
-    text = re.sub(r"(above|below) (.+?) by (.+)", r"\3 \1 \2", text) if " of " not in text.partition(" by ")[2] else text
+    text = re.sub(r"(above|below) (.+?) by (.+)", r"\3 \1 \2", text)
     text = re.sub(r"between (\S+(?: [a-z]+)?) and ", r"\1 to ", text)
-    is_a_sum = _SUM.search(text) or re.search(r"(?<![安冷增外施])(?<!安全)加(?![高大固强密筋工腋])|\+ ?(?!\d+ ?℃)| plus ", text)
+    if above := _ABOVE_BY_A_NAME.fullmatch(text):
+        text = f"at least {above['base']} plus {above['by']}"
+    is_a_sum = _SUM.search(text) or re.search(
+        r"(?<![安冷增外施])(?<!安全)加(?![高大固强密筋工腋])|\+ ?(?!\d+ ?℃)| plus ", text
+    )
     if not is_a_sum and (offset := _offset(text)):
         return offset
     operator, before, after = _operator(text)
     rest = f"{before.replace('not', '')} {_words_for(text)}".strip()
     if (table := TABLE_LABEL.search(text) or re.search("表[中列]", text)) and not is_a_sum:
         return Demand(operator or "=", table=table[0], rest=rest * text.isascii())
-    after = re.sub(rf"(?:{TABLE_LABEL.pattern})(?:规定|所列|中)?的?|再(?=加)", "", after)
+    after = re.sub(rf"(?:(?: given| listed)? in )?(?:{TABLE_LABEL.pattern})(?:规定|所列|中)?的?|再(?=加)", "", after)
+    # 设计洪水位、校核洪水位分别加…后的较大值
+    after = (
+        after.replace("、", "或", 1)
+        if is_a_sum and re.search("较大[值者]|^[^加与]*位、[^加与]*位[加与]", after)
+        else after
+    )
+    after = re.sub("后?的?较大[值者]$", "", after) if is_a_sum else after
     after = re.sub(r"^(?:采用|选用|控制在|等于|[为取在按])|(?:之间|范围内|为宜)$", "", after.strip())
     respectively = "分别" in comparison and len(find_quantities(after)) > 1
     if is_a_sum:

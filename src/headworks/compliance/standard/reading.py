@@ -27,6 +27,7 @@ _HOW_TO_USE = re.compile(r"同时满足|分别(?:核算|计算|验算)|查表")
 _DEFERS = re.compile(r"(?:应|宜)(?:符合|满足|按)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条[^,;]{0,8}$")
 _EXPLAINS_A_CASE = re.compile("用于|指| (?:are|is) .*(?:cases?|conditions?)")
 _MOST_NOTES = 200
+_LEVEL_AT = {"design_flow": "设计流量时的水位", "greatest_flow": "加大水位"}
 # Properties that a table bounds from below, where neither the clause nor the caption says which way.
 _MORE_IS_SAFER = ("safety_factor", "safety_allowance", "freeboard", "compaction", "return_period", "cover")
 
@@ -42,7 +43,12 @@ class CitedRule:
 
 
 def _same_measure(first: Wording, second: Wording) -> bool:
-    return first.head is not None and second.head is not None and first.head.name == second.head.name
+    if first.head is None or second.head is None:
+        return bool(first.words) and first.letters <= second.letters
+    return first.head.name == second.head.name or {first.head.name, second.head.name} == {
+        "freeboard",
+        "safety_allowance",
+    }
 
 
 class _Resolver:
@@ -70,7 +76,9 @@ class _Resolver:
     def _addend(self, value: Quantity) -> Addend:
         """45d is 45 times whatever d is."""
         meaning = self._symbols.get(value.unit)
-        return Addend(Quantity(Fraction(str(value).split()[0])), meaning) if meaning and not value.high else Addend(value)
+        return (
+            Addend(Quantity(Fraction(str(value).split()[0])), meaning) if meaning and not value.high else Addend(value)
+        )
 
     def _from_table(self, draft: Draft, clause: Clause) -> Iterator[CitedRule]:
         rule, own = draft.rule, wording(draft.rule.measure())
@@ -99,15 +107,14 @@ class _Resolver:
         is_a_sum = len(rule.limits) == 1 and len(rule.limits[0]) > 1
         for n, addend in enumerate(rule.limits[0] if is_a_sum else ()):
             name = wording(addend.name)
-            is_tabled_elsewhere = name.head is not None and name.head.name == "safety_allowance"
+            is_tabled_elsewhere = name.head is not None and name.head.name in ("safety_allowance", "freeboard")
             for owner in (clause, *(self._standard.clauses if is_tabled_elsewhere else ())):
                 for table in owner.tables:
                     topic = limit_tables.topic(table)
                     cells = [c for c in self._limits(owner, table) if _same_measure(name, wording(c.measure or topic))]
-                    for cell in cells:
-                        if made := _substituted(rule, n, cell, table.locator.label):
-                            yield replace(cited, rule=made, cell=cell.evidence)
-                    if cells:
+                    made = [(_substituted(rule, n, cell, table.locator.label), cell.evidence) for cell in cells]
+                    if found := [replace(cited, rule=rule, cell=cell) for rule, cell in made if rule]:
+                        yield from found
                         return
         yield cited
 
@@ -146,7 +153,9 @@ class _Resolver:
                 manual = Rule(rule.subject, when=rule.when, severity=rule.severity)
                 found += list(self._from_table(draft, clause)) or [CitedRule(manual, draft.evidence, draft.sentence)]
             else:
-                found += self._with_tabled_addends(CitedRule(self._spelt_out(rule), draft.evidence, draft.sentence), clause)
+                found += self._with_tabled_addends(
+                    CitedRule(self._spelt_out(rule), draft.evidence, draft.sentence), clause
+                )
         whole = Rule(severity="mandatory" if clause.mandatory else "required")
         return _without_repeats(found) or [CitedRule(whole, clause.lines[0], clause.lines[0].quote)]
 
@@ -192,6 +201,8 @@ def _substituted(rule: Rule, n: int, cell: TableLimit, label: str) -> Rule | Non
                     if head.name not in (key.head.name, "water_level"):
                         return None
                     addends[m] = replace(addends[m], name=key.text)
+        elif key.head and key.head.name in _LEVEL_AT:
+            addends = [replace(a, name=_LEVEL_AT[key.head.name]) if a.name.endswith("水位") else a for a in addends]
     own = [wording(leaf.name) for leaf in leaves(rule.when) if isinstance(leaf, Trait)]
     for key in map(wording, cell.keys):
         if any(

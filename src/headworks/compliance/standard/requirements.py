@@ -17,7 +17,7 @@ from headworks.text.quantities import find_quantities, unit_called
 
 _FORBIDS = re.compile(r"严禁|禁止|不[得应宜]|\bnot\b")
 _HAS = re.compile(
-    r"设|配|装|布置|留|有$|做成|用$|采取|为$|予$|provided|fitted|equipped|protected|have|include|incorporate"
+    r"设|配|装|布置|留|有$|做成|用$|采取|为$|予$|provided|fitted|equipped|protected|underlain|instrumented|lined|covered|contain|have|include|incorporate"
 )
 _WHAT_IT_IS_FOR = re.compile(r"(?:回填|填筑|筑[堤坝]|制作|砌筑|作为?|用[作于]).*$")
 _PASSIVE = re.compile(
@@ -25,6 +25,10 @@ _PASSIVE = re.compile(
 )
 # 在墙后[设置]排水孔
 _VERB_WITHIN = re.compile(r"(.{1,20}?)(?:设置|增设|布置|配置|种植|采用|使用|开挖|设(?![计施备置]))(.{2,})")
+# 严禁[回填]建筑垃圾
+_DONE_WITH = re.compile(
+    r"(?:单独|直接)?(掺[用入加]|回填|填[筑入]|种植|栽植|修建|建[造设]?|堆[放置]|敷设|混入|含有?|采用|使用|contain |use |include )(.+)"
+)
 _ALTERNATIVES = re.compile(r"或者?|、|和|及|, or |, | or | and ")
 # 直径不小于8mm的箍筋; "weep holes not less than 90 mm in diameter"
 _WITH_SIZES = re.compile(
@@ -82,18 +86,21 @@ def _measured(base: Rule, demand: limits.Demand, subject: str, named: str) -> It
         named = ""
     if is_english or wording(demand.rest).head is not None or is_a_count:
         named = glued(named, limits.as_a_name(demand.rest, named))
-    says_itself = first and (first.name or not first.amount.dimension.islower() or first.amount.unit == ":" or is_a_count)
+    says_itself = first and (
+        first.name or not first.amount.dimension.islower() or first.amount.unit == ":" or is_a_count
+    )
     if not (demand.table or says_itself or wording(glued(subject, named)).head or demand.operator != "="):
         return
     if first and first.name and demand.operator == "=" and wording(first.name).head is None:
         return
     operator = "≥" if is_a_count and demand.operator == "=" else demand.operator
     groups = [demand.limits] if demand.either or not demand.limits else [(limit,) for limit in demand.limits]
-    is_one = demand.table or _OWN_SUM.fullmatch(subject + named)
+    is_one = _OWN_SUM.fullmatch(subject + named)
+    is_tabled_as_one = demand.table and len(set(wording(named).names("property"))) < 2
     measures = [
         (owner, name)
-        for owner in ([subject] if is_one and not demand.table else coordinated(subject))
-        for name in ([named] if is_one else coordinated(named))
+        for owner in ([subject] if is_one else coordinated(subject))
+        for name in ([named] if is_one or is_tabled_as_one else coordinated(named))
     ]
     if demand.respectively and len(measures) != len(demand.limits):
         yield from _for_each_kind(replace(base, subject=subject, property=named, operator=operator), demand)
@@ -118,6 +125,8 @@ def _features(base: Rule, comparison: str, value: str, subject: str) -> Iterator
     forbids = bool(_FORBIDS.search(comparison))
     if passive := _PASSIVE.fullmatch(value):
         subject, value = passive[1], subject
+    elif forbids and not _HAS.search(comparison) and (done := _DONE_WITH.fullmatch(value)):
+        subject, value = subject + done[1] * ("填" in done[1]), done[2]
     elif not _HAS.search(comparison) or comparison.endswith("在"):
         within = _VERB_WITHIN.fullmatch(" " + value)
         if within is None or _NEEDS_A_PERSON.search(within[1].strip().removeprefix("在")):
@@ -182,6 +191,8 @@ def requirements(base: Rule, comparison: str, value: str, context: Context, earl
     demand = None if is_a_sized_thing or (is_a_count and "不得有" in comparison) else limits.demand(comparison, value)
     measured = list(_measured(base, demand, context.subject, context.property)) if demand else []
     is_numeric = demand is not None and any(not addend.name for limit in demand.limits for addend in limit)
+    if " not be" in comparison and value.startswith("used within"):
+        return []
     if measured or (is_numeric and not is_a_count and not _HAS.search(comparison)):
         return measured
     return list(_with_features(base, comparison, value, context, is_first=not earlier))

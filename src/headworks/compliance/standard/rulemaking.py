@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from itertools import zip_longest
+from itertools import groupby, zip_longest
 
 from headworks.compliance.rules import Addend, Rule, Severity
 from headworks.compliance.standard import limits
+from headworks.compliance.standard.branches import as_branches
 from headworks.compliance.standard.clauses import MODAL, Clause
 from headworks.compliance.standard.context import Context
 from headworks.compliance.standard.definitions import with_symbols_spelt_out
@@ -15,7 +16,7 @@ from headworks.compliance.standard.preconditions import joined, precondition
 from headworks.compliance.standard.requirements import Made, requirements
 from headworks.compliance.standard.statements import RELAXATION, Statement, is_item, sentences, statements
 from headworks.compliance.terms import property_measured_in, wording
-from headworks.conditions.logic import AllOf, Not, conjuncts
+from headworks.conditions.logic import AllOf, Not
 from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
@@ -44,16 +45,10 @@ def _severity(text: str, otherwise: Severity) -> Severity:
     return otherwise if modal is None else "recommended" if modal[0] in ("宜", "should") else "required"
 
 
-def _with_overrides(drafts: list[Draft]) -> Iterator[Draft]:
-    """不应小于1m；岩基上不应小于0.5m: the particular limit takes its case out of the general one."""
-    for n, general in enumerate(drafts):
-        rule, mine = general.rule, conjuncts(general.rule.when)
-        for other in (draft.rule for draft in drafts[n + 1 : n + 4] if draft.sentence == general.sentence):
-            alike = (rule.measure(), rule.operator, rule.type()) == (other.measure(), other.operator, other.type())
-            extra = [condition for condition in conjuncts(other.when) if condition not in mine]
-            if alike and rule.limits and set(mine) < set(conjuncts(other.when)):
-                rule = replace(rule, when=joined(AllOf, [rule.when, Not(joined(AllOf, extra))]))
-        yield replace(general, rule=rule)
+def _with_branches(drafts: list[Draft]) -> Iterator[Draft]:
+    for _, group in groupby(drafts, key=lambda draft: draft.sentence):
+        own = list(group)
+        yield from (replace(d, rule=rule) for d, rule in zip(own, as_branches([d.rule for d in own]), strict=True))
 
 
 def _without_preambles(drafts: list[Draft]) -> Iterator[Draft]:
@@ -122,7 +117,9 @@ class RuleMaker:
     def _read(self, sentence: str, line: Evidence, context: Context, *, is_under_way: bool) -> Context | None:
         """Returns the context for the items that follow, if the sentence leads into a list."""
         first, lead_in = len(self._drafts), None
-        for statement in statements(with_symbols_spelt_out(sentence, self._symbols), is_under_way and not MODAL.search(sentence)):
+        for statement in statements(
+            with_symbols_spelt_out(sentence, self._symbols), is_under_way and not MODAL.search(sentence)
+        ):
             context.severity = _severity(statement.text, context.severity)
             if not RELAXATION.search(statement.text) or MODAL.search(statement.text):
                 made = self._made(statement, context, [draft.rule for draft in self._drafts[first:]])
@@ -155,4 +152,4 @@ class RuleMaker:
                 if lead_in := self._read(sentence, line, context, is_under_way=is_under_way):
                     lists[1:] = [lead_in]
                 previous = context if "时," not in sentence else replace(context, conditions=(), inherited=())
-        return list(_without_preambles(list(_with_overrides(self._drafts))))
+        return list(_without_preambles(list(_with_branches(self._drafts))))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from headworks.compliance.standard import english
 from headworks.compliance.standard.clauses import MODAL
 from headworks.conditions.wording import BEFORE
-from headworks.text.folding import fold, one_line
+from headworks.text.folding import fold, is_chinese, one_line
 from headworks.text.quantities import find_quantities
 
 # 1, 1), (a), 注：1.
@@ -19,9 +20,11 @@ _ASIDE = re.compile(
 )
 # Brackets within a Chinese sentence that only explain: 墩帽(盖梁), (包括受力钢筋). Not a choice, a unit or a formula.
 _GLOSS = re.compile(r"(?<=[一-鿿\d])\((?=[^()]*[一-鿿])(?![^()]*(?:较[大小][者值]|[应宜]))[^()]{1,40}\)")
+# English is told from Chinese by being ASCII.
+_PLAIN_IN_ENGLISH = str.maketrans("²³–—“”‘", '23--""\'')
 _SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! |$))+")
 _CUT = re.compile(
-    r"[,;:](?!\d)|(?<=[^\dhv])[,;:]|(?<=\d[a-z]),|(?<=[\d\w])(?=(?:且|并且?|同时)(?:也|亦|尚|还)?(?:不|应|宜))|、(?=不[应宜得]?[大小]于)|(?=[并亦]不[大小]于)"
+    r";|,(?!\d{3}(?![\d.]))|:(?!\d)|(?<=[^\dhv])[,:]|(?<=[\d\w])(?=(?:且|并且?|同时)(?:也|亦|尚|还)?(?:不|应|宜))|、(?=不[应宜得]?[大小]于)|(?=[并亦]不[大小]于)"
     r"|(?= and (?:its |their |the [a-z ]{1,30}|[a-z]+ ){0,2}(?:shall|should|must)\b)|(?= (?:and|nor|but) not? (?:less|more) than)"
     r"|(?= (?:unless|except|where|when|if) )"
 )
@@ -52,7 +55,7 @@ class Statement:
 
 def sentences(line: str) -> list[str]:
     """Without the item's number."""
-    text = _ASIDE.sub("", fold(line))
+    text = _ASIDE.sub("", fold(line)).translate(_PLAIN_IN_ENGLISH if not is_chinese(line) else {})
     bare = text[item.end() :] if (item := _ITEM.match(text)) else text
     bare = re.sub("(?<![统唯每第之同])一(?=\\d+ ?[~℃])", "-", one_line(_GLOSS.sub("", bare)))
     return [sentence.strip() for sentence in _SENTENCE.findall(bare) if sentence.strip()]
@@ -97,7 +100,9 @@ def requires(segment: str, is_under_way: bool) -> bool:
     if CONDITION.search(segment) or PLACE.search(segment):
         return False
     compares = BEFORE.search(segment) or re.search("[为取]|采用| or ", segment)
-    is_a_limit = compares and (find_quantities(segment[compares.start() :]) or re.match("[并且亦、]?不[大小]于", segment))
+    is_a_limit = compares and (
+        find_quantities(segment[compares.start() :]) or re.match("[并且亦、]?不[大小]于", segment)
+    )
     return is_under_way and bool(is_a_limit) and not segment.endswith("的")
 
 
@@ -107,7 +112,7 @@ def statements(sentence: str, is_under_way: bool = False) -> list[Statement]:
     ['分段长度,岩基上不宜超过20m', '土基上不宜超过35m']
     """
     found: list[Statement] = []
-    sentence = _HOW_MEASURED.sub("", sentence)
+    sentence = english.plain(sentence) if sentence.isascii() else _HOW_MEASURED.sub("", sentence)
     start, after_a_semicolon, parts = None, False, list(segments(sentence))
     for n, (left, right, mark) in enumerate(parts):
         segment = sentence[left:right]

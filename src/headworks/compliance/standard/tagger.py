@@ -17,20 +17,23 @@ _MODAL = (
 _THAN = r"(?:不[应宜得]?)?(?:[大小高低多少陡缓厚薄宽窄深浅长短]于(?:或?等于)?|超过|高出|超出|达到)|[≥≤<>]=?"
 _VERBS = "设置|设有|增设|布置|布设|配置|配备|配有|安装|装设|铺设|埋设|留有|预留|具有|做成|采用|选用|使用|采取|控制在|满足|符合|等于|[设配为取在按有比予用]"
 # 不应小于, 宜采用, 应; with no modal word, 不大于 and 为
-_COMPARISON = re.compile(rf"{_MODAL}(?:放宽[至到为])?(?:{_THAN}|{_VERBS})?|[且并]另?(?:设置?|配置|采用)|[且并亦]?(?:{_THAN})")
+_COMPARISON = re.compile(
+    rf"{_MODAL}(?:放宽[至到为])?(?:{_THAN}|{_VERBS})?|[且并]另?(?:设置?|配置|采用)|[且并亦]?(?:{_THAN})"
+)
 _BARE_VERB = re.compile("[为取]|采用")
 _ENGLISH_COMPARISON = re.compile(
-    r"\b(?:shall|should|must|may)(?: not)?(?: also)?(?: be)?(?: (?:provided|fitted|equipped|protected) (?:with|by)| have| include| of)?"
+    r"\b(?:shall|should|must|may)(?: not)?(?: also)?(?: be)?(?: (?:provided|fitted|equipped|protected|underlain|instrumented|lined|covered) (?:with|by)| have| include| contain| of)?"
     r"|^ ?(?:and|or|nor|but)\b"
 )
 # The conditions that a subject may begin with, or hold.
 _EMBEDDED = re.compile(
     r"^(?:当|对于?)?(?P<when>[^的]{2,20}?)时"
     r"|(?:^(?:修建|建|位于|设置?)?在?|在)(?P<where>[^的在]{2,14}?)(?:[上下中内](?=的)|(?:情况|工况|条件|组合|作用)下|[上下中内]$|地区)的?"
-    r"|^(?P<having>(?:设有|配有|采用|带有?|具有|有|无|未设|不设|位于|穿越|跨越|通过|承受)[^的]{1,20})的"
+    r"|^(?P<having>(?:承担|直接|受|兼作|设有|配有|采用|带有?|具有|有|无|未设|不设|位于|穿越|跨越|通过|承受)[^的]{1,20})的"
     r"|(?P<classes>(?:[\dⅠ-Ⅹ一二三四五]{1,2}[级等类]?[、~至和及或])*[\dⅠ-Ⅹ一二三四五][级等类](?:及?以[上下])?)(?!马道|配)"
     r"|\b(?P<english>(?:in|under|for|during) (?:the |all )?[a-z -]{2,30}? (?:cases?|conditions?|areas?|zones?))"
-    r"|\b(?P<that>(?:that|which|with) .*|(?:over|(?:more|higher|longer|wider|deeper) than|exceeding) \d.*)"
+    r"|\b(?P<that>(?:that|which|whose|with) .*|(?:over|(?:more|less|higher|longer|wider|deeper) than|exceeding) \d.*)"
+    r"|(?P<of_a_class>\bclass \d(?: or class \d)*)"
 )
 
 
@@ -59,7 +62,7 @@ def _conditions_within(text: str, start: int, end: int) -> list[Tag]:
         )
         if not is_a_place:
             found.append(Tag(start + match.start(), start + match.start() + len(match[0].removesuffix("的")), "ARprop"))
-    for left, right, labels in vocabulary().words.find_longest_first(subject):
+    for left, right, labels in vocabulary().words.find_longest_first("" if subject.isascii() else subject):
         chosen = [label.partition(":")[2] for label in labels if label.startswith("choice:")]
         # The 挡水 of 挡水部位 and the "extreme" of "extreme fibre" are no load cases.
         is_free = not any(tag.start < start + right and start + left < tag.end for tag in found)
@@ -99,7 +102,9 @@ def _subject(text: str, start: int, end: int) -> Iterator[Tag]:
         if re.fullmatch(r"[ 、的和及或与中上下]*", phrase):
             continue
         if phrase.isascii():
-            yield from _trimmed(text, left, right, "prop" if wording(phrase).head else "obj")
+            # A property that stands just before a condition would be taken for the condition's own.
+            is_a_property = wording(phrase).head and not any(tag.start >= right for tag in conditions)
+            yield from _trimmed(text, left, right, "prop" if is_a_property else "obj")
             continue
         cut = left + _start_of_property(phrase)
         outer = text.rfind("的", left, max(cut - 1, left))
@@ -134,7 +139,11 @@ class PatternTagger:
         parts = list(segments(text))
         for start, end, _ in parts[:-1]:
             is_compared = BEFORE.search(text, start, end) and not text[start:end].count("的")
-            if CONDITION.search(text[start:end]) or is_compared or (PLACE.search(text[start:end]) and find_quantities(text[start:end])):
+            if (
+                CONDITION.search(text[start:end])
+                or is_compared
+                or (PLACE.search(text[start:end]) and find_quantities(text[start:end]))
+            ):
                 tags += _trimmed(text, start, end, "ARprop")
             else:
                 tags += _subject(text, start, end)

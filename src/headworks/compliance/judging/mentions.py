@@ -1,0 +1,65 @@
+"""Whether the words of a report say a phrase, deny it, or do not speak of it."""
+
+from collections.abc import Iterable, Iterator
+
+from headworks.compliance.report.statements import Statements
+from headworks.compliance.report.values import Remark
+from headworks.compliance.terms import Term, Wording, is_a, role_of, vocabulary
+from headworks.conditions.logic import Truth
+
+ENOUGH = 0.66
+
+
+def _counterpart(term: Term, said: Wording) -> Term | None:
+    """A listed word is found under any of its names; an unlisted one, by all its characters."""
+    for other in reversed(said.terms):
+        if other.name == term.name or (term.kind == other.kind == "thing" and is_a(other.name, term.name)):
+            return other
+    if term.name in vocabulary().classes or term.kind == "choice" or not set(term.name) <= said.letters:
+        return None
+    return next(other for other in reversed(said.terms) if term.name[-1] in said.text[other.start : other.end])
+
+
+def _is_contradicted(wanted: Wording, said: Wording) -> bool:
+    roles = ("kind", "name", "project")
+    sets = (name for name, chosen in wanted.choices.items() if name in said.choices and role_of(min(chosen)) in roles)
+    return any(said.choices[name].isdisjoint(wanted.choices[name]) for name in sets)
+
+
+def says(wanted: Wording, said: Wording, telling: frozenset[str] = frozenset(), enough: float = ENOUGH) -> Truth:
+    """`telling` are the terms that set the phrase apart from its rivals: with those, less of the rest will do."""
+    found = {term: other for term in wanted.terms if (other := _counterpart(term, said))}
+    if not found or _is_contradicted(wanted, said):
+        return None
+    sizes = {term: 1 if term.kind == "word" else 3 if term.name in vocabulary().classes else 2 for term in wanted.terms}
+    covered = sum(sizes[term] for term in found) / sum(sizes.values())
+    is_only_letters = all(term.kind == "word" for term in found) and not wanted.text.isascii()
+    pairs = {pair for pair in wanted.pairs & said.pairs if not telling or not telling.isdisjoint(pair.split())}
+    if is_only_letters and wanted.pairs and not pairs:
+        return None
+    own = [term for term in wanted.terms if term.name in telling]
+    things = [term for term in wanted.terms if term.kind == "thing"][-1:]
+    if own:
+        is_told = sum(term in found for term in own) >= 0.6 * len(own) and covered >= 0.3
+        is_told &= bool(pairs) or wanted.text.isascii() or any(term.kind != "word" and term in found for term in own)
+    else:
+        is_told = covered >= enough and all(thing in found for thing in things)
+    key = next((term for term in (*own, *things) if term in found), list(found)[-1])
+    return found[key].denied == key.denied if is_told else None
+
+
+def remarks_on(report: Statements, wanted: Wording) -> list[Remark]:
+    """The clauses that may have a phrase: those with either of its two rarest terms, or a kind of its thing."""
+    known = [feature for feature in wanted.features if feature in report.by_feature]
+    rarest = sorted(known, key=lambda feature: (len(report.by_feature[feature]), feature))[:2]
+    kinds = (kind for thing in wanted.things[-1:] for kind in report.things if is_a(kind, thing))
+    return list(dict.fromkeys(remark for key in (*rarest, *kinds) for remark in report.by_feature[key]))
+
+
+def mentions(
+    remarks: Iterable[Remark], wanted: Wording, telling: frozenset[str] = frozenset(), enough: float = ENOUGH
+) -> Iterator[tuple[Remark, bool]]:
+    """Each clause that says or denies a phrase."""
+    for remark in remarks:
+        if (truth := says(wanted, remark.said, telling, enough)) is not None:
+            yield remark, truth
