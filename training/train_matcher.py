@@ -9,6 +9,7 @@ report gives each quantity. All of it is model-written and model-labelled.
 import json
 import re
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -31,8 +32,8 @@ FOLDERS = sorted((ROOT / "training/reviews").glob("*/"))
 MODEL = ROOT / "src/headworks/compliance/data/matcher.json"
 DEPTH, TREES = 5, 200
 # Clues that can only count one way. Saying so keeps the model from learning the quirks of these few documents.
-FOR = re.compile("^same|^thing i|agrees$|^(letters|pairs) in")
-AGAINST = re.compile("the best$|not asked for|^other|^temporary")
+FOR = re.compile("^same|^thing i|agrees$|^(letters|pairs|tail) in|its$")
+AGAINST = re.compile("best$|not asked for|^other|^temporary")
 
 
 def read(path):
@@ -95,6 +96,14 @@ def examples(folder):
                 dimensions = {value.quantity.dimension for value in values}
                 if is_read[label] and dimensions.isdisjoint(CLASSES):
                     asked.setdefault(Sought(label, Quantity(1, min(dimensions)) if values else None), values)
+        # A clause often says more of its subject than any report repeats.
+        subjects = [cited.rule.subject for own in rules.values() for cited in own]
+        padding = sorted(
+            {"".join(t.name for t in wording(s).terms if t.kind == "word") for s in subjects if not s.isascii()}
+        )
+        for n, (sought, values) in enumerate(list(asked.items())):
+            if padding and not sought.phrase.isascii() and n % 3 == 0:
+                asked.setdefault(replace(sought, phrase=f"{padding[n % len(padding)]}的{sought.phrase}"), values)
         for sought, values in asked.items():
             groups, rows = candidates.of(sought)
             is_meant = [not values.isdisjoint(group) for group in groups]

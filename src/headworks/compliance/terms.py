@@ -29,7 +29,7 @@ _NEGATION = re.compile(
 )
 # 排水井不再设置; a table's row that ends in 无
 _DENIED_AFTERWARDS = re.compile(
-    r"(?:[不未][再另予]?(?:设置?|做|配置?|采用|保留)|取消|, [无否]|\bnone|\bnot? (?:be )?(?:provided|used|required|proposed|fitted|needed))[ ,]*$"
+    r"(?:[不未][再另予]?(?:设置?|做|配置?|采用|保留)|取消|, [无否]|, 不设.*|\bnone|\bnot? (?:be )?(?:provided|used|required|proposed|fitted|needed))[ ,]*$"
 )
 _END_OF_A_NEGATION = re.compile(r"[,;。.]|但|而|改|只|仅|\bbut\b")
 
@@ -71,6 +71,7 @@ class Vocabulary:
         self.known = self.general | frozenset(data["properties"]["particular"])
         self.akin = {name: tuple(knowledge.words(entry)) for name, entry in data["akin"].items()}
         self.situations = {name: knowledge.words(entry) for name, entry in data["situations"].items()}
+        self.members = {name: knowledge.words(entry) for name, entry in data["members"].items()}
         self.measured: dict[str, list[str]] = {name: knowledge.words(entry) for name, entry in data["measured"].items()}
         self.dimensions = {name: {d for d, names in self.measured.items() if name in names} for name in self.known}
         self.names = {name: entries[f"property:{name}"][0] for name in self.known}
@@ -248,6 +249,8 @@ def property_measured_in(amount: Quantity) -> str:
 
 def is_a(thing: str, kind: str) -> bool:
     """盖梁 is a 梁, and 钢管 a 管; but 底板 is no 顶板."""
+    if thing in vocabulary().members.get(kind, ()):
+        return True
     return thing == kind or (len(kind) == 1 and thing.endswith(kind) and vocabulary().classes.get(kind) != "structures")
 
 

@@ -1,5 +1,6 @@
 """Whether a rule applies. An unknown condition is never taken for a false one."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
@@ -71,7 +72,9 @@ def _kinds(rule: Rule) -> Iterator[tuple[list[Term], str]]:
     terms = [term for term in said.terms if term.kind == "choice" and role_of(term.name) == "kind"]
     for name in dict.fromkeys(set_of(term.name) for term in terms):
         own = [term for term in terms if set_of(term.name) == name]
-        if thing := next((t for t in said.terms if t.kind == "thing" and t.end >= own[-1].end), None):
+        thing = next((t for t in said.terms if t.kind == "thing" and t.end >= own[-1].end), None)
+        # Of 混凝土或钢筋混凝土, only the second is said to be reinforced.
+        if thing and (len(own) > 1 or not re.search("[或和、]", said.text[: thing.start])) and "之间" not in said.text:
             yield own, thing.name
 
 
@@ -110,6 +113,8 @@ class Applicability:
             if is_the_limit_s or (own is None and not leaf.rivals and "combination" not in wording(leaf.name).choices):
                 return True
         evidence += [answer.evidence] if own is None and answer.evidence else []
+        if own is None and value and answer.is_mixed and rule.table:
+            return None
         return answer.truth if own is None else own
 
     def _other_kind(self, rule: Rule, value: Value | None) -> Applies | None:

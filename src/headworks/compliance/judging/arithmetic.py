@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, product
 
-from headworks.compliance.matching.lookup import Lookup
+from headworks.compliance.matching.lookup import SURE, Lookup
 from headworks.compliance.matching.sought import addend_of
 from headworks.compliance.report.values import Value
 from headworks.compliance.rules import ONE, Addend, Limit, sum_as_text
@@ -24,6 +24,7 @@ class Worked:
     total: Quantity
     text: str
     used: tuple[Value, ...]
+    chance: float
 
 
 def added(first: Quantity, second: Quantity) -> Quantity | None:
@@ -69,6 +70,7 @@ def _ties(value: Value, anchor: Value) -> tuple[bool, ...]:
 class Arithmetic:
     def __init__(self, lookup: Lookup) -> None:
         self._lookup = lookup
+        self._chances: dict[Value, float] = {}
 
     def _closest(self, addend: Addend, like: Quantity, anchors: Sequence[Value], levels: frozenset[str]) -> list[Value]:
         """Of the values with a name, those in the same row, or else of the same case, or else of the same thing."""
@@ -85,6 +87,7 @@ class Arithmetic:
         for anchor in anchors:
             ties = [_ties(value, anchor) for value in found]
             found = [value for value, own in zip(found, ties, strict=True) if own == max(ties)]
+        self._chances |= {value: max(named.chances[value], SURE * (value in beside)) for value in found}
         best = max((named.chances[value] for value in found), default=0)
         found = [value for value in found if named.chances[value] > best - _MUCH_LESS_LIKELY]
         return list({value.quantity: value for value in reversed(found)}.values())
@@ -117,7 +120,8 @@ class Arithmetic:
             for amount, _ in terms[1:]:
                 total = total and added(total, amount)
             if total:
-                yield Worked(total, sum_as_text(text for _, text in terms), tuple(filter(None, chosen)))
+                chance = min((self._chances[value] for value in chosen if value), default=1.0)
+                yield Worked(total, sum_as_text(text for _, text in terms), tuple(filter(None, chosen)), chance)
 
     def as_a_multiple(self, value: Value) -> Value | None:
         """按堤高的4%, as a length."""

@@ -23,7 +23,7 @@ _FILLING = re.compile(r"填|筑|土料|料场|加培|\b(?:\w*fill\w*)\b")
 _MADE_OF = re.compile(r"采用|选用|利用|取自|使用|[为用填,]|\b(?:with|of|from|is|are|be)\b")
 _A_MATERIAL = re.compile(r"[土石砂沙渣砾]|橡胶|[铜钢]|混凝土|式|clay|gravel|sand|stone|rock|concrete|steel|pvc|hdpe")
 # What a feature is for, or where: 供检修用的[通道], "[standby power] for its gates"
-_BESIDE_THE_POINT = re.compile(r"^.*的(?=..)|^成| (?:for|at|on|in|to) .*")
+_BESIDE_THE_POINT = re.compile(r"^.*的(?=..)|^成|^[跨梁](?=端)| (?:for|at|on|in|to) .*")
 _ENOUGH, _ENOUGH_TO_BLAME = 0.6, 0.75
 
 
@@ -63,7 +63,14 @@ class FeatureJudge:
             wanted = wording(feature if rule.forbids else _BESIDE_THE_POINT.sub("", feature))
             kinds = [kind for name, listed in vocabulary().kinds_of.items() if name in wanted.text for kind in listed]
             for phrase in (wanted, *map(wording, kinds)):
-                remarks = (remark for remark in remarks_on(self._report, phrase) if not _is_temporary(remark))
+                remarks = [remark for remark in remarks_on(self._report, phrase) if not _is_temporary(remark)]
+                # 淤泥质土 is not any soil: a name that is only a choice, or one of the listed kinds, must be spelt out.
+                if phrase is not wanted or (rule.forbids and not phrase.things and not phrase.text.isascii()):
+                    remarks = [
+                        r
+                        for r in remarks
+                        if phrase.text in r.said.text or (enough == _ENOUGH and rule.forbids and phrase.words)
+                    ]
                 yield from mentions(remarks, phrase, enough=enough)
 
     def _silent(self, rule: Rule, remarks: list[Remark]) -> Outcome:
@@ -107,7 +114,11 @@ class FeatureJudge:
     def _what_is_used(self, rule: Rule) -> Iterator[Remark]:
         """Clauses that say what is used in the place where something is forbidden."""
         is_filling, last = _FILLING.search(rule.subject), rule.features[-1]
-        nouns = (last.rpartition(" ")[2] if last.isascii() else last[-2:], *wording(last).things[-1:])
+        nouns = (
+            *wording(rule.subject).things[-1:] * ("作" in rule.subject),
+            last.rpartition(" ")[2] if last.isascii() else last[-2:],
+            *wording(last).things[-1:],
+        )
         kinds: list[Wording] = [wording(w) for w in (("回填", "填", "筑", "土料", "fill") if is_filling else nouns)]
         for kind in kinds:
             for remark in remarks_on(self._report, kind):

@@ -14,10 +14,11 @@ from headworks.compliance.matching.lookup import Lookup
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.rulebook import StandardRule
 from headworks.compliance.rules import Rule
-from headworks.conditions.logic import Trait, leaves
+from headworks.conditions.logic import Comparison, Condition, Trait, conjuncts, leaves
 from headworks.messages import Message
 
 Judged = tuple[StandardRule, Outcome]
+_OF_ANOTHER_KIND = Message.of("review.other_kind")
 
 
 class Judge:
@@ -48,7 +49,24 @@ class Judge:
         tables: dict[object, list[Judged]] = defaultdict(list)
         for key, judged in branches.items():
             tables[judged[0][0].rule.table or key] += _settled(judged) if isinstance(key, tuple) else judged
-        return [pair for judged in tables.values() for pair in _to_the_point(judged)]
+        return _without_other_branches([pair for judged in tables.values() for pair in _to_the_point(judged)])
+
+
+def _without_other_branches(judged: list[Judged]) -> list[Judged]:
+    """对于单根…；对于多根…: where the report meets one, and has nothing of the other, that is not its case."""
+    taken: dict[str, set[Condition]] = defaultdict(set)
+    for entry, outcome in judged:
+        if outcome.verdict in ("pass", "fail") and not entry.rule.table:
+            taken[entry.words] |= {part for part in conjuncts(entry.rule.when) if isinstance(part, Trait)}
+
+    def is_another(entry: StandardRule, outcome: Outcome) -> bool:
+        is_unsaid = (
+            outcome.verdict == "missing" and outcome.value is None and any(isinstance(c, Trait) for c in outcome.open)
+        )
+        others = taken[entry.words] - set(conjuncts(entry.rule.when))
+        return is_unsaid and bool(others) and taken[entry.words].isdisjoint(outcome.open) and not entry.rule.table
+
+    return [(e, Outcome("not_applicable", _OF_ANOTHER_KIND) if is_another(e, o) else o) for e, o in judged]
 
 
 def _to_the_point(judged: list[Judged]) -> list[Judged]:
@@ -57,8 +75,14 @@ def _to_the_point(judged: list[Judged]) -> list[Judged]:
     def is_for_an_absent_part(rule: Rule, outcome: Outcome) -> bool:
         return outcome.value is None and any(isinstance(leaf, Trait) and is_a_part(leaf) for leaf in leaves(rule.when))
 
+    unplaced = [(e, replace(o, verdict="missing")) for e, o in judged if e.rule.table and o.reason == _OF_ANOTHER_KIND]
     applying = [(entry, outcome) for entry, outcome in judged if outcome.verdict != "not_applicable"]
-    return [pair for pair in applying if not is_for_an_absent_part(pair[0].rule, pair[1])] or applying[:1] or judged[:1]
+    return (
+        [pair for pair in applying if not is_for_an_absent_part(pair[0].rule, pair[1])]
+        or applying[:1]
+        or unplaced[:1]
+        or judged[:1]
+    )
 
 
 def _settled(judged: list[Judged]) -> Iterator[Judged]:
@@ -80,7 +104,9 @@ def _whatever_holds(judged: list[Judged]) -> Judged:
     outcomes = [outcome for _, outcome in judged]
     if len(judged) > 1 and all(outcome.failed for outcome in outcomes):
         return entry, replace(first, verdict="fail", reason=Message.of("review.fails_anyway"))
-    is_only_wording = all(isinstance(leaf, Trait) for o in outcomes for part in o.open for leaf in leaves(part))
-    if len(judged) > 1 and is_only_wording and all(outcome.limit and not outcome.failed for outcome in outcomes):
+    # A report that does not give the works' grade lacks it, whatever follows.
+    open_ones = (leaf for outcome in outcomes for part in outcome.open for leaf in leaves(part))
+    is_graded = not any(isinstance(leaf, Comparison) and leaf.limit.dimension == "级" for leaf in open_ones)
+    if len(judged) > 1 and is_graded and all(outcome.limit and not outcome.failed for outcome in outcomes):
         return entry, replace(first, verdict="pass", reason=Message.of("review.passes_anyway"))
     return entry, replace(first, required="", working="")

@@ -18,9 +18,9 @@ from headworks.text.quantities import in_unit, unit_called
 
 _DENIED = {"≥": "<", ">": "≤", "≤": ">", "<": "≥", "=": "≠"}
 # Below this chance, a value is shown to a person, and is not judged.
-_DOUBT = {"pass": 0.3, "fail": 0.4}
+_DOUBT = {"pass": 0.4, "fail": 0.5}
 # A value that is not taken, but has this chance and would fail, keeps the others from passing unseen.
-_SUSPECT = 0.3
+_SUSPECT = 0.2
 
 
 class MeasureJudge:
@@ -60,6 +60,7 @@ class MeasureJudge:
             evidence=(value.evidence, *(used.evidence for used in worked.used)),
             limit=worked.total,
             used=worked.used,
+            chance=worked.chance,
             failed=not truth,
         )
 
@@ -82,7 +83,7 @@ class MeasureJudge:
         if applies.truth is False:
             return None
         outcome = applies.applied((self._offset if value.base else self._compared)(rule, operator, value))
-        if named.chances[value] < _DOUBT.get(outcome.verdict, 0):
+        if min(named.chances[value], outcome.chance) < _DOUBT.get(outcome.verdict, 0):
             return replace(outcome, verdict="manual", reason=Message.of("review.doubtful"))
         return outcome
 
@@ -97,6 +98,8 @@ class MeasureJudge:
             ]
         # A value that cannot be used gives way to one that can; and one that the report repeats is one finding.
         sure = [outcome for outcome in judged if not _is_open(outcome)] or judged
+        if any(outcome.verdict in ("pass", "fail") for outcome in sure):
+            sure = [outcome for outcome in sure if outcome.verdict != "manual" or outcome.failed]
         distinct = {(o.verdict, o.working, o.found, o.value and o.value.owners[-1:], o.case): o for o in reversed(sure)}
         gaps = dict.fromkeys(gap for outcome in sure if outcome.value for gap in outcome.value.gaps)
         if distinct:

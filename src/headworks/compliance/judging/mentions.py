@@ -15,9 +15,10 @@ def _counterpart(term: Term, said: Wording) -> Term | None:
     for other in reversed(said.terms):
         if other.name == term.name or (term.kind == other.kind == "thing" and is_a(other.name, term.name)):
             return other
-    if term.name in vocabulary().classes or term.kind == "choice" or not set(term.name) <= said.letters:
+    if term.name in vocabulary().classes or term.kind == "choice":
         return None
-    return next(other for other in reversed(said.terms) if term.name[-1] in said.text[other.start : other.end])
+    holders = (other for other in reversed(said.terms) if term.name[-1] in said.text[other.start : other.end])
+    return next(holders, None) if term.name in said.letters or " ".join(term.name) in said.pairs else None
 
 
 def _is_contradicted(wanted: Wording, said: Wording) -> bool:
@@ -33,9 +34,18 @@ def says(wanted: Wording, said: Wording, telling: frozenset[str] = frozenset(), 
         return None
     sizes = {term: 1 if term.kind == "word" else 3 if term.name in vocabulary().classes else 2 for term in wanted.terms}
     covered = sum(sizes[term] for term in found) / sum(sizes.values())
-    is_only_letters = all(term.kind == "word" for term in found) and not wanted.text.isascii()
+    words = [term for term in wanted.terms if term.kind == "word"]
+    is_a_listed_name = any(term.name in vocabulary().classes and len(term.name) > 1 for term in found)
     pairs = {pair for pair in wanted.pairs & said.pairs if not telling or not telling.isdisjoint(pair.split())}
-    if is_only_letters and wanted.pairs and not pairs:
+    # Single characters are in any text; only a pair of them is a word.
+    is_spelt = any(word.name in pair.split() for word in words for pair in pairs)
+    if wanted.text.isascii() or len(words) < 2:
+        is_spelt = 2 * sum(word in found for word in words) >= len(words)
+    if (
+        not is_spelt
+        and not (is_a_listed_name and not wanted.text.isascii() and enough < 0.7)
+        and not (telling - wanted.words)
+    ):
         return None
     own = [term for term in wanted.terms if term.name in telling]
     things = [term for term in wanted.terms if term.kind == "thing"][-1:]

@@ -21,7 +21,7 @@ from headworks.text.quantities import CLASSES, NUMBER, Quantity, find_quantities
 
 # Classes of other things than the works.
 _ANOTHER_CLASS = re.compile(
-    "次要|临时|导流|荷载|公路 ?-|风|震|负荷|马道|平台|围堰|消能|钢筋|鉴定|评定|水质|航道|公路|道路|耐火"
+    "次要|临时|导流|荷载|公路 ?-|风|震|负荷|马道|平台|围堰|消能|钢筋|鉴定|评定|水质|航道|公路|道路|耐火|抗震"
 )
 # Between a thing and what it is said to be: 槽身[为]矩形
 _IS = re.compile(r"为|采用|选用|改用|做成|是|,|\b(?:is|are|be|of)\b")
@@ -29,11 +29,12 @@ _IS = re.compile(r"为|采用|选用|改用|做成|是|,|\b(?:is|are|be|of)\b")
 
 @dataclass(frozen=True)
 class Answer:
-    """`evidence` is None where the user gave the answer, or nothing did."""
+    """`evidence` is None where the user gave the answer, or nothing did. `is_mixed` if it holds only in places."""
 
     truth: Truth
     evidence: Evidence | None = None
     found: str = ""
+    is_mixed: bool = False
 
 
 def _is_a_class(leaf: Comparison) -> bool:
@@ -124,7 +125,7 @@ class Project:
         meeting = [value for value in values if _holds_in_part(leaf, value.quantity)]
         first = next(iter(meeting or values), None)
         return (
-            Answer(bool(meeting), first.evidence, str(first.quantity))
+            Answer(bool(meeting), first.evidence, str(first.quantity), 0 < len(meeting) < len(values))
             if first and (meeting or is_sure)
             else Answer(None)
         )

@@ -11,7 +11,7 @@ from headworks.compliance.terms import Wording, is_a, role_of, vocabulary, wordi
 Keys = frozenset[str]
 # A value's surroundings. Each holds the one before it.
 _RINGS = ("label", "clause", "lead_in", "sentence", "title", "everything")
-_PARTS = ("letters", "pairs", "words", "things", "head")
+_PARTS = ("letters", "pairs", "words", "things", "head", "tail")
 _SETS = ("end", "mode", "extreme", "side", "opening", "direction", "face")
 
 _OF_THE_PAIR = (
@@ -21,7 +21,15 @@ _OF_THE_PAIR = (
     *("thing is the owner", "thing is an owner", "thing in label", "owner is alike", "outer things are owners"),
     *("other owner", "other structure", "other structure in label", "other part in sentence", "owner is the whole"),
     *(f"{name} agrees" for name in _SETS),
-    *("choice not asked for", "kind agrees", "case agrees", "same role", "same role in clause", "times the limit"),
+    *(
+        "choice not asked for",
+        "kind agrees",
+        "case agrees",
+        "same role",
+        "same role in clause",
+        "times the limit",
+        "plainly its",
+    ),
 )
 _OF_THE_VALUE = ("no head", "temporary", "in a table", "bound", "relative", "quoted", "deferred", "label length")
 _OF_THE_SOUGHT = ("general", "of the site", "unlisted head", "things", "words", "is the whole", "english", "kind known")
@@ -85,7 +93,7 @@ class Clues:
         self._sought, self._whole, self._weight = sought, whole, weight
         said, known = sought.said, vocabulary()
         head = wording(said.text[said.head.start : said.head.end]).letters if said.head else frozenset()
-        parts = said.letters, said.pairs, said.words, frozenset(sought.things) - whole, head
+        parts = said.letters, said.pairs, said.words, frozenset(sought.things) - whole, head, sought.tail.letters
         self._parts = [{key: weight(key) for key in sorted(part)} for part in parts]
         self._modifiers, self._akin = _modifiers(said), known.akin.get(sought.head, ())
         self._own = [
@@ -154,8 +162,11 @@ class Clues:
         size, limit = abs(value.quantity.value), sought.like.value if sought.like and sought.is_near else 0
         # Only a value of quite another size is suspect: a violation is seldom threefold.
         times = int(abs(math.log(size / limit, 3))) if size and limit and not value.base else -1
+        owner, thing = (names[-1] if names else "" for names in (value.owners, sought.things))
+        is_its = is_a(owner, thing) if thing else not owner or owner in self._whole
+        is_plain = value.head == sought.head and is_its and _modifiers(value.said) <= sought.said.letters
         roles = value.role == sought.role, (role_in(value.clause) or value.role) == sought.role
         return [
             *(*self._coverage(near.rings), *self._naming(near), *self._ownership(near), *self._choosing(near)),
-            *(*roles, times, *near.own, *self._own),
+            *(*roles, times, is_plain, *near.own, *self._own),
         ]

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from headworks.compliance.report.values import Role, head_of, role_in
 from headworks.compliance.rules import ONE, Addend, Rule
-from headworks.compliance.terms import Wording, distinct, wording
+from headworks.compliance.terms import Wording, distinct, role_of, wording
 from headworks.conditions.logic import Comparison
 from headworks.text.quantities import NUMBER, Quantity
 
@@ -20,7 +20,19 @@ class Sought:
 
     @cached_property
     def said(self) -> Wording:
-        return wording(self.phrase)
+        """Without the kinds that the phrase names (预应力混凝土, "coastal"): those are judged as conditions."""
+        said = wording(self.phrase)
+        things = {term[2:4] for term in said.terms if term.kind != "choice"}
+        kinds = (t for t in said.terms if t.kind == "choice" and role_of(t.name) in ("project", "kind"))
+        dropped = {at for term in kinds if term[2:4] not in things for at in range(term.start, term.end)}
+        kept = wording("".join(character for at, character in enumerate(said.text) if at not in dropped))
+        return kept if kept.things or not said.things else said
+
+    @cached_property
+    def tail(self) -> Wording:
+        """From the innermost thing on, which is as much as a report usually repeats."""
+        things = [term for term in self.said.terms if term.kind == "thing"]
+        return wording(self.said.text[things[-1].start :]) if things and not self.said.text.isascii() else self.said
 
     @cached_property
     def head(self) -> str:

@@ -23,7 +23,7 @@ _CLAUSE = re.compile(r"(?:[^,;:]|(?<=\d),(?=\d{3}(?![\d.]))|(?<=\d):(?=\d)|(?<=\
 _BRINGS_IN = re.compile(r"设(?![计施备防])|[接建做配铺埋]|布置|增加|采用|选用|\b(?:with|has|have|on an?|by an?)\b")
 # A thing after one of these is only a point of reference: 与[翼墙]间的沉降差
 _REFERS = re.compile(
-    r"(?:[与距较比离]|(?<![流河横纵方])向|穿过|靠近?|[高低][出于]|\b(?:from|to|above|below|than|along|between|beside|through|across) (?:the |each )?)[^,]{0,2}$"
+    r"(?:[与距较比离]|(?<![流河横纵方])向|穿过|靠近?|自|[高低][出于]|\b(?:from|to|above|below|than|along|between|beside|through|across) (?:the |each )?)[^,]{0,2}$"
 )
 # …以下3.5m处, …2.5m范围内
 _ONLY_A_PLACE = re.compile(r" ?(?:处|范围|以[内外])")
@@ -54,11 +54,18 @@ _A_CHANGE = re.compile(
 _LONGEST_LABEL = 80
 
 
+def _is_a_place(said: Wording, term: Term) -> bool:
+    """在[底板]内排成一排; [堤顶]以下3m处."""
+    return (
+        said.text.endswith("在", 0, term.start)
+        and re.match("[顶底]?(?:[内中]|以[上下])", said.text[term.end :]) is not None
+    )
+
+
 def _things(said: Wording) -> list[str]:
     """Those that a phrase is about, in the order in which they own each other."""
-    kept = {
-        t.name for t in said.terms if t.kind == "thing" and not t.denied and not _REFERS.search(said.text[: t.start])
-    }
+    things = (term for term in said.terms if term.kind == "thing" and not term.denied)
+    kept = {t.name for t in things if not _REFERS.search(said.text[: t.start]) and not _is_a_place(said, t)}
     return [thing for thing in said.things if thing in kept]
 
 

@@ -218,6 +218,7 @@ class _TableReader:
                 if is_paired
                 else self._role(column, keys)
             )
+            label = re.sub(r"\((?:[允容]许|规范|要求)值?\)", "", label)
             head = head_of(wording(label), amount)
             stated = unit_in(header) or unit or next(filter(None, map(unit_in, keys.values())), None)
             assumed = self._unit or (unit_called("m") if head.endswith(("elevation", "_level")) else None)
@@ -244,7 +245,7 @@ class _TableReader:
                 Evidence(self._table.locate(cell.row, cell.column), cell.text),
                 (self._number, cell.row),
                 operator_of(bound) if bound else None,
-                clause=f"{' '.join(keys.values())} {header} {_text(cell)}",
+                clause=f"{' '.join(keys.values())} {header.partition('(')[0] if is_paired else header} {_text(cell)}",
                 case=" ".join(dict.fromkeys((*keys.values(), *[without_unit(header)] * bool(wording(header).choices)))),
             )
             listed = [

@@ -14,7 +14,7 @@ Role = Literal["design", "existing", "quoted", "deferred", "rejected"]
 """Of the design; of the works before it; a limit or a need that is only quoted; left for later; or dropped."""
 
 _EXISTING = re.compile(
-    r"(?<![平高草还复病按])原(?![因则料理址状地孔断样位土])|现状|现有|现在|既有|已有|已建|对岸|相接的|(?:加固|改造|改建|治理|处理|除险|整治)前|[老旧](?![化鹰虎])|实测|推定|可研阶段|上一?阶段|灌前|天然(?=透水)"
+    r"(?<![平高草还复病按除将与接开持])原(?![因则料理址状地孔断样位土水])|现状|现有|现在|既有|已有|已建|对岸|相接的|(?:加固|改造|改建|治理|处理|除险|整治)前|天然地基(?=[允容]许|承载)(?=.*(?:处理|复合))|(?<![除将与接开在新])[老旧](?![化鹰虎])|实测|推定|可研阶段|工可|方案阶段|曾(?![家庄村])|上一?阶段|灌前|天然(?=透水)"
     r"|\b(?:existing|old|original|currently|current(?! design)|(?:at|the) present|today|now at|instead of|outline design|feasibility|former|(?:the )?19\d\d|superseded|previous|earlier|inspection found)\b"
 )
 _DESIGN = re.compile(
@@ -22,7 +22,7 @@ _DESIGN = re.compile(
     r"|\b(?:will|new|proposed|rebuilt|replace\w*|adopted|design(?! flood)|upgraded|raised|widened|give way)\b"
 )
 _QUOTED = re.compile(
-    r"规范|规程|规定|须(?=不|大|小)|(?<![洪防筑流设载])标准(?:规定|要求|值为|限)|按标准|[允容]许(?!承载|[比坡]降|渗透|越浪|水力)|限值|所需|需要的|需要?(?=[高宽厚长])|\[|[加减]$|若不|如不|要求(?:值|的?[不为高宽厚])|不[应宜得]|(?<![相对反适效感供响])应(?![力急变用])"
+    r"规范|规程|规定|导则|须(?=不|大|小)|(?<![洪防筑流设载])标准(?:规定|要求|值为|限)|按标准|[允容]许(?!承载|[比坡]降|渗透|越浪|水力)|限值|所需|需要的|需要?(?=[高宽厚长])|\[|[加减]$|若不|如不|要求(?:值|的?[不为高宽厚])|不[应宜得]|(?<![相对反适效感供响])应(?![力急变用])"
     r"|计算(?:[堤坝闸渠墙]?顶)?高程|\b(?:criteri\w+|code|allowable(?! bearing)|permissible|required|requires?|limits?|shall|must|minimum of|target|asks? for|calls? for|manual|standard(?! proctor))\b"
 )
 _DEFERRED = re.compile(
@@ -34,13 +34,19 @@ _ORDER: tuple[tuple[Role, re.Pattern[str]], ...] = (("existing", _EXISTING), ("d
 
 def role_in(text: str) -> Role | None:
     """The role that the last marker in a folded text gives to what follows it."""
-    marks = [(match.start(), role) for role, pattern in _ORDER for match in pattern.finditer(text)]
+    marks = [
+        (match.end() if role == "design" else match.start(), role)
+        for role, pattern in _ORDER
+        for match in pattern.finditer(text)
+    ]
     if any(role == "quoted" for _, role in marks) and not re.search(
         "设计(?:取|采用)|实[取际]|本工程|取(?:用|值)?$", text
     ):
         return "quoted"
     # In 原设计 and "the original design", the second word changes nothing.
-    marks = [(at, role) for at, role in marks if role != "quoted" and not text.endswith(("原", "original "), 0, at)]
+    marks = [
+        (at, role) for at, role in marks if role != "quoted" and not text.endswith(("原设计", "original design"), 0, at)
+    ]
     return max(marks)[1] if marks else None
 
 
@@ -48,7 +54,7 @@ def is_given_up(text: str) -> bool:
     """Whether something is spoken of only as what was weighed and dropped."""
     return (
         re.search(
-            r"放弃|否定|舍弃|[未不]予?(?:采[用纳]|推荐)$|方案相比|\b(?:considered but|omitted|rejected|dropped|ruled out)\b",
+            r"放弃|否定|比[选较]过|舍弃|[未不]予?(?:采[用纳]|推荐)$|方案相比|\b(?:considered but|omitted|rejected|dropped|ruled out)\b",
             text,
         )
         is not None

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from os.path import commonprefix
 
 from headworks.compliance.rules import Rule
@@ -24,17 +25,29 @@ def _is_a_kind(words: str) -> bool:
     )
 
 
+def _words(subject: str) -> list[str]:
+    said = wording(subject)
+    cuts = sorted({0, len(said.text), *(edge for term in said.terms for edge in (term.start, term.end))})
+    return subject.split() if subject.isascii() else [said.text[start:end] for start, end in pairwise(cuts)]
+
+
 def _with_kinds_as_conditions(rules: list[Rule]) -> list[Rule]:
-    pieces = [rule.subject.split() if rule.subject.isascii() else list(rule.subject) for rule in rules]
+    pieces = [_words(rule.subject) for rule in rules]
     start = len(commonprefix(pieces))
     end = len(commonprefix([own[start:][::-1] for own in pieces]))
     glue = " " * rules[0].subject.isascii()
-    kinds = [glue.join(own[start : len(own) - end]) for own in pieces]
+    # 就地浇筑[人行道板] and [人行道板]预制 are both of the 人行道板.
+    things = [
+        w for w in pieces[0][start:] if wording(w).things and all(w in own[start : len(own) - end] for own in pieces)
+    ]
+    kinds = [glue.join(w for w in own[start : len(own) - end] if w not in things) for own in pieces]
     if not all(_is_a_kind(kind) for kind in kinds if kind) or not any(kinds):
         return rules
-    shared = glue.join([*pieces[0][:start], *pieces[0][len(pieces[0]) - end :]])
-    # One character is no word: the 单 of 单车道 keeps what follows it.
-    names = [glue.join(own[start : max(len(own) - end, start + 3)]) for own in pieces]
+    shared = glue.join([*pieces[0][:start], *things, *pieces[0][len(pieces[0]) - end :]])
+    # One character is no word: the 淡 of 淡水 keeps what follows it.
+    names = [
+        kind if len(kind) > 1 else glue.join(own[start : start + 2]) for kind, own in zip(kinds, pieces, strict=True)
+    ]
     return [
         replace(rule, subject=shared, when=joined(AllOf, [rule.when, Trait(name)])) if kind else rule
         for rule, kind, name in zip(rules, kinds, names, strict=True)

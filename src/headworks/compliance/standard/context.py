@@ -19,6 +19,7 @@ def glued(*phrases: str) -> str:
     """One phrase of several, without what is said twice."""
     given = list(dict.fromkeys(filter(None, phrases)))
     kept = [phrase for n, phrase in enumerate(given) if not any(later.startswith(phrase) for later in given[n + 1 :])]
+    kept = [phrase for n, phrase in enumerate(kept) if n == 0 or not kept[n - 1].endswith(phrase)]
     return (" " if all(phrase.isascii() for phrase in kept) else "").join(kept)
 
 
@@ -49,7 +50,7 @@ def _thing_named_by(texts: list[str]) -> str:
     """A condition may bring in the subject: 设有[排水井]时，内径…; [T梁]的高度."""
     for said in map(wording, texts):
         kinds = {term[2:4] for term in said.terms if term.kind == "choice"}
-        is_brought_in = re.search("设[有置]|配[有置]|provided", said.text)
+        is_brought_in = re.search("设|配[有置]|采用|provided|used|installed", said.text)
         for term in reversed(said.terms):
             if term.kind == "thing" and (is_brought_in or any(start <= term.start < end for start, end in kinds)):
                 return said.text[term.start : term.end]
@@ -122,6 +123,8 @@ class Context:
             self.topic, self.has_a_comma = before or self.subject, bool(before)
         elif named:
             self.subject, named = self.introduced or _thing_named_by(said) or self.subject, glued(subject, named)
+            # 普通钢筋保护层 is one term, and needs no subject.
+            self.subject = "" if re.search("筋.{0,5}保护层", named) else self.subject
             self.topic = self.subject
         elif subject:
             # 预制混凝土板不应小于60mm: a kind of the subject, with the property as before.

@@ -26,6 +26,8 @@ _ABOVE_BY_A_NAME = re.compile(
     r".*?(?:at least|not less than) (?P<by>the [a-z ]+?)(?: given| listed)?(?: in table \S+)? above (?P<base>.+)"
 )
 _SUM = re.compile(r"[二两三四]?者?之和|相加|the sum of ")
+# 最大水位差与表5所列倍数的乘积
+_PRODUCT = re.compile(rf"(.+?)(?:与|和|乘以)({TABLE_LABEL.pattern}).{{0,10}}[倍系]数(?:的乘积|之积)?")
 _PLUS = re.compile(r"、|与|加上?(?![高大固])(?<!安全加)|\+|(?<!之)和|及|,| plus | and ")
 _EITHER = re.compile(r"或者?| or ")
 _GREATER, _LESSER = (re.compile(words) for words in (r"较?大[者值]|greater|larger", r"较?小[者值]|lesser|smaller"))
@@ -42,7 +44,8 @@ _NOUNS |= {"high|tall": "height", "steep|steeper": "slope", "in diameter": "diam
 
 @dataclass(frozen=True)
 class Demand:
-    """`limits` must all be met, unless `either`. `table` is the label of a table that holds them instead.
+    """`limits` must all be met, unless `either`. `table` is the label of a table that holds them instead,
+    or the factor for them.
 
     `rest` is words beside the number that say what it measures: "thick at its top". With `respectively`, each limit
     is for one member of a list.
@@ -100,10 +103,13 @@ def _offset(text: str) -> Demand | None:
     if len(amounts) != 1:
         return None
     (start, end, amount), negated = amounts[0], text.startswith(("不", "not", "no "))
-    if found := _OFFSET.search(text[:start].strip()):
+    if found := re.fullmatch("不?[高低]于(.+?)以([上下])", text[:start].strip()):
+        base, is_below = found[1], found[2] == "下"
+        operator: Operator = "≥" if (("低" in text[:2]) == negated) != is_below else "≤"
+    elif found := _OFFSET.search(text[:start].strip()):
         base = found["base"] or found["than"] or found["from"]
         is_below = (found["way"] or found["adjective"] or found["side"])[0] in "低小下"
-        operator: Operator = "≤" if text.startswith("不") or _AT_MOST.search(text, end) else "≥"
+        operator = "≤" if text.startswith("不") or _AT_MOST.search(text, end) else "≥"
     elif found := _ENGLISH_OFFSET.match(text, end):
         base, is_below, bound = (
             found["base"],
@@ -165,6 +171,8 @@ def demand(comparison: str, value: str) -> Demand | None:
         return offset
     operator, before, after = _operator(text)
     rest = f"{before.replace('not', '')} {_words_for(text)}".strip()
+    if product := _PRODUCT.fullmatch(after.strip()):
+        return Demand(operator or "=", ((Addend(ONE, _name(product[1])),),), table=product[2])
     if (table := TABLE_LABEL.search(text) or re.search("表[中列]", text)) and not is_a_sum:
         return Demand(operator or "=", table=table[0], rest=rest * text.isascii())
     after = re.sub(rf"(?:(?: given| listed)? in )?(?:{TABLE_LABEL.pattern})(?:规定|所列|中)?的?|再(?=加)", "", after)

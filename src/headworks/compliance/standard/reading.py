@@ -12,6 +12,7 @@ from headworks.compliance.standard.clauses import MODAL, Clause, Standard
 from headworks.compliance.standard.context import glued
 from headworks.compliance.standard.limit_tables import TableLimit
 from headworks.compliance.standard.preconditions import joined, precondition
+from headworks.compliance.standard.requirements import rearranged
 from headworks.compliance.standard.rulemaking import ADJUSTMENT, Draft, RuleMaker
 from headworks.compliance.standard.statements import sentences
 from headworks.compliance.terms import Wording, set_of, wording
@@ -94,11 +95,12 @@ class _Resolver:
                 continue
             if any(name in own.choices and not chosen & own.choices[name] for name, chosen in named.choices.items()):
                 continue
-            name = _property(rule, cell.measure, limit_tables.topic(table))
+            name = rule.property if rule.limits else _property(rule, cell.measure, limit_tables.topic(table))
             if operator := _operator(rule, cell, table, name):
                 when, limit = joined(AllOf, [rule.when, cell.when]), ((self._addend(cell.value),),)
+                limit = ((replace(rule.limits[0][0], amount=cell.value),),) if rule.limits else limit
                 label = fold(table.locator.label)
-                made = replace(rule, property=name, operator=operator, limits=limit, when=when, table=label)
+                made = rearranged(replace(rule, property=name, operator=operator, limits=limit, when=when, table=label))
                 yield CitedRule(made, draft.evidence, draft.sentence, cell.evidence)
 
     def _with_tabled_addends(self, cited: CitedRule, clause: Clause) -> Iterator[CitedRule]:

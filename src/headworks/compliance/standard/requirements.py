@@ -43,6 +43,7 @@ _NEEDS_A_PERSON = re.compile(
 # A verb left in a name shows that the sentence was not cut where it should have been.
 _NOT_A_NAME = re.compile(r"设[置在于]|布置[于在]|乘以|延伸|落在|[不有]有|表值|相当于|计算[a-z]|[()\[\]]|第[\d.]+|图\d")
 _A_SYMBOL = re.compile(r"(?<=[\d一-鿿)])(?!hpb|hrb|ph)[a-zρβ]")
+_RATIO = re.compile(r"(.+)与(.+?)(?:之比|的比值)|ratio of (.+) to (.+)")
 _OWN_SUM = re.compile(r"(?:.*?按)?(.+)[二两三]?者?之和计?|the sum of (.+)")
 
 
@@ -68,11 +69,15 @@ def _is_sound(rule: Rule) -> bool:
     return head is None or all(is_a_measure_of(head.name, amount) for amount in amounts)
 
 
-def _as_a_difference(rule: Rule) -> Rule:
-    """A + B ≤ C is A ≤ C − B."""
+def rearranged(rule: Rule) -> Rule:
+    """A + B ≤ C is A ≤ C − B; and A ÷ B ≤ k is A ≤ k × B, unless reports give that ratio itself."""
+    ratio, head = _RATIO.fullmatch(rule.measure()), wording(rule.measure()).head
+    if ratio and rule.type() == "numeric" and not (head and head.name == "stress_ratio"):
+        over, under = (ratio[1], ratio[2]) if ratio[1] else (ratio[3], ratio[4])
+        return replace(rule, subject="", property=over, limits=tuple((replace(a, name=under),) for (a,) in rule.limits))
     found = _OWN_SUM.fullmatch(rule.measure())
     names = re.split("、|与|(?<!之)和|及| and ", found[1] or found[2]) if found else []
-    if len(names) < 2:
+    if len(names) < 2 or not rule.limits:
         return rule
     less = tuple(Addend(ONE.times(Fraction(-1)), name) for name in names[1:])
     return replace(rule, subject="", property=names[0], limits=tuple((*limit, *less) for limit in rule.limits))
@@ -91,11 +96,11 @@ def _measured(base: Rule, demand: limits.Demand, subject: str, named: str) -> It
     )
     if not (demand.table or says_itself or wording(glued(subject, named)).head or demand.operator != "="):
         return
-    if first and first.name and demand.operator == "=" and wording(first.name).head is None:
+    if first and first.name and not demand.table and demand.operator == "=" and wording(first.name).head is None:
         return
     operator = "≥" if is_a_count and demand.operator == "=" else demand.operator
     groups = [demand.limits] if demand.either or not demand.limits else [(limit,) for limit in demand.limits]
-    is_one = _OWN_SUM.fullmatch(subject + named)
+    is_one = _OWN_SUM.fullmatch(subject + named) or _RATIO.fullmatch(subject + named)
     is_tabled_as_one = demand.table and len(set(wording(named).names("property"))) < 2
     measures = [
         (owner, name)
@@ -107,7 +112,7 @@ def _measured(base: Rule, demand: limits.Demand, subject: str, named: str) -> It
         return
     for n, (owner, name) in enumerate(measures):
         for group in [(demand.limits[n],)] if demand.respectively else groups:
-            rule = _as_a_difference(replace(base, subject=owner, property=name, operator=operator, limits=group))
+            rule = rearranged(replace(base, subject=owner, property=name, operator=operator, limits=group))
             yield from [Made(rule, demand.table)] if _is_sound(rule) else []
 
 
@@ -180,7 +185,7 @@ def requirements(base: Rule, comparison: str, value: str, context: Context, earl
     if value == "provided":
         comparison, value = f"{comparison} have", glued(context.subject, context.property)
         context.subject = context.property = ""
-    if that := re.search(r"that \w+$", value):
+    if that := re.search(r"that \w+$|(?<=^\d倍)$|(?<=^\d\.\d倍)$", value):
         names = [addend.name for rule in earlier for limit in rule.limits for addend in limit if addend.name]
         value = value[: that.start()] + names[-1] if names else value
     if comparison.strip() == "or" and earlier:

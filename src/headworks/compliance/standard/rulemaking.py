@@ -81,7 +81,11 @@ def _relaxed(statement: Statement, drafts: list[Draft], line: Evidence, sentence
     case = case.strip(", 的者").removeprefix("但")
     demand = limits.demand("", re.sub("^可(?:放宽[至到为])?|^may", "", rest)) if find_quantities(rest) else None
     is_an_exception = _EXEMPTION.match(rest) or (demand and demand.operator not in ("=", "in"))
-    if not case or not is_an_exception or re.search("表[中值]|可不[计验核]算", statement.text):
+    if (
+        not case
+        or not is_an_exception
+        or re.search("表[中值]|可不[计验核]算|need not be (?:check|analy|consider|comput)", statement.text)
+    ):
         return
     # 岩基上的挡土墙不受此限: the last words only repeat the subject.
     subjects = {thing for draft in drafts[-4:] for thing in wording(draft.rule.measure()).things}

@@ -41,7 +41,9 @@ _EMPTY_LEAD_IN = re.compile(r"[尚还并]?[应宜]?(?:符合|满足|按|遵守)(
 # A segment that only says where, however many 不小于 it has: 长度不小于一倍梁高范围内
 PLACE = re.compile(r"(?:范围|区段|区域)内$")
 # 保护层厚度[取钢筋外缘至混凝土表面的距离]，不应小于…
-_HOW_MEASURED = re.compile(r"(?<=[度距量宽高])(?:取|指)[^,;\d]{4,30}(?=,不?[应宜])")
+_HOW_MEASURED = re.compile(
+    r"(?<=[度距量宽高])(?:取|指)[^,;\d]{4,30}(?=,不?[应宜])|(?<=,)(?:按[^,;应宜]{2,40}(?:试件|的规定|计算?)|标准养护\w+),"
+)
 
 
 @dataclass(frozen=True)

@@ -27,19 +27,20 @@ _ENGLISH_COMPARISON = re.compile(
 )
 # The conditions that a subject may begin with, or hold.
 _EMBEDDED = re.compile(
-    r"^(?:当|对于?)?(?P<when>[^的]{2,20}?)时"
+    r"^(?:当|对于?)?(?P<when>[^的当]{2,20}?)时"
     r"|(?:^(?:修建|建|位于|设置?)?在?|在)(?P<where>[^的在]{2,14}?)(?:[上下中内](?=的)|(?:情况|工况|条件|组合|作用)下|[上下中内]$|地区)的?"
     r"|^(?P<having>(?:承担|直接|受|兼作|设有|配有|采用|带有?|具有|有|无|未设|不设|位于|穿越|跨越|通过|承受)[^的]{1,20})的"
-    r"|(?P<classes>(?:[\dⅠ-Ⅹ一二三四五]{1,2}[级等类]?[、~至和及或])*[\dⅠ-Ⅹ一二三四五][级等类](?:及?以[上下])?)(?!马道|配)"
+    r"|(?P<otherwise>其[余他它](?:情况|地区|部位|路段|河段)?)|(?P<classes>(?:[\dⅠ-Ⅹ一二三四五]{1,2}[级等类]?[、~至和及或])*[\dⅠ-Ⅹ一二三四五][级等类](?:及?以[上下])?)(?!马道|配)"
     r"|\b(?P<english>(?:in|under|for|during) (?:the |all )?[a-z -]{2,30}? (?:cases?|conditions?|areas?|zones?))"
     r"|\b(?P<that>(?:that|which|whose|with) .*|(?:over|(?:more|less|higher|longer|wider|deeper) than|exceeding) \d.*)"
+    r"|(?:当|对于)(?P<late>[^的]{2,20}?)(?:时|$)"
     r"|(?P<of_a_class>\bclass \d(?: or class \d)*)"
 )
 
 
 def _trimmed(text: str, start: int, end: int, label: str) -> Iterator[Tag]:
     found = re.fullmatch(
-        r"(?:其中|[ 、的其且并但而]|同时|此[时外]|否则|上述|(?:the|a|an|its|it|their|every|each|all|and|but)\b)*(.*?)[ 、的]*",
+        r"(?:其中|其(?![余他它])|[ 、的且并但而]|同时|此[时外]|否则|上述|(?:the|a|an|its|it|their|every|each|all|and|but)\b)*(.*?)[ 、的]*",
         text[start:end],
         re.DOTALL,
     )
@@ -138,6 +139,13 @@ class PatternTagger:
         text, tags = fold(text), list[Tag]()
         parts = list(segments(text))
         for start, end, _ in parts[:-1]:
+            if (
+                (when := text.find("当", start + 1, end)) > 0
+                and text.endswith("时", start, end)
+                and text[when - 1] not in "相适"
+            ):
+                tags += [] if "设" in text[when:end] else _subject(text, start, when)
+                start = when
             is_compared = BEFORE.search(text, start, end) and not text[start:end].count("的")
             if (
                 CONDITION.search(text[start:end])
