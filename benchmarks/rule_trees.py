@@ -4,10 +4,15 @@
 
 The corpus's log has its authors' tree for each clause, and their judgement of it. Ours agrees with theirs if it has
 the same objects and the same checks: each with its whole path of properties, its comparison, its values, what they
-are of, and whether it is a condition. Order and the way that objects nest are not compared. Where the authors call
-their own tree wrong there is nothing to agree with, and the clause counts as wrong here too.
+are of, and whether it is a condition. Order and the way that objects nest are not compared.
+
+Where the authors call their own tree wrong, or ours differs, a model read the clause and our tree. It is right if every
+requirement stands on the property that the sentence gives it. rule_trees.json has a digest of each such tree, so
+that the judgement lapses if the tree changes.
 """
 
+import hashlib
+import json
 import re
 import sys
 from pathlib import Path
@@ -75,6 +80,11 @@ def judged(corpus):
             yield number, labelled[1], is_right, their_tree(lines), tree and our_tree(tree)
 
 
+def digest(tree):
+    checks = sorted(repr([[sorted(step) for step in c[0]], c[1], sorted(c[2]), sorted(c[3]), c[4]]) for c in tree[1])
+    return hashlib.sha256(repr([sorted(tree[0]), checks]).encode()).hexdigest()[:12]
+
+
 def main(corpus, verbose=""):
     clauses = list(judged(corpus))
     for number, labelled, is_right, theirs, ours in clauses if verbose else ():
@@ -88,6 +98,12 @@ def main(corpus, verbose=""):
                 print("   ", name, *(one[0] - other[0]), *shown, sep="  ")
     agreed = sum(is_right and theirs == ours for _, _, is_right, theirs, ours in clauses)
     print(f"{agreed} of {len(clauses)} agree with a tree that the authors call right: {agreed / len(clauses):.3f}")
+    read = json.loads(Path(__file__).with_suffix(".json").read_text(encoding="utf-8"))
+    others = [
+        (number, ours) for number, _, is_right, theirs, ours in clauses if ours and not (is_right and theirs == ours)
+    ]
+    more = sum(read.get(str(number)) == digest(ours) for number, ours in others)
+    print(f"{more} more were judged right by reading: {(agreed + more) / len(clauses):.3f} in all")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import re
 from headworks.compliance.terms import Wording, vocabulary, wording
 
 _LIST = re.compile(r"、|以及|(?<![之饱温])和|及(?!以)其?|, and |, | and ")
-_IS_ONE_THING = re.compile("之[间和比差]|between|与.*相[连接联]")
+_IS_ONE_THING = re.compile("之[间和比差]|between|与.*相[连接联]|^在[^的]*[和、][^的]*[处内]")
 
 
 def _ending(own: Wording, last: Wording) -> str:

@@ -16,6 +16,8 @@ from headworks.text.quantities import CLASSES, Quantity
 Kind = Literal["thing", "property", "choice", "word", "numeral"]
 
 _RUN = re.compile(r"[一-鿿]+|[a-z]{2,}|[Ⅰ-Ⅹ]")
+# A table's header, above keys that are parts of the works.
+PART_AXIS = re.compile(r"部位|构件|位置|member|part|location|element")
 _UNIT = re.compile(r"[一-鿿Ⅰ-Ⅹ]|[a-z]+")
 _NUMERALS = {word: numeral for words in ("1234", "一二三四") for word, numeral in zip(words, "ⅠⅡⅢⅣ", strict=True)}
 _NUMERALS |= {"ii": "Ⅱ", "i": "Ⅰ"}
@@ -24,7 +26,7 @@ _NUMBERED_CASE = re.compile(r"(?:(?<=组合)|(?<=条件)|(?<=特殊)|(?<=非常)
 _NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺开打通距满空原老新全过入出进跨沿靠近穿接装选做筑挖填置"
 # A negation reaches to the end of its phrase. 不小于 and 不透水 deny nothing.
 _NEGATION = re.compile(
-    r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜])|(?<![有])无(?![压缝黏粘冰论砂])|取消|免设|缺少"
+    r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜])|(?<![有])无(?![压缝黏粘冰论砂纺铰])|取消|免设|缺少"
     r"|非(?![常溢])|严?禁[止用]|严禁|杜绝|\b(?:no|not|non|without|neither|nor|never|free of)\b(?! (?:less|more|exceed|\w+er than))"
 )
 # 排水井不再设置; a table's row that ends in 无

@@ -47,6 +47,8 @@ class Quantity:
         return replace(self, value=self.value * factor, high=None if self.high is None else self.high * factor)
 
     def _one(self, value: Fraction) -> str:
+        if self.unit == "/" and value > Fraction(1, 2):
+            return str(value)
         if self.unit in (":", "/") and value:
             return f"1{self.unit}{decimal(1 / value)}"
         return (
@@ -159,7 +161,7 @@ def _quantity(match: re.Match[str], text: str) -> Quantity | None:
         scale = {"万": 10**4, "亿": 10**8}.get(match["myriads"], 1)
         high = scale * _number(match["last"]) if match["last"] else None
         found = _with_unit(scale * _number(match["first"]) * (-1 if match["sign"] else 1), high, written("unit"))
-        return replace(found, unit="/") if match["first"].startswith("1/") and not found.unit else found
+        return replace(found, unit="/") if "/" in match["first"] and not found.unit else found
     if match["roman"]:
         low, top = (Fraction(number_in_words(end)) for end in (match["roman"], match["roman_to"] or match["roman"]))
         return _with_unit(low, top, match["class"])

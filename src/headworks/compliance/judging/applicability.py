@@ -28,17 +28,22 @@ from headworks.text.quantities import find_quantities
 
 # No earthquake need be computed at this intensity or below.
 _NO_EARTHQUAKE = Comparison("地震烈度", "≤", find_quantities("6度")[0].quantity)
+_ALWAYS_STATED = ("foundation", "soil", "firmness", "climate", "cohesion", "hazard")
 
 
 def _is_a_case(leaf: Comparison | Trait) -> bool:
     return isinstance(leaf, Trait) and traits.is_a_case(leaf)
 
 
+def _is_a_part(leaf: Comparison | Trait) -> bool:
+    return isinstance(leaf, Trait) and traits.is_a_part(leaf)
+
+
 def _is_of_a_known_kind(leaf: Comparison | Trait) -> bool:
     """Whether a report that says nothing of it has truly left it out, and has not merely used other words."""
     if isinstance(leaf, Comparison) or leaf.rivals:
         return True
-    return any(role_of(choice) == "project" for choice in wording(leaf.name).names("choice"))
+    return not set(wording(leaf.name).choices).isdisjoint(_ALWAYS_STATED)
 
 
 @dataclass(frozen=True)
@@ -113,6 +118,17 @@ class Applicability:
             if is_the_limit_s or (own is None and not leaf.rivals and "combination" not in wording(leaf.name).choices):
                 return True
         evidence += [answer.evidence] if own is None and answer.evidence else []
+        # 采用棱体排水时，棱体顶…: that the report has the value shows that it is so.
+        if own is None and value and answer.truth is None and isinstance(leaf, Trait) and not leaf.rivals:
+            own = True if traits.is_shown_by(leaf, wording(rule.subject), value) else None
+        # A table's note eases a limit only for the parts of which the report says so.
+        is_a_note = (
+            rule.table
+            and isinstance(leaf, Trait)
+            and not (leaf.rivals or wording(leaf.name).choices.keys() - {"making"})
+        )
+        if own is None and value and answer.evidence and is_a_note and any(map(_is_a_part, leaves(rule.when))):
+            return answer.truth if set(value.owners[-1:]) & set(wording(answer.evidence.quote).things) else None
         if own is None and value and answer.is_mixed and rule.table:
             return None
         return answer.truth if own is None else own

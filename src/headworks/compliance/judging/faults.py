@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from headworks.compliance.judging.outcome import Outcome
-from headworks.compliance.matching.lookup import Lookup
+from headworks.compliance.matching.lookup import SURE, Lookup
 from headworks.compliance.matching.sought import Sought, subject_of
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Value
 from headworks.compliance.rulebook import StandardClause, StandardRule
+from headworks.compliance.rules import Rule
 from headworks.compliance.terms import is_a_case, vocabulary, wording
+from headworks.conditions.logic import AllOf
 from headworks.graph.model import Evidence, Source
 from headworks.messages import Message
 from headworks.text.quantities import Quantity
@@ -28,11 +30,6 @@ class Fault:
     limit: Source | None = None
 
 
-def _misquoted(clause: StandardClause, entry: StandardRule, quoted: Value, limit: Quantity) -> Fault:
-    message = Message.of("remark.misquoted", quoted=quoted.quantity, limit=limit, clause=clause.number)
-    return Fault(message, clause.number, (quoted.evidence,), entry.cell or entry.source)
-
-
 def _quoted_beside(report: Statements, value: Value) -> list[Value]:
     """The allowable value that follows a value in its row or sentence."""
     group = report.by_group[value.group]
@@ -41,42 +38,52 @@ def _quoted_beside(report: Statements, value: Value) -> list[Value]:
     return [v for v in alike if v.role == "quoted" and not v.base]
 
 
+def _quotations(report: Statements, lookup: Lookup, rule: Rule, outcome: Outcome) -> Iterator[tuple[Value, Quantity]]:
+    """What the report takes a rule's limit to be, and what it is."""
+    addends = [addend for limit in rule.limits for addend in limit]
+    is_constant = len(addends) == 1 and not addends[0].name
+    if is_constant and outcome.value and outcome.verdict in ("pass", "fail"):
+        yield from ((quoted, addends[0].amount) for quoted in _quoted_beside(report, outcome.value))
+    elif is_constant and outcome.reason and outcome.reason.key == "review.only_quoted" and rule.when == AllOf():
+        named = lookup.find(subject_of(rule), "quoted")
+        yield from ((quoted, addends[0].amount) for quoted in named.values if named.chances[quoted] >= SURE)
+    # The 安全加高 that the report added, in the row of the water level that was used.
+    rows = {used.group for used in outcome.used if used.evidence.locator.table}
+    for addend in (addend for addend in addends if addend.label and rows and outcome.verdict == "fail"):
+        taken = lookup.find(Sought(addend.label, addend.amount)).values
+        yield from ((v, addend.amount) for v in taken if v.group in rows and v.quantity.value < addend.amount.value)
+
+
 def _misquotations(report: Statements, lookup: Lookup, judged: Judged) -> Iterator[Fault]:
-    """A quoted value is wrong only if it is right for no rule that it may be meant for."""
+    """A quoted value is wrong only if it is right for no rule that it may be meant for. To forgo an easing is no fault."""
     quotes: dict[Value, list[tuple[StandardClause, StandardRule, Quantity]]] = defaultdict(list)
     for clause, pairs in judged:
         for entry, outcome in pairs:
-            rule, addends = entry.rule, [addend for limit in entry.rule.limits for addend in limit]
-            is_constant = len(addends) == 1 and not addends[0].name
-            if outcome.value and outcome.limit and outcome.verdict in ("pass", "fail") and is_constant:
-                for quoted in _quoted_beside(report, outcome.value):
-                    quotes[quoted].append((clause, entry, outcome.limit))
-            elif is_constant and outcome.reason and outcome.reason.key == "review.only_quoted" and not rule.table:
-                for quoted in lookup.find(subject_of(rule), "quoted").values:
-                    quotes[quoted].append((clause, entry, addends[0].amount))
-            # The 安全加高 that the report added, in the row of the water level that was used.
-            rows = {used.group for used in outcome.used if used.evidence.locator.table}
-            for addend in addends if outcome.verdict == "fail" and rows else ():
-                taken = lookup.find(Sought(addend.label, addend.amount)).values if addend.label else ()
-                for quoted in (v for v in taken if v.group in rows and v.quantity.value < addend.amount.value):
-                    quotes[quoted].append((clause, entry, addend.amount))
-    for quoted, limits in quotes.items():
-        if all(not set(quoted.quantity.ends) <= set(limit.ends) for _, _, limit in limits):
-            yield _misquoted(limits[0][0], limits[0][1], quoted, limits[0][2])
+            for quoted, limit in _quotations(report, lookup, entry.rule, outcome):
+                quotes[quoted].append((clause, entry, limit))
+    faults: dict[Message, Fault] = {}
+    for quoted, meant in quotes.items():
+        clause, entry, limit = meant[0]
+        uneased = [other.rule.limits[0][0].amount for other in clause.rules if entry.cell and other.cell == entry.cell]
+        if all(not set(quoted.quantity.ends) <= set(right.ends) for right in (*(m[2] for m in meant), *uneased)):
+            message = Message.of("remark.misquoted", quoted=quoted.quantity, limit=limit, clause=clause.number)
+            fault = faults.get(message) or Fault(message, clause.number, (), entry.cell or entry.source)
+            faults[message] = replace(fault, evidence=(*fault.evidence, quoted.evidence))
+    yield from faults.values()
 
 
 def _false_claims(report: Statements, judged: Judged) -> Iterator[Fault]:
     said: set[tuple[Evidence, str]] = set()
     for clause, pairs in judged:
-        for _, outcome in pairs:
-            if outcome.verdict != "fail" or outcome.value is None:
-                continue
+        for value, outcome in ((o.value, o) for _, o in pairs if o.verdict == "fail" and o.value):
             rows = [used for used in outcome.used if used.evidence.locator.table]
-            for claim in (c for value in (outcome.value, *rows) if (c := report.claims.get(value.group))):
-                if (claim, clause.number) not in said:
+            for claim in filter(None, (report.claims.get(covered.group) for covered in (value, *rows))):
+                # 保护层均满足要求 claims nothing of the strength in the same table.
+                named = wording(claim.quote).names("property")
+                if (not named or value.head in named or claim == value.evidence) and (claim, clause.number) not in said:
                     said.add((claim, clause.number))
                     message = Message.of("remark.false_claim", working=outcome.working, clause=clause.number)
-                    yield Fault(message, clause.number, (claim, outcome.value.evidence))
+                    yield Fault(message, clause.number, (claim, value.evidence))
 
 
 def _identity(value: Value) -> tuple[object, ...] | None:

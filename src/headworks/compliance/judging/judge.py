@@ -10,7 +10,7 @@ from headworks.compliance.judging.measures import MeasureJudge
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.project import Project
 from headworks.compliance.judging.traits import is_a_part
-from headworks.compliance.matching.lookup import Lookup
+from headworks.compliance.matching.lookup import SURE, Lookup
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.rulebook import StandardRule
 from headworks.compliance.rules import Rule
@@ -102,7 +102,7 @@ def _whatever_holds(judged: list[Judged]) -> Judged:
     """While the branch is unknown, a verdict stands only if each that is left gives it."""
     entry, first = judged[0]
     outcomes = [outcome for _, outcome in judged]
-    if len(judged) > 1 and all(outcome.failed for outcome in outcomes):
+    if len(judged) > 1 and all(outcome.failed and outcome.chance >= SURE for outcome in outcomes):
         return entry, replace(first, verdict="fail", reason=Message.of("review.fails_anyway"))
     # A report that does not give the works' grade lacks it, whatever follows.
     open_ones = (leaf for outcome in outcomes for part in outcome.open for leaf in leaves(part))

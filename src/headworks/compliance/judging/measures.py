@@ -18,7 +18,9 @@ from headworks.text.quantities import in_unit, unit_called
 
 _DENIED = {"≥": "<", ">": "≤", "≤": ">", "<": "≥", "=": "≠"}
 # Below this chance, a value is shown to a person, and is not judged.
-_DOUBT = {"pass": 0.4, "fail": 0.5}
+_DOUBT = {"pass": 0.45, "fail": 0.55}
+# Nor does a value fail if another is this much more likely to be the one meant.
+_LEAD = 0.2
 # A value that is not taken, but has this chance and would fail, keeps the others from passing unseen.
 _SUSPECT = 0.2
 
@@ -83,7 +85,9 @@ class MeasureJudge:
         if applies.truth is False:
             return None
         outcome = applies.applied((self._offset if value.base else self._compared)(rule, operator, value))
-        if min(named.chances[value], outcome.chance) < _DOUBT.get(outcome.verdict, 0):
+        outcome = replace(outcome, chance=min(named.chances[value], outcome.chance))
+        is_second_best = outcome.verdict == "fail" and named.chances[value] < max(named.chances.values()) - _LEAD
+        if is_second_best or outcome.chance < _DOUBT.get(outcome.verdict, 0):
             return replace(outcome, verdict="manual", reason=Message.of("review.doubtful"))
         return outcome
 

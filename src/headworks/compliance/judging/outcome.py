@@ -13,7 +13,7 @@ from headworks.text.quantities import Quantity
 @dataclass(frozen=True)
 class Outcome:
     """`evidence` is the report's, the main one first. `value` and `limit` are what was compared, if anything was,
-    and `used` the values that went into the limit, the least sure of which has that `chance` of being meant.
+    and `used` the values that went into the limit. The least sure of them all has that `chance` of being meant.
 
     `failed` is how the comparison came out, even where an `open` condition keeps that from being the verdict.
     """

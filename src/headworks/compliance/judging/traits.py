@@ -4,11 +4,10 @@ import re
 
 from headworks.compliance.judging.mentions import says
 from headworks.compliance.report.values import Value
-from headworks.compliance.terms import Wording, is_a, role_of, share, vocabulary, wording
+from headworks.compliance.terms import PART_AXIS, Wording, is_a, role_of, share, vocabulary, wording
 from headworks.conditions.logic import Trait, Truth
 
 _CASE_AXIS = re.compile(r"组合|工况|情况|运用条件|case|condition")
-_PART_AXIS = re.compile(r"部位|构件|位置|member|part|location|element")
 # What a trait says is there; the words before only say where.
 _VERB = re.compile(
     r"(?:不|未)?(?:设有|设置|配有|采用|兼作|穿越|跨越|位于|存在|承担|[设为有])(?![计施备])"
@@ -45,8 +44,21 @@ def is_a_case(trait: Trait) -> bool:
 def is_a_part(trait: Trait) -> bool:
     said = wording(trait.name)
     return bool(
-        _PART_AXIS.search(trait.axis) or (said.things and "side" in said.choices and not _VERB.search(said.text))
+        PART_AXIS.search(trait.axis) or (said.things and "side" in said.choices and not _VERB.search(said.text))
     )
+
+
+def is_shown_by(trait: Trait, subject: Wording, value: Value) -> bool:
+    """Whether a trait only says that the rule's subject exists, and the value is of that subject."""
+    said = core(trait)
+    shared = set(said.things) & set(subject.things) or said.pairs & subject.pairs
+    is_of_it = (
+        set(subject.things[-1:]) & {*value.owners, *value.near}
+        or subject.pairs & wording(value.lead_in + value.clause).pairs
+    )
+    return bool(
+        shared and is_of_it and re.match(r"采用|设|配|.*\b(?:used|provided|installed)", trait.name)
+    ) and not any(t.denied for t in said.terms)
 
 
 def _likeness(trait: Trait, features: frozenset[str]) -> float:

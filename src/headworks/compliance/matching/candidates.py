@@ -47,6 +47,7 @@ class Candidates:
             size = v.quantity.value and round(math.log2(abs(v.quantity.value)))
             alike[v.label, v.owners, v.around, v.lead_in, v.role, v.wider, v.base, v.quantity.dimension, size].append(v)
         self.groups = list(alike.values())
+        self._all = whole | frozenset(report.things)
         self._near = [Surroundings(group[0]) for group in self.groups]
         holders, wider, dimensions = (defaultdict[str, list[int]](list) for _ in range(3))
         for n, (value, *_) in enumerate(self.groups):
@@ -92,7 +93,10 @@ class Candidates:
 
     def of(self, sought: Sought) -> tuple[list[list[Value]], Matrix]:
         """Each candidate, and a row of `NAMES` for it."""
-        numbers, found = self._numbers(sought), Clues(sought, self._weight, self._whole)
+        numbers, found = (
+            self._numbers(sought),
+            Clues(sought, self._weight, self._all if sought.of_any_part else self._whole),
+        )
         rows = np.array([found.of(self._near[n]) for n in numbers], np.float32).reshape(-1, len(clues.NAMES))
         rivals = rows[rows[:, _RIVAL[0]] > 0]
         below = rivals[:, _COMPARED].max(axis=0, initial=-1) - rows[:, _COMPARED]

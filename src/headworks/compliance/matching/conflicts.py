@@ -4,7 +4,7 @@ from headworks.compliance.matching.sought import Sought
 from headworks.compliance.report.values import OF_THE_SITE, Value
 from headworks.compliance.terms import is_a, vocabulary, wording
 
-_EXCLUSIVE = ("end", "mode", "side", "opening", "direction", "face")
+_EXCLUSIVE = ("end", "mode", "side", "opening", "direction", "face", "extent")
 # Things that are named beside the one that a value is of: the 板 of a lining, the 钢筋 of a cover.
 _SEE_THROUGH = ("板", "墙", "槽", "筋", "坡", "地面", "水面")
 

@@ -5,18 +5,22 @@ from functools import cached_property
 
 from headworks.compliance.report.values import Role, head_of, role_in
 from headworks.compliance.rules import ONE, Addend, Rule
-from headworks.compliance.terms import Wording, distinct, role_of, wording
-from headworks.conditions.logic import Comparison
+from headworks.compliance.terms import PART_AXIS, Wording, distinct, role_of, wording
+from headworks.conditions.logic import Comparison, Trait, leaves
 from headworks.text.quantities import NUMBER, Quantity
 
 
 @dataclass(frozen=True)
 class Sought:
-    """`like` is an amount of the kind that is wanted. `is_near` if the value should also be of about that size."""
+    """`like` is an amount of the kind that is wanted. `is_near` if the value should also be of about that size.
+
+    `of_any_part` where a table has a limit for each part, and the words name none.
+    """
 
     phrase: str
     like: Quantity | None = None
     is_near: bool = False
+    of_any_part: bool = False
 
     @cached_property
     def said(self) -> Wording:
@@ -63,7 +67,8 @@ def subject_of(rule: Rule) -> Sought:
     names = [wording(addend.name) for addend in addends if addend.name]
     constant = next((addend.amount for addend in addends if not addend.name), None)
     if not names and constant:
-        return Sought(phrase, _rounded(constant), is_near=True)
+        by_part = any(isinstance(leaf, Trait) and PART_AXIS.search(leaf.axis) for leaf in leaves(rule.when))
+        return Sought(phrase, _rounded(constant), is_near=True, of_any_part=by_part)
     is_a_level = any(n.head.name.endswith(("_level", "elevation")) if n.head else "end" in n.choices for n in names)
     if (is_a_level or constant) and not wording(phrase).head:
         phrase += " elevation" if phrase.isascii() else " 高程"

@@ -14,11 +14,11 @@ Role = Literal["design", "existing", "quoted", "deferred", "rejected"]
 """Of the design; of the works before it; a limit or a need that is only quoted; left for later; or dropped."""
 
 _EXISTING = re.compile(
-    r"(?<![平高草还复病按除将与接开持])原(?![因则料理址状地孔断样位土水])|现状|现有|现在|既有|已有|已建|对岸|相接的|(?:加固|改造|改建|治理|处理|除险|整治)前|天然地基(?=[允容]许|承载)(?=.*(?:处理|复合))|(?<![除将与接开在新])[老旧](?![化鹰虎])|实测|推定|可研阶段|工可|方案阶段|曾(?![家庄村])|上一?阶段|灌前|天然(?=透水)"
+    r"(?<![平高草还复病按除将与接开持])原(?![因则料理址状地孔断样位土水])|现状|现有|现在|既有|已有|已建|对岸|相接的|(?:加固|改造|改建|治理|处理|除险|整治)前|天然地基(?=[允容]许|承载)(?=.*(?:处理|复合))|(?<![除将与接开在新])[老旧](?![化鹰虎])|实测|推定|可研阶段|工可|方案阶段|送审稿|(?:初步设计|初设)(?:时|的|中)|曾(?![家庄村])|上一?阶段|灌前|天然(?=透水)"
     r"|\b(?:existing|old|original|currently|current(?! design)|(?:at|the) present|today|now at|instead of|outline design|feasibility|former|(?:the )?19\d\d|superseded|previous|earlier|inspection found)\b"
 )
 _DESIGN = re.compile(
-    r"本次|(?:加固|改造|改建|治理|处理|除险|整治|加培|拆除|加高|重建|培厚)后|新[建做桥闸堤增设]|重建|本阶段|灌后|设计(?![洪流水高])|改[为用建]|现[改将]|拟|(?<!已)(?:[高厚宽长深大增扩升降减改缓做修整]|由.*)[至到](?=$|[\dcfw])|[整降增]为|更换|最终|改做|挖除|凿除"
+    r"本次|(?:加固|改造|改建|治理|处理|除险|整治|加培|拆除|加高|重建|培厚)后|新[建做桥闸堤增设]|重建|本阶段|灌后|设计(?![洪流水高])|改[为用建]|现[改将]|拟|(?<!已)(?:[高厚宽长深大增扩升降减改缓做修整]|由.*)[至到](?=$|[\dcfw])|[整降增高升定]为|后因|更换|最终|改做|挖除|凿除"
     r"|\b(?:will|new|proposed|rebuilt|replace\w*|adopted|design(?! flood)|upgraded|raised|widened|give way)\b"
 )
 _QUOTED = re.compile(

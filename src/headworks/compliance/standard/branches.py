@@ -46,7 +46,8 @@ def _with_kinds_as_conditions(rules: list[Rule]) -> list[Rule]:
     shared = glue.join([*pieces[0][:start], *things, *pieces[0][len(pieces[0]) - end :]])
     # One character is no word: the 淡 of 淡水 keeps what follows it.
     names = [
-        kind if len(kind) > 1 else glue.join(own[start : start + 2]) for kind, own in zip(kinds, pieces, strict=True)
+        kind if len(kind) > 1 else glue.join(own[max(start - 1, 0) : start + 2])
+        for kind, own in zip(kinds, pieces, strict=True)
     ]
     return [
         replace(rule, subject=shared, when=joined(AllOf, [rule.when, Trait(name)])) if kind else rule

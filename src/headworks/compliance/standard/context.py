@@ -37,7 +37,13 @@ def _spelt_out(condition: Condition, earlier: tuple[Condition, ...]) -> Conditio
         return condition
     short = condition.name.removeprefix("其")
     names = (c.name for c in reversed(earlier) if isinstance(c, Comparison) and family(c) == family(condition))
-    return replace(condition, name=next((name for name in names if name.endswith(short)), short))
+    condition = replace(condition, name=next((name for name in names if name.endswith(short)), short))
+    # After 三层及以下, 三层以上 leaves out the three.
+    return (
+        replace(condition, operator=">")
+        if condition.operator == "≥" and replace(condition, operator="≤") in earlier
+        else condition
+    )
 
 
 def _kinds_named(phrase: str) -> list[str]:

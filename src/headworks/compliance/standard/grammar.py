@@ -207,7 +207,9 @@ class _Builder:
         is_close = bool(props) and not _END_OF_PHRASE.search(self._text, props[-1].end, start)
         path = (*self.waiting, *(_around(_path(props), heads) if is_close else (*_path(props), *heads)))
         lead_in = self._text[self._reached : props[0].start if props else start]
-        if not path and _GOES_ON.search(lead_in):
+        if not check.comparison and lead_in == "或" and self.checks:
+            check = replace(check, comparison=self.checks[-1].comparison)
+        if not path and (_GOES_ON.search(lead_in) or ("于" in check.comparison and not self._introduced)):
             path = self._last
         elif (
             props

@@ -197,6 +197,9 @@ def demand(comparison: str, value: str) -> Demand | None:
                 _CHOOSING.sub("", after).replace("与", "或") if _CHOOSING.search(after) else after
             )
         ]
+        # 支承点或交点间长度的1/15 is one length.
+        if len(choices) > 1 and choices[0] and choices[0].name and not wording(choices[0].name).head:
+            choices = [_addend(after)]
         limits = [] if None in choices else [(choice,) for choice in choices if choice]
     if not limits or (operator is None and len(limits[0]) == 1 and limits[0][0].amount == ONE and limits[0][0].name):
         return None
@@ -205,7 +208,7 @@ def demand(comparison: str, value: str) -> Demand | None:
         rest, limits = f"{rest} {first.label}".strip(), [(replace(limit[0], label=""),) for limit in limits]
     operator = operator or ("≥" if len(limits[0]) > 1 else "in" if first.amount.high else "=")
     lenient = (_GREATER if operator in "≤<" else _LESSER).search(after) if _CHOOSING.search(after) else None
-    if not text.isascii() and re.match("[a-zρβ]", rest):
+    if not text.isascii() and re.match(r"\(?\)?[a-zρβ]", rest):
         return None  # The number was only the start of a formula.
     either = bool(lenient) or operator in ("=", "in")
     return Demand(for_dimension(operator, first.amount, text), tuple(limits), either, "", rest, respectively)

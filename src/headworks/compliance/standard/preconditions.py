@@ -61,7 +61,7 @@ def precondition(text: str, name: str = "", unit: Quantity | None = None) -> Con
             parts.append(replace(numeric, name="环境类别"))
         elif numeric and is_measured:
             parts.append(numeric)
-        elif wording(piece).terms:
+        elif wording(piece).terms and piece not in ("一侧", "两侧"):
             parts.append(_traits(_NEAR.sub("near ", piece)))
     return joined(AllOf, parts)
 

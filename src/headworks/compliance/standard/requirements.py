@@ -13,7 +13,7 @@ from headworks.compliance.standard.context import Context, glued
 from headworks.compliance.standard.preconditions import joined
 from headworks.compliance.terms import is_a_measure_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, conjuncts
-from headworks.text.quantities import find_quantities, unit_called
+from headworks.text.quantities import find_quantities, in_unit, unit_called
 
 _FORBIDS = re.compile(r"严禁|禁止|不[得应宜]|\bnot\b")
 _HAS = re.compile(
@@ -66,6 +66,8 @@ def _is_sound(rule: Rule) -> bool:
     if any(amount.unit.islower() and len(amount.dimension) < 5 and not unit_called(amount.unit) for amount in amounts):
         return False
     head = wording(rule.measure()).head
+    if head is None and not rule.property and not rule.subject.isascii() and any(a.unit in ("", "/") for a in amounts):
+        return False
     return head is None or all(is_a_measure_of(head.name, amount) for amount in amounts)
 
 
@@ -98,6 +100,8 @@ def _measured(base: Rule, demand: limits.Demand, subject: str, named: str) -> It
         return
     if first and first.name and not demand.table and demand.operator == "=" and wording(first.name).head is None:
         return
+    if first and not first.name and not first.amount.unit and re.search("百分[率数]", subject + named):
+        demand = replace(demand, limits=((Addend(in_unit(first.amount, unit_called("%"))),),))
     operator = "≥" if is_a_count and demand.operator == "=" else demand.operator
     groups = [demand.limits] if demand.either or not demand.limits else [(limit,) for limit in demand.limits]
     is_one = _OWN_SUM.fullmatch(subject + named) or _RATIO.fullmatch(subject + named)

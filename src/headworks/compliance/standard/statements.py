@@ -19,7 +19,7 @@ _ASIDE = re.compile(
     r" ?[(\[](?:修订|新增|强制性?(?:条文)?|mandatory|(?:参?见|see )?(?:图|第|figure|clause)[^()\[\]]{0,30}(?:\)(?=\]))?)[)\]]"
 )
 # Brackets within a Chinese sentence that only explain: 墩帽(盖梁), (包括受力钢筋). Not a choice, a unit or a formula.
-_GLOSS = re.compile(r"(?<=[一-鿿\d])\((?=[^()]*[一-鿿])(?![^()]*(?:较[大小][者值]|[应宜]))[^()]{1,40}\)")
+_GLOSS = re.compile(r"(?<=[一-鿿\dm])\((?=[^()]*[一-鿿])(?![^()]*(?:较[大小][者值]|[应宜]))[^()]{1,40}\)")
 # English is told from Chinese by being ASCII.
 _PLAIN_IN_ENGLISH = str.maketrans("²³–—“”‘", '23--""\'')
 _SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! |$))+")
@@ -42,7 +42,7 @@ _EMPTY_LEAD_IN = re.compile(r"[尚还并]?[应宜]?(?:符合|满足|按|遵守)(
 PLACE = re.compile(r"(?:范围|区段|区域)内$")
 # 保护层厚度[取钢筋外缘至混凝土表面的距离]，不应小于…
 _HOW_MEASURED = re.compile(
-    r"(?<=[度距量宽高])(?:取|指)[^,;\d]{4,30}(?=,不?[应宜])|(?<=,)(?:按[^,;应宜]{2,40}(?:试件|的规定|计算?)|标准养护\w+),"
+    r"(?<=[度距量宽高])(?:取|指)[^,;\d]{4,30}(?=,不?[应宜])|(?<=,)(?:按[^,;应宜]{2,40}(?:试件|的规定|计算?)|标准养护\w+|(?:其中|此处|式中)?[a-z]\w?为[^,;应宜\d]{2,20}),"
 )
 
 
@@ -98,6 +98,8 @@ def segments(sentence: str) -> Iterator[tuple[int, int, str]]:
 def requires(segment: str, is_under_way: bool) -> bool:
     """Whether a segment is a requirement. Once one is under way, 间距不大于100mm needs no 应 of its own."""
     if MODAL.search(segment) or RELAXATION.search(segment):
+        return True
+    if is_under_way and re.fullmatch(r"对于?[^时]+不[大小]于[^的时]*\d[^时]*", segment):
         return True
     if CONDITION.search(segment) or PLACE.search(segment):
         return False

@@ -33,7 +33,7 @@ _EMBEDDED = re.compile(
     r"|(?P<otherwise>其[余他它](?:情况|地区|部位|路段|河段)?)|(?P<classes>(?:[\dⅠ-Ⅹ一二三四五]{1,2}[级等类]?[、~至和及或])*[\dⅠ-Ⅹ一二三四五][级等类](?:及?以[上下])?)(?!马道|配)"
     r"|\b(?P<english>(?:in|under|for|during) (?:the |all )?[a-z -]{2,30}? (?:cases?|conditions?|areas?|zones?))"
     r"|\b(?P<that>(?:that|which|whose|with) .*|(?:over|(?:more|less|higher|longer|wider|deeper) than|exceeding) \d.*)"
-    r"|(?:当|对于)(?P<late>[^的]{2,20}?)(?:时|$)"
+    r"|(?:当|对于|(?<![相绝面])对(?![称应接]))(?P<late>[^的]{2,20}?)(?:时|$)"
     r"|(?P<of_a_class>\bclass \d(?: or class \d)*)"
 )
 
