@@ -2,8 +2,9 @@
 
 uv run python -m benchmarks.review_speed
 
-The standards are the fictional ones under training/reviews. The report is their reports, one after another, repeated
-with other numbers and names until it has 300 pages of 700 Chinese characters (or 1,800 letters).
+The standards are the fictional ones under training/reviews. A page is 700 Chinese characters, or 1,800 letters.
+"One trade" repeats the eight reports on sluices and levees with other numbers. "Mixed" strings together reports of
+every trade and both languages, so that no sentence comes twice; no real report is so dense in values.
 """
 
 import json
@@ -20,8 +21,11 @@ FOLDERS = sorted((Path(__file__).parents[1] / "training/reviews").glob("*/"))
 PAGES, RULES, ROUNDS = 300, 2000, 3
 
 
-def report(pages):
-    texts = [path.read_text(encoding="utf-8") for folder in FOLDERS for path in sorted(folder.glob("report-*.md"))]
+ONE_TRADE = ("intake-sluice", "tidal-gate", "flood-levee", "river-levee")
+
+
+def report(pages, folders=FOLDERS):
+    texts = [path.read_text(encoding="utf-8") for folder in folders for path in sorted(folder.glob("report-*.md"))]
     random.Random(1).shuffle(texts)
     parts, filled = [], 0
     for n, text in enumerate(cycle(texts)):
@@ -40,16 +44,15 @@ def main():
                 (standard := Path(folder, f"{case.name}.md")).write_bytes((case / "standard.md").read_bytes())
                 measured(*command, "ingest", standard, "--as", "standard")
                 rules = json.loads(subprocess.check_output([*command, "status", "--json"]))["entities"]["rule"]
-        long, short = Path(folder, "long.md"), Path(folder, "short.md")
-        long.write_text(report(PAGES), encoding="utf-8")
-        short.write_text(report(PAGES // 10), encoding="utf-8")
-        rounds = []
-        for _ in range(ROUNDS):
-            (seconds, megabytes), (tenth, _) = (measured(*command, "review", path, "--json") for path in (long, short))
-            rounds.append(
-                {"300 pages, s": seconds, "300 pages, MB": megabytes, "30 pages, s": tenth, "ratio": seconds / tenth}
-            )
-    print(f"{rules} rules", *(f"{name}: {value:.1f}" for name, value in medians(rounds).items()), sep="\n")
+        print(f"{rules} rules")
+        for name, folders in (("one trade", [f for f in FOLDERS if f.name in ONE_TRADE]), ("mixed", FOLDERS)):
+            long, short, rounds = Path(folder, "long.md"), Path(folder, "short.md"), []
+            long.write_text(report(PAGES, folders), encoding="utf-8")
+            short.write_text(report(PAGES // 10, folders), encoding="utf-8")
+            for _ in range(ROUNDS):
+                (seconds, memory), (tenth, _) = (measured(*command, "review", path, "--json") for path in (long, short))
+                rounds.append({"300 pages, s": seconds, "MB": memory, "30 pages, s": tenth, "ratio": seconds / tenth})
+            print(name, {figure: round(value, 1) for figure, value in medians(rounds).items()})
 
 
 if __name__ == "__main__":

@@ -30,7 +30,7 @@ from headworks.text.quantities import CLASSES, Quantity, find_quantities
 ROOT = Path(__file__).parents[1]
 FOLDERS = sorted((ROOT / "training/reviews").glob("*/"))
 MODEL = ROOT / "src/headworks/compliance/data/matcher.json"
-DEPTH, TREES = 5, 200
+DEPTH, TREES = 5, 360
 # Clues that can only count one way. Saying so keeps the model from learning the quirks of these few documents.
 FOR = re.compile("^same|^thing i|agrees$|^(letters|pairs|tail) in|its$")
 AGAINST = re.compile("best$|not asked for|^other|^temporary")
@@ -129,7 +129,7 @@ def as_heaps(model):
 
 def trained(batches):
     rows, meant, weights = (np.concatenate([batch[n] for batch in batches]) for n in range(3))
-    settings = {"learning_rate": 0.06, "min_samples_leaf": 20, "l2_regularization": 3, "max_features": 0.3}
+    settings = {"learning_rate": 0.04, "min_samples_leaf": 20, "l2_regularization": 3, "max_features": 0.15}
     settings["monotonic_cst"] = [-1 if AGAINST.search(name) else 1 if FOR.search(name) else 0 for name in NAMES]
     model = HistGradientBoostingClassifier(
         max_iter=TREES, max_depth=DEPTH, early_stopping=False, random_state=1, **settings

@@ -1,5 +1,6 @@
 """The `headworks` command."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +28,8 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     use_utf8()
+    # Reading makes millions of small objects and few cycles; looking for those takes a fifth of the time.
+    gc.set_threshold(200_000)
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()

@@ -58,7 +58,7 @@ class ProjectCondition:
 
 @dataclass(frozen=True)
 class Review:
-    """`counts` are of findings. `clauses` counts clauses, each by its worst finding. `original` is the report's bytes."""
+    """`counts` are of findings. `clauses` counts each clause by its worst finding. `original` is the report."""
 
     report: str
     standards: tuple[str, ...]

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, lru_cache
 from itertools import pairwise
-from typing import Literal, NamedTuple
+from operator import itemgetter
+from typing import Literal, NamedTuple, cast
 
 from headworks.text import knowledge
 from headworks.text.folding import fold
@@ -18,6 +19,7 @@ Kind = Literal["thing", "property", "choice", "word", "numeral"]
 _RUN = re.compile(r"[一-鿿]+|[a-z]{2,}|[Ⅰ-Ⅹ]")
 # A table's header, above keys that are parts of the works.
 PART_AXIS = re.compile(r"部位|构件|位置|member|part|location|element")
+_BETWEEN_CLAUSES = re.compile("([,;])")
 _UNIT = re.compile(r"[一-鿿Ⅰ-Ⅹ]|[a-z]+")
 _NUMERALS = {word: numeral for words in ("1234", "一二三四") for word, numeral in zip(words, "ⅠⅡⅢⅣ", strict=True)}
 _NUMERALS |= {"ii": "Ⅱ", "i": "Ⅰ"}
@@ -27,12 +29,15 @@ _NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺�
 # A negation reaches to the end of its phrase. 不小于 and 不透水 deny nothing.
 _NEGATION = re.compile(
     r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜])|(?<![有])无(?![压缝黏粘冰论砂纺铰])|取消|免设|缺少"
-    r"|非(?![常溢])|严?禁[止用]|严禁|杜绝|\b(?:no|not|non|without|neither|nor|never|free of)\b(?! (?:less|more|exceed|\w+er than))"
+    r"|非(?![常溢])|严?禁[止用]|严禁|杜绝"
+    r"|\b(?:no|not|non|without|neither|nor|never|free of|clear of)\b(?! (?:less|more|exceed|\w+er than))"
 )
 # 排水井不再设置; a table's row that ends in 无
 _DENIED_AFTERWARDS = re.compile(
-    r"(?:[不未][再另予]?(?:设置?|做|配置?|采用|保留)|取消|, [无否]|, 不设.*|\bnone|\bnot? (?:be )?(?:provided|used|required|proposed|fitted|needed))[ ,]*$"
+    r"(?:[不未][再另予]?(?:设置?|做|配置?|采用|保留)|取消|, [无否]|, 不设.*|\bnone"
+    r"|\bnot? (?:be )?(?:provided|used|required|proposed|fitted|installed|needed))[ ,]*$"
 )
+_DENIED_TOO = re.compile(r"(?: [a-z]+){0,2} n?or ")
 _END_OF_A_NEGATION = re.compile(r"[,;。.]|但|而|改|只|仅|\bbut\b")
 
 
@@ -91,9 +96,7 @@ class Vocabulary:
             )
             entries |= {f"choice:{name}:{n}": _with_plurals(option) for n, option in enumerate(entry["options"])}
         self.words = Phrases(entries)
-        self.same = {fold(w): fold(name) for name, entry in data["same"].items() for w in _with_plurals(entry)}
-        self.same |= {name: name for name in self.same.values()}
-        self.same_pattern = _any_of(self.same)
+        self.same = Phrases({fold(name): [name, *_with_plurals(entry)] for name, entry in data["same"].items()})
         self.kinds_of = {name: _with_plurals(entry) for name, entry in data["kinds_of"].items()}
         things, properties = data["thing_endings"], data["property_endings"]
         self.unlisted = re.compile(
@@ -165,8 +168,8 @@ class Wording:
 
     @cached_property
     def _units(self) -> list[tuple[int, int, str]]:
-        spans = sorted({(term.start, term.end) for term in self.terms})
-        return [(*unit.span(), _stem(unit[0])) for span in spans for unit in _UNIT.finditer(self.text, *span)]
+        inside = {at for term in self.terms for at in range(term.start, term.end)}
+        return [(*unit.span(), _stem(unit[0])) for unit in _UNIT.finditer(self.text) if unit.start() in inside]
 
     @cached_property
     def letters(self) -> frozenset[str]:
@@ -186,6 +189,7 @@ class Wording:
 _WHEN = re.compile(r" ?(?:时|下(?!游|限)|情况|工况|挡水|泄水|稳定渗流)")
 
 
+@lru_cache(maxsize=1 << 14)
 def _stem(word: str) -> str:
     return re.sub("(?<=...)(?:ing|ed|es|s|e)$", "", word) if len(word) > 3 else word
 
@@ -203,30 +207,65 @@ def _unlisted(run: re.Match[str]) -> Iterator[Term]:
     yield from (Term("word", word[n], start + n, start + n + 1) for n in range(at, len(word)))
 
 
-@lru_cache(maxsize=1 << 16)
-def wording(phrase: str) -> Wording:
-    """
-    >>> said = wording("消力池底板的最小厚度")
-    >>> said.things, said.head.name, list(said.choices)
-    (('消力池', '底板'), 'thickness', ['extreme'])
-    """
-    known = vocabulary()
-    text = known.same_pattern.sub(lambda found: known.same[found[0]], fold(phrase))
-    text = _NUMBERED_CASE.sub(lambda found: _NUMERALS[found[1]], text)
+@lru_cache(maxsize=1 << 12)
+def _kinds(labels: frozenset[str]) -> list[tuple[Kind, str]]:
+    named = (label.partition(":") for label in sorted(labels) if label != "filler:")
+    return [(cast("Kind", kind), name) for kind, _, name in named]
+
+
+def _with_standard_names(text: str) -> str:
+    known, parts, at = vocabulary(), [], 0
+    for start, end, labels in known.same.find_longest_first(text):
+        parts += [text[at:start], min(labels)]
+        at = end
+    return _NUMBERED_CASE.sub(lambda found: _NUMERALS[found[1]], "".join(parts) + text[at:])
+
+
+def _of_one_clause(phrase: str) -> Wording:
+    text = _with_standard_names(phrase)
     terms, rest = list[Term](), list(text)
-    for start, end, labels in known.words.find_longest_first(text):
+    for start, end, labels in vocabulary().words.find_longest_first(text):
         rest[start:end] = " " * (end - start)
-        for kind, _, name in (label.partition(":") for label in sorted(labels) if label != "filler:"):
-            terms.append(Term(kind, name, start, end))  # type: ignore[arg-type]
-    denied = [range(len(text))] if _DENIED_AFTERWARDS.search(text) else []
+        for kind, name in _kinds(labels):
+            terms.append(Term(kind, name, start, end))
+    denied = []
     for negation in _NEGATION.finditer(text):
         if not any(term.start <= negation.start() < term.end for term in terms):
             stop = _END_OF_A_NEGATION.search(text, negation.end())
             denied.append(range(negation.end(), stop.start() if stop else len(text)))
             rest[negation.start() : negation.end()] = " " * len(negation[0])
-    terms += [term for run in _RUN.finditer("".join(rest)) for term in _unlisted(run)]
-    marked = (term._replace(denied=any(term.start in span for span in denied)) if denied else term for term in terms)
-    return Wording(text, tuple(sorted(marked, key=lambda term: term.start)))
+    for run in _RUN.finditer("".join(rest)):
+        terms += _unlisted(run)
+    if denied:
+        terms = [term._replace(denied=any(term.start in span for span in denied)) for term in terms]
+    return Wording(text, tuple(sorted(terms, key=itemgetter(2))))
+
+
+@lru_cache(maxsize=1 << 17)
+def wording(phrase: str) -> Wording:
+    """A sentence is put together from its clauses, each of which is read only once.
+
+    >>> said = wording("消力池底板的最小厚度")
+    >>> said.things, said.head.name, list(said.choices)
+    (('消力池', '底板'), 'thickness', ['extreme'])
+    """
+    folded = fold(phrase)
+    clauses = _BETWEEN_CLAUSES.split(folded)
+    if len(clauses) == 1:
+        said = _of_one_clause(folded)
+    else:
+        text, terms = "", list[Term]()
+        for n, piece in enumerate(clauses):
+            if n % 2 == 0:
+                own, at = wording(piece), len(text)
+                # "No clay, peat or rubble is used."
+                goes_on = bool(terms) and terms[-1].denied and _DENIED_TOO.match(piece) is not None
+                terms += [Term(kind, name, a + at, b + at, no or goes_on) for kind, name, a, b, no in own.terms]
+            text += piece if n % 2 else own.text
+        said = Wording(text, tuple(terms))
+    if _DENIED_AFTERWARDS.search(said.text, max(len(said.text) - 40, 0)):
+        return Wording(said.text, tuple(term._replace(denied=True) for term in said.terms))
+    return said
 
 
 def is_a_case(term: Term) -> bool:
@@ -249,6 +288,7 @@ def property_measured_in(amount: Quantity) -> str:
     return vocabulary().names[names[0]] if len(names) == 1 else ""
 
 
+@lru_cache(maxsize=1 << 16)
 def is_a(thing: str, kind: str) -> bool:
     """盖梁 is a 梁, and 钢管 a 管; but 底板 is no 顶板."""
     if thing in vocabulary().members.get(kind, ()):

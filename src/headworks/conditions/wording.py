@@ -9,14 +9,19 @@ from headworks.text.folding import fold
 from headworks.text.quantities import CLASSES, Quantity, WrittenQuantity, find_quantities, in_unit
 
 _MORE = "大于|高于|多于|超过|超出|长于|厚于|宽于|深于|陡于|"
-_MORE += r"\b(?:exceeds?|exceeding|over|above|(?:more|greater|higher|larger|longer|thicker|wider|deeper|taller|steeper) than)\b"
+_MORE += (
+    r"\b(?:exceeds?|exceeding|over|above"
+    r"|(?:more|greater|higher|larger|longer|thicker|wider|deeper|taller|steeper) than)\b"
+)
 _LESS = "小于|低于|少于|短于|薄于|窄于|浅于|缓于|不足|"
 _LESS += r"\b(?:under|below|(?:less|lower|smaller|shorter|thinner|narrower|shallower|fewer|flatter) than)\b"
 _OR_EQUAL = "或?等于| or equal to"
 # 不小于, 大于或等于, ≥, "at least"; 不应小于 once its 应 is gone
 BEFORE = re.compile(
-    rf"(?P<ge>≥|>=|⩾|至少|达到|at least|a minimum of|equal or exceed|等于或(?:{_MORE})|(?:{_MORE})(?:{_OR_EQUAL})|(?:不|未|not? )(?:be )?(?:{_LESS}))"
-    rf"|(?P<le>≤|<=|⩽|至多|最多|at most|up to(?: and including)?|within|a maximum of|等于或(?:{_LESS})|(?:{_LESS})(?:{_OR_EQUAL})|(?:不|未|not? )(?:be )?(?:{_MORE}))"
+    rf"(?P<ge>≥|>=|⩾|至少|达到|at least|a minimum of|equal or exceed|等于或(?:{_MORE})"
+    rf"|(?:{_MORE})(?:{_OR_EQUAL})|(?:不|未|not? )(?:be )?(?:{_LESS}))"
+    r"|(?P<le>≤|<=|⩽|至多|最多|at most|up to(?: and including)?|within|a maximum of"
+    rf"|等于或(?:{_LESS})|(?:{_LESS})(?:{_OR_EQUAL})|(?:不|未|not? )(?:be )?(?:{_MORE}))"
     rf"|(?P<gt>>|{_MORE})|(?P<lt><|{_LESS})"
 )
 # 以上 includes its number. 以下 does not, unless it is 及以下.

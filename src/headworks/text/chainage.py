@@ -17,7 +17,8 @@ _POINT = re.compile(
 _SPOKEN_POINT = re.compile(rf"(?P<k>k)?(?<!{IN_WORDS})(?P<km>{IN_WORDS}{{1,7}})(?:加|公里加?)(?P<m>{IN_WORDS}{{1,5}})")
 # K15.5, 桩号15.5公里
 _DECIMAL_POINT = re.compile(
-    r"(?:(?<![a-z])(?:km ?|k)|(?<=桩号)|(?<![\d.游约离])(?=[\d.]{3,9}公里处))(?P<km>\d{1,5})\.(?P<m>\d{1,3})(?![\d+]|\.\d)"
+    r"(?:(?<![a-z])(?:km ?|k)|(?<=桩号)"
+    r"|(?<![\d.游约离])(?=[\d.]{3,9}公里处))(?P<km>\d{1,5})\.(?P<m>\d{1,3})(?![\d+]|\.\d)"
 )
 # What joins the two ends of a stretch: ～, ~~, -, 至, 到, to
 _UNTIL = re.compile(r"[米m]? {0,3}(?:[~\-—–]{1,3}|至|到|to) {0,3}")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from itertools import product
 from string import ascii_letters
 from typing import NamedTuple
@@ -54,6 +55,10 @@ class Phrases:
             lengths[phrase[0]].add(len(phrase))
         self._lengths = {first: sorted(sizes, reverse=True) for first, sizes in lengths.items()}
 
+    @cached_property
+    def _openings(self) -> frozenset[str]:
+        return frozenset(phrase[:end] for phrase in self._labels for end in range(1, len(phrase) + 1))
+
     def _starting_at(self, folded: str, start: int) -> Iterator[Phrase]:
         for length in self._lengths.get(folded[start], ()):
             end = start + length
@@ -84,11 +89,22 @@ class Phrases:
     def find_longest_first(self, text: str) -> list[Phrase]:
         """Where matches overlap, the longer is read, even if it starts later: 一点[反应都没有], not 一[点反]应."""
         folded, taken, found = fold(text), set[int](), []
-        matches = [phrase for at in range(len(folded)) for phrase in self._starting_at(folded, at)]
-        for phrase in sorted(matches, key=lambda phrase: phrase.start - phrase.end):
-            if taken.isdisjoint(span := range(phrase.start, phrase.end)):
+        labels, openings, size = self._labels, self._openings, len(folded)
+        matches = []
+        for at, piece in enumerate(folded):
+            # Shortest first, for as long as some phrase goes on like this.
+            if piece not in openings or (piece in ascii_letters and at and folded[at - 1] in ascii_letters):
+                continue
+            end = at + 1
+            while piece in openings and end <= size:
+                if piece in labels and not (piece[-1] in ascii_letters and inside_word(folded, end)):
+                    matches.append((at - end, at, piece))
+                end += 1
+                piece = folded[at:end]
+        for length, at, piece in sorted(matches):
+            if taken.isdisjoint(span := range(at, at - length)):
                 taken.update(span)
-                found.append(phrase)
+                found.append(Phrase(at, at - length, frozenset(labels[piece])))
         return sorted(found)
 
     def labels_in(self, text: str) -> frozenset[str]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from headworks.text import knowledge
@@ -56,6 +56,10 @@ class Quantity:
         )
 
     def __str__(self) -> str:
+        return self._text
+
+    @cached_property
+    def _text(self) -> str:
         ends = dict.fromkeys(self.ends)
         if self._one(self.value):
             return "～".join(map(self._one, ends))
@@ -118,7 +122,8 @@ def _pattern() -> re.Pattern[str]:
         r"|(?:(?<![a-z\d])|(?<=\d)(?=[fwp]\d))(?P<grade>[cfwmp]|mu)(?P<mark>\d{1,4}(?:\.5)?)(?:/\d\d)?(?![\d.]*\d|[a-eg-oq-vx-z]|[fwp](?!\d))"
         r"|(?<![\d.])(?P<feet>\d{1,3}) ?(?:ft|feet) (?P<inches>\d{1,2}) ?in(?:ches)?\b"
         rf"|(?:(?<![a-z\d.])|(?<=dn))(?P<sign>(?<![\d)%a-z一-鿿])-|(?<=[温程为至位于在达取])-)?(?P<first>{_ONE})"
-        rf"(?: ?(?:{unit})?{_UNTIL}\+?(?P<last>{_ONE}))?(?P<myriads>万|亿)?[ -]?(?P<unit>{unit}|(?<=\d)[a-z]{{1,4}}(?:/[a-z]+\d?)?\b)?"
+        rf"(?: ?(?:{unit})?{_UNTIL}\+?(?P<last>{_ONE}))?(?P<myriads>万"
+        rf"|亿)?[ -]?(?P<unit>{unit}|(?<=\d)[a-z]{{1,4}}(?:/[a-z]+\d?)?\b)?"
         rf"|(?<![a-z第])(?P<roman>{ROMAN})(?:{_UNTIL}(?P<roman_to>{ROMAN}))? ?(?P<class>[级等类度])"
         rf"|(?<![第同统唯每任])(?P<words>{IN_WORDS}{{1,5}}|[单双](?=[层排回]))(?P<counted>{counted})|(?P<half>一半|\bhalf\b)"
         rf"|\b(?P<english>{'|'.join(ENGLISH_NUMBERS)})\b[ -]?(?P<english_unit>{unit})?"

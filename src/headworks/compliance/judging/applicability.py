@@ -71,9 +71,9 @@ class Applies:
         return replace(outcome, verdict="missing", reason=Message.of(key, condition=said), open=self.open)
 
 
-def _kinds(rule: Rule) -> Iterator[tuple[list[Term], str]]:
-    """The 矩形 of 矩形槽身, with its thing. 混凝土或砌石 are one list. In 闸墩混凝土, the concrete is no kind of pier."""
-    said = wording(rule.subject)
+def _kinds(subject: str) -> Iterator[tuple[list[Term], str]]:
+    """The 矩形 of 矩形槽身, with its thing. 混凝土或砌石 are one list; 闸墩混凝土 is no kind of pier."""
+    said = wording(subject)
     terms = [term for term in said.terms if term.kind == "choice" and role_of(term.name) == "kind"]
     for name in dict.fromkeys(set_of(term.name) for term in terms):
         own = [term for term in terms if set_of(term.name) == name]
@@ -86,6 +86,8 @@ def _kinds(rule: Rule) -> Iterator[tuple[list[Term], str]]:
 class Applicability:
     def __init__(self, project: Project) -> None:
         self._project = project
+        # By identity: a rule is costly to hash, and is asked about once for each value.
+        self._answers: dict[tuple[int, int], Answer] = {}
         self.asked: dict[Comparison | Trait, Answer] = {}
 
     @staticmethod
@@ -107,7 +109,9 @@ class Applicability:
         return answer
 
     def _truth(self, leaf: Comparison | Trait, rule: Rule, value: Value | None, evidence: list[Evidence]) -> Truth:
-        answer, own = self._of_project(leaf, rule), None
+        if (key := (id(leaf), id(rule))) not in self._answers:
+            self._answers[key] = self._of_project(leaf, rule)
+        answer, own = self._answers[key], None
         if value and (answer.truth is None or answer.evidence):
             own = self._project.beside(leaf, value) if isinstance(leaf, Comparison) else traits.of_a_value(leaf, value)
         if isinstance(leaf, Trait) and traits.is_a_case(leaf):
@@ -134,7 +138,7 @@ class Applicability:
         return answer.truth if own is None else own
 
     def _other_kind(self, rule: Rule, value: Value | None) -> Applies | None:
-        for terms, thing in _kinds(rule):
+        for terms, thing in _kinds(rule.subject) if wording(rule.subject).choices else ():
             choices, name = {term.name for term in terms}, set_of(terms[0].name)
             near = (wording(text).choices.get(name) for text in ((value.label, value.around) if value else ()))
             answers = [self._project.kind(choice, thing) for choice in sorted(choices)]

@@ -1,30 +1,45 @@
 """A limit worked out from the report's values, and a value compared with it, exactly."""
 
+from bisect import bisect
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from itertools import islice, product
+from operator import attrgetter
 
-from headworks.compliance.matching.lookup import SURE, Lookup
-from headworks.compliance.matching.sought import addend_of
+from headworks.compliance.matching.lookup import LIKELY, SURE, Lookup
+from headworks.compliance.matching.sought import Sought, addend_of
+from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Value
 from headworks.compliance.rules import ONE, Addend, Limit, sum_as_text
 from headworks.compliance.terms import is_a_case, wording
 from headworks.conditions.logic import Operator, Truth, compare
 from headworks.text.quantities import Quantity
 
-_MOST_READINGS = 64
+# With more ways than this to work out a limit, none is taken.
+MOST_READINGS = 8
+# In a long report, only this many values on each side are near enough to go with one.
+_NEAREST = 10
 _MUCH_LESS_LIKELY = 0.2
 _FLOODS = {"design_flood_level": "flood:0", "check_flood_level": "flood:1"}
 
 
 @dataclass(frozen=True)
 class Worked:
-    """One reading of a limit: its total, the sum as text, and the report's values that went into it."""
+    """One reading of a limit: its total, and each addend with the report's value for it, if it needs one."""
 
     total: Quantity
-    text: str
-    used: tuple[Value, ...]
+    terms: tuple[tuple[Addend, Value | None], ...]
     chance: float
+
+    @property
+    def used(self) -> tuple[Value, ...]:
+        return tuple(value for _, value in self.terms if value)
+
+    @property
+    def text(self) -> str:
+        """The sum in figures."""
+        return sum_as_text(replace(a, name=str(value.quantity)) if value else a.amount for a, value in self.terms)
 
 
 def added(first: Quantity, second: Quantity) -> Quantity | None:
@@ -35,6 +50,8 @@ def added(first: Quantity, second: Quantity) -> Quantity | None:
 
 
 def _multiplied(factor: Quantity, amount: Quantity) -> Quantity:
+    if factor == ONE:
+        return amount
     low, high = (a * b for a, b in zip(factor.ends, amount.ends, strict=True))
     return replace(amount, value=low, high=None if high == low else high)
 
@@ -48,6 +65,7 @@ def meets(value: Quantity, bound: Operator | None, operator: Operator, limit: Qu
     return compare(value, "≥" if bound == operator == ">" else "≤" if bound == operator == "<" else operator, limit)
 
 
+@lru_cache(maxsize=1 << 14)
 def _cases(value: Value) -> frozenset[str]:
     """The load cases and water levels that a value's own words speak of."""
     terms = (term for text in (value.label, value.around) for term in wording(text).terms)
@@ -68,36 +86,37 @@ def _ties(value: Value, anchor: Value) -> tuple[bool, ...]:
 
 
 class Arithmetic:
-    def __init__(self, lookup: Lookup) -> None:
-        self._lookup = lookup
+    def __init__(self, report: Statements, lookup: Lookup) -> None:
+        self._report, self._lookup, self._ordered = report, lookup, cache(self._in_order)
         self._chances: dict[Value, float] = {}
+
+    def _in_order(self, sought: Sought, levels: frozenset[str]) -> list[Value]:
+        """The values with a name that go with some water levels: the 浪高 at the 正常蓄水位."""
+        found = sorted((v for v in self._lookup.find(sought).values if not v.base), key=attrgetter("group"))
+        if not levels or sought.head in levels:
+            return found
+        levels |= {_FLOODS[level] for level in levels if level in _FLOODS}
+        of_no_level = [v for v in found if not any(case.endswith("_level") or "flood" in case for case in _cases(v))]
+        return [value for value in found if _cases(value) & levels] or of_no_level
 
     def _closest(self, addend: Addend, like: Quantity, anchors: Sequence[Value], levels: frozenset[str]) -> list[Value]:
         """Of the values with a name, those in the same row, or else of the same case, or else of the same thing."""
-        named = self._lookup.find(addend_of(addend, like))
-        rows = {anchor.group for anchor in anchors if anchor.evidence.locator.table}
-        beside = [v for v in named.also if v.group in rows and all(other.group != v.group for other in named.values)]
-        found = [v for v in (*named.values, *beside) if not v.base and v not in anchors]
-        own_level = (head := wording(addend.name).head) is not None and head.name in levels
-        if levels and not own_level:
-            levels |= {_FLOODS[level] for level in levels if level in _FLOODS}
-            found = [v for v in found if _cases(v) & levels] or [
-                v for v in found if not any(c.endswith("_level") or "flood" in c for c in _cases(v))
-            ]
-        for anchor in anchors:
+        sought = addend_of(addend, like)
+        named, ordered = self._lookup.find(sought), self._ordered(sought, levels)
+        at = bisect(ordered, anchors[0].group, key=attrgetter("group"))
+        found = [value for value in ordered[max(at - _NEAREST, 0) : at + _NEAREST] if value not in anchors]
+        rows = {a.group for a in anchors if a.evidence.locator.table} - {value.group for value in found}
+        beside = [v for row in sorted(rows) for v in self._report.by_group[row] if v in named.chances]
+        beside = [v for v in beside if v not in anchors and not v.base and (not levels or named.chances[v] < LIKELY)]
+        found += beside
+        for anchor in anchors if len(found) > 1 else ():
             ties = [_ties(value, anchor) for value in found]
-            found = [value for value, own in zip(found, ties, strict=True) if own == max(ties)]
+            closest = max(ties, default=())
+            found = [value for value, own in zip(found, ties, strict=True) if own == closest]
         self._chances |= {value: max(named.chances[value], SURE * (value in beside)) for value in found}
         best = max((named.chances[value] for value in found), default=0)
         found = [value for value in found if named.chances[value] > best - _MUCH_LESS_LIKELY]
         return list({value.quantity: value for value in reversed(found)}.values())
-
-    def _term(self, addend: Addend, value: Value | None) -> tuple[Quantity, str]:
-        if value is None:
-            return addend.amount, str(addend.amount)
-        text = str(value.quantity) if addend.amount == ONE else f"{addend.amount} × {value.quantity}"
-        amount = _multiplied(addend.amount, value.quantity)
-        return amount, str(amount) if addend.amount.value == -1 else text
 
     def readings(self, limit: Limit, value: Value) -> tuple[list[Worked], list[str]]:
         """Each way to work out a limit for a value; or the names that the report has no value for."""
@@ -114,14 +133,14 @@ class Arithmetic:
         return list(self._sums(limit, choices)), lacking
 
     def _sums(self, limit: Limit, choices: Sequence[Sequence[Value | None]]) -> Iterator[Worked]:
-        for chosen in islice(product(*choices), _MOST_READINGS):
-            terms = [self._term(addend, value) for addend, value in zip(limit, chosen, strict=True)]
-            total: Quantity | None = terms[0][0]
-            for amount, _ in terms[1:]:
+        for chosen in islice(product(*choices), MOST_READINGS + 1):
+            terms = tuple(zip(limit, chosen, strict=True))
+            first, *others = (_multiplied(a.amount, value.quantity) if value else a.amount for a, value in terms)
+            total: Quantity | None = first
+            for amount in others:
                 total = total and added(total, amount)
             if total:
-                chance = min((self._chances[value] for value in chosen if value), default=1.0)
-                yield Worked(total, sum_as_text(text for _, text in terms), tuple(filter(None, chosen)), chance)
+                yield Worked(total, terms, min((self._chances[value] for value in chosen if value), default=1.0))
 
     def as_a_multiple(self, value: Value) -> Value | None:
         """按堤高的4%, as a length."""

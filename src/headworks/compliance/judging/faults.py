@@ -55,7 +55,7 @@ def _quotations(report: Statements, lookup: Lookup, rule: Rule, outcome: Outcome
 
 
 def _misquotations(report: Statements, lookup: Lookup, judged: Judged) -> Iterator[Fault]:
-    """A quoted value is wrong only if it is right for no rule that it may be meant for. To forgo an easing is no fault."""
+    """A quoted value is wrong only if it is right for no rule that it may be meant for, eased or not."""
     quotes: dict[Value, list[tuple[StandardClause, StandardRule, Quantity]]] = defaultdict(list)
     for clause, pairs in judged:
         for entry, outcome in pairs:

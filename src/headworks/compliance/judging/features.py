@@ -16,7 +16,8 @@ from headworks.messages import Message
 # What is done with a thing that is not used.
 _GOT_RID_OF = re.compile(
     r"清除|挖除|剔除|弃|运[往出走至]|外运|不[得上用予]|严禁|禁[止用]|换填|拆除|砍|伐"
-    r"|\b(?:removed|carted|stripped|disposed|spoil|off site|excavated|dug out|replaced|felled|cleared|excluded|prohibited)\b"
+    r"|\b(?:removed|carted|stripped|disposed|spoil|off site|excavated"
+    r"|dug out|replaced|felled|cleared|excluded|prohibited)\b"
 )
 _FILLING = re.compile(r"填|筑|土料|料场|加培|\b(?:\w*fill\w*)\b")
 # Words that say what something is made of.

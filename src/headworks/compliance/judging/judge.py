@@ -26,7 +26,7 @@ class Judge:
         whole = report.whole_under(standards)
         self.lookup = Lookup(report, whole)
         self.applicability = Applicability(Project(report, self.lookup, given))
-        self._measures = MeasureJudge(self.lookup, self.applicability)
+        self._measures = MeasureJudge(report, self.lookup, self.applicability)
         self._features = FeatureJudge(report, self.applicability, whole)
 
     def _outcomes(self, rule: Rule) -> list[Outcome]:
@@ -47,8 +47,8 @@ class Judge:
             key = (rule.table or entry.words, rule.measure()) if rule.table or has_rivals else entry.id
             branches[key] += [(entry, outcome) for outcome in self._outcomes(rule)]
         tables: dict[object, list[Judged]] = defaultdict(list)
-        for key, judged in branches.items():
-            tables[judged[0][0].rule.table or key] += _settled(judged) if isinstance(key, tuple) else judged
+        for group, judged in branches.items():
+            tables[judged[0][0].rule.table or group] += _settled(judged) if isinstance(group, tuple) else judged
         return _without_other_branches([pair for judged in tables.values() for pair in _to_the_point(judged)])
 
 

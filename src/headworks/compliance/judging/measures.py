@@ -4,11 +4,12 @@ from dataclasses import replace
 from fractions import Fraction
 
 from headworks.compliance.judging.applicability import Applicability
-from headworks.compliance.judging.arithmetic import Arithmetic, Worked, meets
+from headworks.compliance.judging.arithmetic import MOST_READINGS, Arithmetic, Worked, meets
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.traits import is_a_case
 from headworks.compliance.matching.lookup import SURE, Found, Lookup
 from headworks.compliance.matching.sought import subject_of
+from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Value
 from headworks.compliance.rules import Rule
 from headworks.compliance.terms import wording
@@ -26,8 +27,9 @@ _SUSPECT = 0.2
 
 
 class MeasureJudge:
-    def __init__(self, lookup: Lookup, applicability: Applicability) -> None:
-        self._lookup, self._applies, self._arithmetic = lookup, applicability, Arithmetic(lookup)
+    def __init__(self, report: Statements, lookup: Lookup, applicability: Applicability) -> None:
+        self._lookup, self._applies, self._arithmetic = lookup, applicability, Arithmetic(report, lookup)
+        self._report = report
 
     def _compared(self, rule: Rule, operator: Operator, value: Value) -> Outcome:
         is_a_percentage = any(a.amount.unit == "%" and not a.name for limit in rule.limits for a in limit)
@@ -38,6 +40,10 @@ class MeasureJudge:
         results: list[tuple[Truth, Worked]] = []
         for limit in rule.limits:
             readings, lacking = self._arithmetic.readings(limit, value)
+            if len(readings) > MOST_READINGS:
+                return replace(
+                    shown, reason=Message.of("review.several", name="、".join(a.name for a in limit if a.name))
+                )
             if lacking:
                 return replace(shown, reason=Message.of("review.lacks", name="、".join(lacking)))
             truths = [meets(value.quantity, value.bound, operator, reading.total) for reading in readings]
@@ -86,16 +92,21 @@ class MeasureJudge:
             return None
         outcome = applies.applied((self._offset if value.base else self._compared)(rule, operator, value))
         outcome = replace(outcome, chance=min(named.chances[value], outcome.chance))
-        is_second_best = outcome.verdict == "fail" and named.chances[value] < max(named.chances.values()) - _LEAD
+        is_second_best = outcome.verdict == "fail" and named.chances[value] < named.best - _LEAD
         if is_second_best or outcome.chance < _DOUBT.get(outcome.verdict, 0):
             return replace(outcome, verdict="manual", reason=Message.of("review.doubtful"))
         return outcome
 
     def outcomes(self, rule: Rule, operator: Operator) -> list[Outcome]:
         named = self._lookup.find(subject_of(rule))
-        judged = [outcome for value in named.values if (outcome := self._judged(rule, operator, value, named))]
+        values = self._report.without_repeats(named.values)
+        judged = [outcome for value in values if (outcome := self._judged(rule, operator, value, named))]
         if judged and all(outcome.verdict == "pass" for outcome in judged):
-            suspects = (self._judged(rule, operator, v, named) for v in named.also if named.chances[v] >= _SUSPECT)
+            suspects = (
+                self._judged(rule, operator, v, named)
+                for v in self._report.without_repeats(named.also)
+                if named.chances[v] >= _SUSPECT
+            )
             doubt = Message.of("review.doubtful")
             judged += [
                 replace(o, verdict="manual", reason=doubt) for o in suspects if o and o.failed and not _is_open(o)

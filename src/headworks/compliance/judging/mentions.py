@@ -12,7 +12,9 @@ ENOUGH = 0.66
 
 def _counterpart(term: Term, said: Wording) -> Term | None:
     """A listed word is found under any of its names; an unlisted one, by all its characters."""
-    for other in reversed(said.terms):
+    if term.kind == "word" and term.name not in said.keys:
+        return None
+    for other in reversed(said.terms) if term.kind == "thing" or term.name in said.features else ():
         if other.name == term.name or (term.kind == other.kind == "thing" and is_a(other.name, term.name)):
             return other
     if term.name in vocabulary().classes or term.kind == "choice":
@@ -34,6 +36,8 @@ def says(wanted: Wording, said: Wording, telling: frozenset[str] = frozenset(), 
         return None
     sizes = {term: 1 if term.kind == "word" else 3 if term.name in vocabulary().classes else 2 for term in wanted.terms}
     covered = sum(sizes[term] for term in found) / sum(sizes.values())
+    if covered < (0.3 if telling else enough):
+        return None
     words = [term for term in wanted.terms if term.kind == "word"]
     is_a_listed_name = any(term.name in vocabulary().classes and len(term.name) > 1 for term in found)
     pairs = {pair for pair in wanted.pairs & said.pairs if not telling or not telling.isdisjoint(pair.split())}
@@ -62,7 +66,14 @@ def remarks_on(report: Statements, wanted: Wording) -> list[Remark]:
     """The clauses that may have a phrase: those with either of its two rarest terms, or a kind of its thing."""
     known = [feature for feature in wanted.features if feature in report.by_feature]
     rarest = sorted(known, key=lambda feature: (len(report.by_feature[feature]), feature))[:2]
-    kinds = (kind for thing in wanted.things[-1:] for kind in report.things if is_a(kind, thing))
+    # With words of its own, a phrase is not said by the bare thing, of which a long report has thousands.
+    is_bare = len(wanted.words) < 3
+    kinds = (
+        kind
+        for thing in wanted.things[-1:]
+        for kind in report.things
+        if is_a(kind, thing) and (is_bare or len(thing) > 1)
+    )
     return list(dict.fromkeys(remark for key in (*rarest, *kinds) for remark in report.by_feature[key]))
 
 
@@ -70,6 +81,18 @@ def mentions(
     remarks: Iterable[Remark], wanted: Wording, telling: frozenset[str] = frozenset(), enough: float = ENOUGH
 ) -> Iterator[tuple[Remark, bool]]:
     """Each clause that says or denies a phrase."""
+    # Most clauses have too few of the words to be worth a closer look.
+    keys = (telling or wanted.features) & wanted.words
+    least = 0 if len(keys) < len(telling or wanted.features) else 0.6 * len(keys)
+    thing = wanted.things[-1] if wanted.things and not telling and wanted.things[-1] in vocabulary().classes else None
+    unlisted = any(
+        term.kind in ("thing", "property") and term.name not in vocabulary().classes for term in wanted.terms
+    )
+    fewest = 0 if unlisted or thing else 0.3 * len(wanted.features)
     for remark in remarks:
+        if len(wanted.features & remark.said.features) < fewest:
+            continue
+        if len(keys & remark.said.features) < least or (thing and not any(is_a(t, thing) for t in remark.said.things)):
+            continue
         if (truth := says(wanted, remark.said, telling, enough)) is not None:
             yield remark, truth

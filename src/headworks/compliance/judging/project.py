@@ -13,7 +13,7 @@ from headworks.compliance.matching.sought import condition_of
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Remark, Value, head_of
 from headworks.compliance.rules import ONE
-from headworks.compliance.terms import is_a, role_of, set_of, share, vocabulary, wording
+from headworks.compliance.terms import Wording, is_a, role_of, set_of, share, vocabulary, wording
 from headworks.conditions.logic import Comparison, Trait, Truth, agreed, compare
 from headworks.graph.model import Evidence
 from headworks.text.folding import name_key
@@ -79,6 +79,7 @@ class Project:
     def __init__(self, report: Statements, lookup: Lookup, given: Mapping[str, str | bool]) -> None:
         self.report, self._lookup, self._given = report, lookup, given
         self.answer, self._chosen, self.kind = cache(self._answer), cache(self._choice_in), cache(self._kind)
+        self._mentioned = cache(self._mention_of)
 
     def _answer(self, leaf: Comparison | Trait) -> Answer:
         for name, value in self._given.items():
@@ -166,17 +167,16 @@ class Project:
             if remark:
                 is_mixed = not chosen <= mine and bool(chosen & mine) and name in ("foundation", "climate")
                 return Answer(None if is_mixed else bool(chosen & mine), remark.evidence)
-        own = self._mentioned(trait)
-        others = (Trait(rival.name, (trait, *(r for r in trait.rivals if r is not rival))) for rival in trait.rivals)
-        rival = next((answer for other in others if (answer := self._mentioned(other)).truth), None)
+        own = self._mentioned(traits.core(trait), traits.telling(trait))
+        others = (self._mentioned(traits.core(other), traits.telling(other)) for other in traits.rivals(trait))
+        rival = next((answer for answer in others if answer.truth), None)
         if rival and own.truth is not False:
             return Answer(None if own.truth else False, None if own.truth else rival.evidence)
         return own
 
-    def _mentioned(self, trait: Trait) -> Answer:
+    def _mention_of(self, wanted: Wording, telling: frozenset[str]) -> Answer:
         """What denies a thing outweighs what only names it; one that was weighed and dropped is not there."""
-        wanted = traits.core(trait)
-        said = list(mentions(remarks_on(self.report, wanted), wanted, traits.telling(trait)))
+        said = list(mentions(remarks_on(self.report, wanted), wanted, telling))
         is_negative = any(term.denied for term in wanted.terms)
         current = sorted(
             ((r, truth) for r, truth in said if r.role == "design"), key=lambda pair: pair[1] != is_negative

@@ -1,6 +1,7 @@
 """What sort of condition a trait is, and whether one value's own row or sentence meets it."""
 
 import re
+from functools import lru_cache
 
 from headworks.compliance.judging.mentions import says
 from headworks.compliance.report.values import Value
@@ -18,6 +19,7 @@ _EMPTY_VERB = re.compile(
 )
 
 
+@lru_cache(maxsize=1 << 12)
 def core(trait: Trait) -> Wording:
     """The 滤层 of 渗流出口设有滤层."""
     text = re.sub(r"\b(?:is|are) (?:used|installed|present|provided)\b", "", wording(trait.name).text)
@@ -26,11 +28,17 @@ def core(trait: Trait) -> Wording:
     return wording(_EMPTY_VERB.sub(r"\1", kept))
 
 
+def rivals(trait: Trait) -> list[Trait]:
+    """Each with rivals of its own."""
+    return [Trait(rival.name, (trait, *(r for r in trait.rivals if r is not rival))) for rival in trait.rivals]
+
+
 def telling(trait: Trait) -> frozenset[str]:
     others = frozenset().union(*(core(rival).features for rival in trait.rivals))
     return core(trait).features - others if others else others
 
 
+@lru_cache(maxsize=1 << 12)
 def is_a_case(trait: Trait) -> bool:
     """A load case is not true or false of a project: each value is for one."""
     said = wording(trait.name)
@@ -41,6 +49,7 @@ def is_a_case(trait: Trait) -> bool:
     return "project" not in roles and bool("case" in roles or is_a_state or _CASE_AXIS.search(trait.axis))
 
 
+@lru_cache(maxsize=1 << 12)
 def is_a_part(trait: Trait) -> bool:
     said = wording(trait.name)
     return bool(
@@ -61,6 +70,7 @@ def is_shown_by(trait: Trait, subject: Wording, value: Value) -> bool:
     ) and not any(t.denied for t in said.terms)
 
 
+@lru_cache(maxsize=1 << 16)
 def _likeness(trait: Trait, features: frozenset[str]) -> float:
     name = share(wording(trait.name).features, features) if wording(trait.name).features else 0.0
     # 遭遇地震 is known by its 地震.
@@ -94,10 +104,8 @@ def _is_of_the_part(trait: Trait, value: Value) -> Truth:
     if any(is_a(owner, thing) for owner in value.owners[-1:] for thing in said.things):
         return True
     if not said.things or not value.owners:
-        return next(
-            (own for text in (value.label, value.clause) if (own := _among_rivals(trait, wording(text))) is not None),
-            None,
-        )
+        truths = (_among_rivals(trait, wording(text)) for text in (value.label, value.clause))
+        return next((truth for truth in truths if truth is not None), None)
     return None if side else False
 
 
@@ -109,10 +117,10 @@ def _is_of_the_case(trait: Trait, value: Value) -> Truth:
     return None
 
 
+@lru_cache(maxsize=1 << 16)
 def _among_rivals(trait: Trait, said: Wording) -> Truth:
     own = says(core(trait), said, telling(trait))
-    others = [Trait(rival.name, (trait, *(r for r in trait.rivals if r is not rival))) for rival in trait.rivals]
-    is_another = any(says(core(other), said, telling(other)) for other in others)
+    is_another = any(says(core(other), said, telling(other)) for other in rivals(trait))
     return None if own and is_another else own if own is not None else False if is_another else None
 
 

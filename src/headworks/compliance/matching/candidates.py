@@ -3,6 +3,7 @@
 import math
 from collections import Counter, defaultdict
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from headworks.compliance.terms import is_a_measure_of, vocabulary, wording
 from headworks.learning.forest import Matrix
 
 # With more candidates than this, only those that have nearly as many of the words as the best are weighed.
-_MANY, _NEARLY = 40, 0.85
+_MANY, _NEARLY = 24, 0.85
 # Clues that are also given as their distance from the best candidate's.
 _COMPARED = [
     n for n, name in enumerate(clues.NAMES) if name.startswith(("letters", "pairs", "words in", "things in", "tail in"))
@@ -60,9 +61,10 @@ class Candidates:
         self._holders, self._wider = ({key: np.array(ns) for key, ns in index.items()} for index in (holders, wider))
         self._dimensions = {name: np.array(numbers) for name, numbers in dimensions.items()}
         self._deferred = {remark.sentence.letters for remark in report.remarks if remark.role == "deferred"}
+        self._weight = cache(self._weight_of)
         self._counts = Counter({key: len(numbers) for key, numbers in holders.items()})
 
-    def _weight(self, key: str) -> float:
+    def _weight_of(self, key: str) -> float:
         return math.log(1 + len(self.groups) / max(self._counts[key], len(self.groups) / 50, 1))
 
     def _numbers(self, sought: Sought) -> list[int]:

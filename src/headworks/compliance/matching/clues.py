@@ -1,18 +1,22 @@
 """The clues that a value is the one sought, as numbers. None names a word, so they hold for any trade."""
 
 import math
+import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import accumulate
 
 from headworks.compliance.matching.sought import Sought
 from headworks.compliance.report.values import OF_THE_SITE, Value, is_deferred, role_in
 from headworks.compliance.terms import Wording, is_a, role_of, vocabulary, wording
+from headworks.text.folding import fold
 
 Keys = frozenset[str]
 # A value's surroundings. Each holds the one before it.
 _RINGS = ("label", "clause", "lead_in", "sentence", "title", "everything")
 _PARTS = ("letters", "pairs", "words", "things", "head", "tail")
 _SETS = ("end", "mode", "extreme", "side", "opening", "direction", "face")
+_NOTHING_SOUGHT = [-1.0] * len(_RINGS)
 
 _OF_THE_PAIR = (
     *(f"{part} in {ring}" for part in _PARTS for ring in _RINGS),
@@ -58,11 +62,17 @@ class Surroundings:
         self._texts = value.label, value.clause, value.lead_in, sentence, title, f"{value.earlier} {headings}"
 
     @cached_property
-    def rings(self) -> list[Keys]:
-        rings, keys = [], frozenset[str]()
-        for text in self._texts:
-            rings.append(keys := keys | wording(text).keys)
-        return [*rings[:-1], rings[-1] | set(self.value.owners)]
+    def rings(self) -> dict[str, int]:
+        """The innermost ring that has each key."""
+        rings = dict.fromkeys(self.value.owners, len(_RINGS) - 1)
+        for n, text in reversed(list(enumerate(self._texts))):
+            for clause in re.split("[,;]", fold(text)):
+                rings |= dict.fromkeys(wording(clause).keys, n)
+        return rings
+
+    @cached_property
+    def modifiers(self) -> Keys:
+        return _modifiers(self.value.said)
 
     @cached_property
     def structure(self) -> str | None:
@@ -94,7 +104,14 @@ class Clues:
         said, known = sought.said, vocabulary()
         head = wording(said.text[said.head.start : said.head.end]).letters if said.head else frozenset()
         parts = said.letters, said.pairs, said.words, frozenset(sought.things) - whole, head, sought.tail.letters
-        self._parts = [{key: weight(key) for key in sorted(part)} for part in parts]
+        totals = [sum(map(weight, sorted(part))) for part in parts]
+        self._parts = [
+            [(key, weight(key) / total) for key in sorted(part)] for part, total in zip(parts, totals, strict=True)
+        ]
+        self._is_asked_for = cache(self._is_asked_for_afresh)
+        self._sets = [
+            [n for n, chosen in said.choices.items() if role_of(min(chosen)) == role] for role in ("kind", "case")
+        ]
         self._modifiers, self._akin = _modifiers(said), known.akin.get(sought.head, ())
         self._own = [
             *(
@@ -105,10 +122,14 @@ class Clues:
             *(len(sought.things), len(said.words), set(sought.things) <= whole, said.text.isascii(), bool(sought.like)),
         ]
 
-    def _coverage(self, rings: list[Keys]) -> Iterator[float]:
+    def _coverage(self, rings: dict[str, int]) -> list[float]:
+        found: list[float] = []
         for part in self._parts:
-            total = sum(part.values())
-            yield from (sum(w for key, w in part.items() if key in ring) / total if total else -1 for ring in rings)
+            shares = [0.0] * (len(_RINGS) + 1)
+            for key, share in part:
+                shares[rings.get(key, -1)] += share
+            found += accumulate(shares[:-1]) if part else _NOTHING_SOUGHT
+        return found
 
     def _naming(self, near: Surroundings) -> Iterator[float]:
         sought, value = self._sought, near.value
@@ -118,11 +139,15 @@ class Clues:
         yield value.head in wording(value.clause).features
         own = {key: self._weight(key) for key in sorted(value.said.letters)}
         yield sum(w for key, w in own.items() if key not in sought.said.letters) / (sum(own.values()) or 1)
-        yield len(_modifiers(value.said) - sought.said.letters)
-        yield len(self._modifiers & near.rings[2]) / len(self._modifiers) if self._modifiers else -1
+        yield len(near.modifiers - sought.said.letters)
+        yield (
+            sum(near.rings.get(word, 9) <= 2 for word in self._modifiers) / len(self._modifiers)
+            if self._modifiers
+            else -1
+        )
         yield sum(not self._is_asked_for(thing) for thing in value.said.things)
 
-    def _is_asked_for(self, thing: str) -> bool:
+    def _is_asked_for_afresh(self, thing: str) -> bool:
         return thing in self._whole or any(is_a(thing, t) or is_a(t, thing) for t in self._sought.things)
 
     def _ownership(self, near: Surroundings) -> Iterator[float]:
@@ -151,20 +176,21 @@ class Clues:
 
     def _choosing(self, near: Surroundings) -> Iterator[float]:
         sought, value = self._sought, near.value
-        yield from (self._agreement(name, near) for name in _SETS)
+        yield from [self._agreement(name, near) if name in sought.said.choices else 0 for name in _SETS]
         yield sum(name in _SETS[:3] and name not in sought.said.choices for name in value.said.choices)
-        for role in ("kind", "case"):
-            names = (name for name, chosen in sought.said.choices.items() if role_of(min(chosen)) == role)
-            yield min((self._agreement(name, near) for name in names), default=0)
+        yield from (min([self._agreement(name, near) for name in names], default=0) for names in self._sets)
 
     def of(self, near: Surroundings) -> list[float]:
         sought, value = self._sought, near.value
-        size, limit = abs(value.quantity.value), sought.like.value if sought.like and sought.is_near else 0
+        size, limit = (
+            abs(float(value.quantity.value)),
+            float(sought.like.value) if sought.like and sought.is_near else 0,
+        )
         # Only a value of quite another size is suspect: a violation is seldom threefold.
         times = int(abs(math.log(size / limit, 3))) if size and limit and not value.base else -1
         owner, thing = (names[-1] if names else "" for names in (value.owners, sought.things))
         is_its = is_a(owner, thing) if thing else not owner or owner in self._whole
-        is_plain = value.head == sought.head and is_its and _modifiers(value.said) <= sought.said.letters
+        is_plain = value.head == sought.head and is_its and near.modifiers <= sought.said.letters
         roles = value.role == sought.role, (role_in(value.clause) or value.role) == sought.role
         return [
             *(*self._coverage(near.rings), *self._naming(near), *self._ownership(near), *self._choosing(near)),

@@ -1,7 +1,7 @@
 """What rules a value out, however many words it shares with the thing sought."""
 
 from headworks.compliance.matching.sought import Sought
-from headworks.compliance.report.values import OF_THE_SITE, Value
+from headworks.compliance.report.values import OF_THE_SITE, SLOPES, Value
 from headworks.compliance.terms import is_a, vocabulary, wording
 
 _EXCLUSIVE = ("end", "mode", "side", "opening", "direction", "face", "extent")
@@ -50,6 +50,10 @@ def _is_of_another_structure(sought: Sought, value: Value, whole: frozenset[str]
 
 def conflicts(sought: Sought, value: Value, whole: frozenset[str]) -> bool:
     known = vocabulary()
+    if sought.like and sought.like.unit == ":" and not value.quantity.unit:
+        return True
+    if value.quantity.unit == ":" and sought.head in known.known and sought.head not in SLOPES:
+        return True
     is_akin = value.head == sought.head or value.head in known.akin.get(sought.head, ())
     are_listed = {value.head, sought.head} <= known.known and value.head in wording(value.clause).features
     if not is_akin and are_listed and not {value.head, sought.head} & {"elevation", "water_level", "distance", "count"}:

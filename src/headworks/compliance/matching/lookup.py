@@ -28,6 +28,7 @@ class Found:
     values: tuple[Value, ...]
     also: tuple[Value, ...]
     chances: Mapping[Value, float]
+    best: float
 
 
 class Lookup:
@@ -47,6 +48,7 @@ class Lookup:
             if chance >= POSSIBLE and group[0].role == (role or sought.role)
             for value in group
         }
-        least = max(min(SURE, 0.7 * max(chances.values(), default=0)), LIKELY)
+        best = max(chances.values(), default=0)
+        least = max(min(SURE, 0.7 * best), LIKELY)
         values = tuple(value for value, chance in chances.items() if chance >= least)
-        return Found(values, tuple(value for value, chance in chances.items() if chance < least), chances)
+        return Found(values, tuple(value for value, chance in chances.items() if chance < least), chances, best)

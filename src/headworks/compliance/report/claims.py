@@ -11,7 +11,8 @@ from headworks.text.folding import fold
 # 均满足规范要求; not 不满足, nor 应满足
 _CLAIM = re.compile(
     r"(?<![不未应须需为否难法以])(?<![不未]能)(?:满足|符合)[^,;。]{0,12}(?:要求|规定|规范|标准)|^(?:满足|符合|合格|ok|pass)$"
-    r"|(?<!not )(?<!shall )(?<!to )\b(?:meets?|satisf(?:y|ies)|compl(?:y|ies) with)\b[^.]{0,30}\b(?:criteri|requirement|standard|code)"
+    r"|(?<!not )(?<!shall )(?<!to )\b(?:meets?|satisf(?:y|ies)"
+    r"|compl(?:y|ies) with)\b[^.]{0,30}\b(?:criteri|requirement|standard|code)"
 )
 _SENTENCE = re.compile(r"(?:[^。.]|\.(?=\S))+")
 Group = tuple[int, int]

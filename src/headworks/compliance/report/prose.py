@@ -2,36 +2,39 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from headworks.compliance.coordination import coordinated
+from headworks.compliance.report.labels import (
+    BAR,
+    BRINGS_IN,
+    CHANGE,
+    EVERY,
+    FROM,
+    bar_in_words,
+    bound_in,
+    goes_on,
+    merged,
+    spelt,
+    tail_words,
+    things_of,
+    topic_of,
+)
 from headworks.compliance.report.values import OF_THE_SITE, Remark, Value, head_of, is_deferred, is_given_up, role_in
 from headworks.compliance.rules import ONE
-from headworks.compliance.terms import Term, Wording, is_a_case, is_a_measure_of, role_of, set_of, vocabulary, wording
-from headworks.conditions.logic import Operator
-from headworks.conditions.wording import BEFORE, operator_of
+from headworks.compliance.terms import Term, is_a_case, set_of, vocabulary, wording
+from headworks.conditions.wording import BEFORE
 from headworks.documents.model import Paragraph
 from headworks.graph.model import Evidence
 from headworks.text.folding import fold
-from headworks.text.quantities import NUMBER, Quantity, WrittenQuantity, find_quantities, in_unit, unit_called
+from headworks.text.quantities import NUMBER, WrittenQuantity, find_quantities, in_unit, unit_called
 
 _SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! [a-z]|$| $)|(?<=\bel)\.)+")
 _CLAUSE = re.compile(r"(?:[^,;:]|(?<=\d),(?=\d{3}(?![\d.]))|(?<=\d):(?=\d)|(?<=\d[hv]):)+")
-# After one of these, a new thing is brought in, and what follows is about it.
-_BRINGS_IN = re.compile(r"设(?![计施备防])|[接建做配铺埋]|布置|增加|采用|选用|\b(?:with|has|have|on an?|by an?)\b")
-# A thing after one of these is only a point of reference: 与[翼墙]间的沉降差
-_REFERS = re.compile(
-    r"(?:[与距较比离]|(?<![流河横纵方])向|穿过|靠近?|自|[高低][出于]|\b(?:from|to|above|below|than|along|between|beside|through|across) (?:the |each )?)[^,]{0,2}$"
-)
 # …以下3.5m处, …2.5m范围内
 _ONLY_A_PLACE = re.compile(r" ?(?:处|范围|以[内外])")
-_SIZE_AFTER = re.compile(
-    r" ?(?:[厚长宽高深](?![度程出于])|(?:thick|wide|long|high|deep|tall|across|apart|cent(?:re|er)s|in diameter|diameter)\b)"
-)
-_EVERY = re.compile(r"(?:每隔?|every)\s*$")
-_FROM, _CHANGE = re.compile(r"(?:[由从].{0,5}|\bfrom) ?$"), re.compile(r"(?:[至到]|[整降增改]为|\bto) ?$")
 # A size that changes along the work, and not from the old work to the new.
 _TAPERS = re.compile("加密|渐[变薄厚]|[梁末前]端|前段|taper")
 # 1级马道 and 100-year flood name something.
@@ -42,74 +45,17 @@ _RELATIVE = re.compile(
 )
 _ENGLISH_RELATIVE = re.compile(r" (?P<way>above|below) (?:the )?(?P<base>[a-z -]{3,40})")
 _RESPECTIVELY = re.compile(r"分别|依次(?=为)|(?<=[相对]应)的|respectively")
-_BAR = re.compile(r"[φΦ](\d{1,2})(?: ?@ ?(\d{2,3}))?(?![\d.]|\s?[mc])")
 # "stands at 42.10 m" and 做到212.60m are levels.
 _AT_A_LEVEL = re.compile(
-    r"(?:\b(?:stands?|is|are|set|held|lies?|be|now|top|crest) at|\b(?:raised|carried|built|brought)(?: up)? to|(?:[填做砌修筑]|抬高)[至到]) ?$"
+    r"(?:\b(?:stands?|is|are|set|held|lies?|be|now|top|crest) at"
+    r"|\b(?:raised|carried|built|brought)(?: up)? to|(?:[填做砌修筑]|抬高)[至到]) ?$"
 )
 # "from 7 m to 16 m" is a change, and no range.
 _A_CHANGE = re.compile(
-    r"\b((?:increas|widen|rais|reduc|extend|lengthen|lower|enlarg|thicken|flatten)[^,]{0,60}? from \S+(?: [a-z/]+)?) to "
+    r"\b((?:increas|widen|rais|reduc|extend|lengthen|lower|enlarg"
+    r"|thicken|flatten|down|up)[^,]{0,60}? from \S+(?: [a-z/]+)?) to "
 )
 _LONGEST_LABEL = 80
-
-
-def _is_a_place(said: Wording, term: Term) -> bool:
-    """在[底板]内排成一排; [堤顶]以下3m处."""
-    return (
-        said.text.endswith("在", 0, term.start)
-        and re.match("[顶底]?(?:[内中]|以[上下])", said.text[term.end :]) is not None
-    )
-
-
-def _things(said: Wording) -> list[str]:
-    """Those that a phrase is about, in the order in which they own each other."""
-    things = (term for term in said.terms if term.kind == "thing" and not term.denied)
-    kept = {t.name for t in things if not _REFERS.search(said.text[: t.start]) and not _is_a_place(said, t)}
-    return [thing for thing in said.things if thing in kept]
-
-
-def _topic(text: str) -> list[str]:
-    """The things that the next clauses will go on about: its subject, unless the clause brings in another."""
-    said = wording(text)
-    things = [term for term in said.terms if term.kind == "thing" and term.name in _things(said)]
-    verb = re.search(r"[为用在]|\b(?:is|are|will)\b", said.text)
-    brought_in = (
-        things
-        and (found := _BRINGS_IN.search(said.text, things[0].end))
-        and found.end() <= things[-1].start
-        and "在" not in said.text[found.end() :][:1]
-    )
-    if things and verb and things[0].start < verb.start() and not brought_in:
-        return _things(wording(said.text[: verb.start()]))
-    return _things(said)
-
-
-def _spelt(said: Wording, terms: Iterable[Term]) -> str:
-    """Some terms of a phrase as a phrase, in which words that stood together still do."""
-    spans = sorted({(term.start, term.end) for term in terms})
-    return "".join(
-        " " * (n > 0 and start > spans[n - 1][1]) + said.text[start:end] for n, (start, end) in enumerate(spans)
-    )
-
-
-def _merged(own: str, earlier: str) -> str:
-    """下游长 after 上游河道直线段长: the earlier label's property and what qualifies it, less what is said anew."""
-    mine, theirs = wording(own), wording(earlier)
-    has_a_case, head = any(map(is_a_case, mine.terms)), theirs.head
-    anew = {t[2:4] for t in theirs.terms if t.kind == "choice" and set_of(t.name) in mine.choices}
-
-    def carries_over(term: Term) -> bool:
-        if term == head or term[2:4] in anew or (is_a_case(term) and has_a_case):
-            return term == head
-        if term.kind == "word":
-            return head is not None and 0 <= head.start - term.end <= 4 and not mine.things and len(mine.words) < 2
-        return term.kind == "choice" or (term.kind == "thing" and not mine.things)
-
-    cases = _spelt(mine, filter(is_a_case, mine.terms))
-    inherited = _spelt(theirs, filter(carries_over, theirs.terms))
-    # The property comes last, where it is looked for.
-    return f"{inherited} {own}" if mine.head and not cases else f"{own} {inherited}"
 
 
 @dataclass
@@ -147,7 +93,7 @@ class _Reader:
                 found["combination" if term.kind == "numeral" else kind].append(term)
         if "combination" in found:
             self.cases.pop("situation", None)
-        self.cases |= {kind: _spelt(said, terms) for kind, terms in found.items()}
+        self.cases |= {kind: spelt(said, terms) for kind, terms in found.items()}
 
     def read(self) -> None:
         folded, role = (
@@ -166,7 +112,9 @@ class _Reader:
             base = Value(
                 ONE, "existing" if role == "existing" else "design", "", (), "", "", self.wider, quote, (self.number, n)
             )
-            self._sentence(_A_CHANGE.sub(r"\1 then to ", _BAR.sub(_bar, sentence[0])), replace(base, earlier=earlier))
+            self._sentence(
+                _A_CHANGE.sub(r"\1 then to ", BAR.sub(bar_in_words, sentence[0])), replace(base, earlier=earlier)
+            )
             earlier = sentence[0][: 2 * _LONGEST_LABEL]
 
     def _sentence(self, text: str, base: Value) -> None:
@@ -190,7 +138,7 @@ class _Reader:
             rest = " ".join(later[0] for later in clauses[n : n + 2] if later is clause or not wording(later[0]).things)
             self._note_cases(clause[0])
             if len(found) == before or not text.isascii():
-                self._mention(_topic(clause[0]))
+                self._mention(topic_of(clause[0]))
             own = "deferred" if is_deferred(rest) else "rejected" if is_given_up(rest) else marked or role
             for at in range(before, len(found)):
                 # A bound that is given while the value is left for later is the standard's.
@@ -210,16 +158,17 @@ class _Reader:
 
     def _clause(self, text: str, base: Value, found: list[Value], waiting: str) -> None:
         amounts = [amount for amount in find_quantities(text) if not _IS_A_NAME.match(text, amount.end)]
+        amounts = [amount for amount in amounts if text[amount.start : amount.end] not in ("one", "half")]
         if (each := _RESPECTIVELY.search(text)) and self._respectively(text, each, amounts, base, found):
             return
         start = 0
         for n, amount in enumerate(amounts):
             label, is_last = text[start : amount.start][-_LONGEST_LABEL:], n + 1 == len(amounts)
             tail = text[amount.end : len(text) if is_last else amounts[n + 1].start]
-            own, used = _tail_words(amount.quantity, label, tail, is_last=is_last)
+            own, used = tail_words(amount.quantity, label, tail, is_last=is_last)
             start = amount.end + used
             if _ONLY_A_PLACE.match(tail):
-                self._mention(_things(wording(label)))
+                self._mention(things_of(wording(label)))
                 continue
             # 直径1m、壁厚0.1m的[涵管]; C30F200[混凝土闸墩]
             rest = text[amount.end :]
@@ -227,12 +176,12 @@ class _Reader:
                 rest
                 if not wording(own).things
                 and ("的" in rest or not tail)
-                and (_BRINGS_IN.search(text, 0, amount.start) or not wording(label).things)
+                and (BRINGS_IN.search(text, 0, amount.start) or not wording(label).things)
                 else ""
             )
-            rest = text[amount.end :].replace("的", "") if _EVERY.search(label) else rest
+            rest = text[amount.end :].replace("的", "") if EVERY.search(label) else rest
             role = role_in(text[: amount.start]) or base.role
-            if not is_last and _FROM.search(label) and _CHANGE.search(tail) and not _TAPERS.search(text):
+            if not is_last and FROM.search(label) and CHANGE.search(tail) and not _TAPERS.search(text):
                 role = "existing"
             elif label.strip() == "(" and role == "design" and found and not wording(tail).terms:
                 role = "quoted"
@@ -240,9 +189,9 @@ class _Reader:
             # 提高到110kPa makes the 80kPa before it a thing of the past.
             if (
                 found
-                and _CHANGE.search(label)
+                and CHANGE.search(label)
                 and not any(map(is_a_case, wording(label).terms))
-                and not _things(wording(label))[: value.head != "bearing"]
+                and not things_of(wording(label))[: value.head != "bearing"]
                 and (found[-1].head, found[-1].role) == (value.head, "design")
                 and not _TAPERS.search(base.lead_in + text)
             ):
@@ -251,7 +200,7 @@ class _Reader:
 
     def _named(self, value: Value, label: str, tail: str, rest: str, earlier: Sequence[Value], waiting: str) -> Value:
         """Give a value its label and owners, from its own words or else from those before it."""
-        bound, base, amount = _bound(label), "", value.quantity
+        bound, base, amount = bound_in(label), "", value.quantity
         if amount.dimension == "length" and (relative := _RELATIVE.search(label) or _ENGLISH_RELATIVE.match(tail)):
             is_below = (relative["way"] or relative["adjective"]) in ("低于", "低", "below")
             base, bound = relative["base"] or relative["than"], bound if label.isascii() else None
@@ -273,18 +222,18 @@ class _Reader:
             value = replace(value, role="quoted")
         if amount.unit == "年一遇" and re.match("(?:洪水)?设计", tail):
             tail = "设计洪水"
-        own = f"{BEFORE.sub('', label) if bound else label}{' 间距' * bool(_EVERY.search(label))} {tail}".strip()
-        after = rest if _EVERY.search(label) else tail or rest.rpartition("的")[2]
-        things = [*_things(wording(label)), *_things(wording(after))]
+        own = f"{BEFORE.sub('', label) if bound else label}{' 间距' * bool(EVERY.search(label))} {tail}".strip()
+        after = rest if EVERY.search(label) else tail or rest.rpartition("的")[2]
+        things = [*things_of(wording(label)), *things_of(wording(after))]
         self._note_cases(own)
         said, around = wording(own), " ".join((*self.cases.values(), own))
         alike = next((v for v in reversed(earlier) if v.quantity.dimension == amount.dimension), None)
         if not head_of(said, amount) and waiting and amount.dimension in ("length", NUMBER, "pressure", "speed"):
             subject = re.split("[与经按根]|以(?![上下])", waiting)[0]
             subject = subject if wording(subject).head else waiting
-            own, things = _merged(own, subject), things or _things(wording(subject))
-        elif alike and _goes_on(said, alike, amount, label):
-            own, things = _merged(own, alike.label), things or list(alike.owners[-1:] if alike is earlier[-1] else ())
+            own, things = merged(own, subject), things or things_of(wording(subject))
+        elif alike and goes_on(said, alike, amount, label):
+            own, things = merged(own, alike.label), things or list(alike.owners[-1:] if alike is earlier[-1] else ())
             value = (
                 replace(value, role="quoted")
                 if alike.role == "quoted" and not said.terms and not role_in(label)
@@ -296,9 +245,8 @@ class _Reader:
             and "mode" in self.cases
             and "mode" not in wording(own).choices
         ):
-            is_a_factor = (
-                wording(own).head.name == "safety_factor" if wording(own).head else any(map(is_a_case, said.terms))
-            )  # type: ignore[union-attr]
+            head = wording(own).head
+            is_a_factor = head.name == "safety_factor" if head else any(map(is_a_case, said.terms))
             own = f"{self.cases['mode']} {own}" if is_a_factor else own
         self._mention(things)
         if amount.dimension == "length" and not base and _AT_A_LEVEL.search(label) and not wording(label).head:
@@ -317,7 +265,7 @@ class _Reader:
     def _for_each_owner(value: Value, label: str, earlier: Sequence[Value]) -> list[Value]:
         """底板、闸墩均采用C30; and 均采用C30 after the sizes of each."""
         listed = coordinated(label) if re.search("[、和及]| and ", label) else [label]
-        owners = list(dict.fromkeys(things[-1] for piece in listed if (things := _things(wording(piece)))))
+        owners = list(dict.fromkeys(things[-1] for piece in listed if (things := things_of(wording(piece)))))
         if re.match(r" ?[均都]", label) and not owners:
             owners = list(dict.fromkeys(v.owners[-1] for v in earlier if v.owners))
         if not label and earlier:
@@ -353,12 +301,12 @@ class _Reader:
         if len(names) != len(groups) and len(alike) >= len(groups):
             # 两者分别为…, 相应的爬高为…: in the order of the values before.
             last = [value.said for value in alike[-len(groups) :]]
-            cases = [_spelt(said, filter(is_a_case, said.terms)) for said in last]
+            cases = [spelt(said, filter(is_a_case, said.terms)) for said in last]
             label += " " + self.cases.get("combination", "")
             names = (
                 [f"{case}时 {label}" for case in cases if case]
                 if wording(label).head
-                else [_merged(label, said.text) for said in last]
+                else [merged(label, said.text) for said in last]
             )
         if len(names) != len(groups) or len(groups) < 2:
             return False
@@ -382,72 +330,12 @@ class _Reader:
         return True
 
 
-def _bar(match: re.Match[str]) -> str:
-    """φ12@150 in words."""
-    return f"直径{match[1]}mm" + (f"间距{match[2]}mm" if match[2] else "")
-
-
-def _bound(label: str) -> Operator | None:
-    found = [
-        match
-        for match in BEFORE.finditer(label)
-        if len(label) - match.end() < 2 and match[0] not in ("达到", "over", "under", "within")
-    ]
-    return operator_of(found[-1]) if found else None
-
-
-def _tail_words(amount: Quantity, label: str, tail: str, *, is_last: bool) -> tuple[str, int]:
-    """The words after a number that belong to it (10cm[厚碎石垫层], C30[混凝土]), and how many characters they take."""
-    if tail.isascii() and re.search("[a-z]", label + tail):
-        own = (
-            re.split(r"\b(?:and|will|is|are|which|over|with|then|but|carries|runs?)\b", tail)[0]
-            if is_last or " and " in tail or " to " not in tail
-            else tail.partition(" to ")[0]
-        )
-        if size := _SIZE_AFTER.match(tail):
-            # In "6 m wide at mid-height", the first word is the one that says what is measured.
-            return f"{size[0]} {'' if wording(own[size.end() :]).head else own[size.end() :]}", len(own)
-        return (own, len(own)) if is_last or own != tail or _SIZE_AFTER.match(tail) else ("", 0)
-    own = re.split("[、和及并]|后(?!的)", tail)[0]
-    says_itself = head_of(wording(""), amount) not in ("", "slope")
-    if _CHANGE.search(tail) and not is_last:
-        return "", 0
-    belongs = (
-        _SIZE_AFTER.match(tail)
-        or own.startswith("的")
-        or _EVERY.search(label)
-        or says_itself
-        or (is_last and not wording(label).head and amount.unit != ":")
-    )
-    is_the_next_one_s = not is_last and own == tail and wording(own).head and not _SIZE_AFTER.match(tail)
-    if is_the_next_one_s and says_itself:
-        things = [term for term in wording(own).terms if term.kind == "thing"]
-        return (wording(own).text[: things[0].end], 0) if things else ("", 0)
-    return (own, len(own)) if belongs and not is_the_next_one_s else ("", 0)
-
-
-def _goes_on(said: Wording, earlier: Value, amount: Quantity, label: str) -> bool:
-    """Whether a label is short for the one before it: 闸墩取4.5cm, 下游长310m, 梁底26.60m."""
-    if (
-        said.head is None
-        or not is_a_measure_of(said.head.name, amount)
-        or (is_a_case(said.head) and not earlier.head.endswith("_level") and amount.dimension != "length")
-    ):
-        most = 3 if said.text.isascii() or amount.dimension == "length" else 6
-        is_brief = len(said.words) <= most or _CHANGE.search(label)
-        return bool(is_brief) and (amount.unit == ":") == (earlier.quantity.unit == ":") and amount.dimension != "count"
-    is_another_side = any(
-        role_of(min(chosen)) != "project" and name in earlier.said.choices for name, chosen in said.choices.items()
-    )
-    return said.head.name == earlier.head and is_another_side and not said.things and not said.words
-
-
 def read_paragraph(paragraph: Paragraph, headings: str, number: int) -> tuple[list[Value], list[Remark]]:
     reader = _Reader(
         paragraph,
         headings,
         number,
-        _things(wording(headings.rpartition("\n")[2]))[:1] * (len(wording(headings.rpartition("\n")[2]).things) == 1),
+        things_of(wording(headings.rpartition("\n")[2]))[:1] * (len(wording(headings.rpartition("\n")[2]).things) == 1),
     )
     reader.read()
     return reader.values, reader.remarks

@@ -53,6 +53,12 @@ class Statements:
         for value in self.values:
             self.by_head[value.head].append(value)
             self.by_group[value.group].append(value)
+        firsts: dict[object, tuple[int, int]] = {}
+        for group, own in self.by_group.items():
+            firsts.setdefault(
+                tuple((v.evidence.quote, v.label, v.owners, v.around, v.role, v.wider) for v in own), group
+            )
+        self._firsts = frozenset(firsts.values())
         self.by_feature: dict[str, list[Remark]] = defaultdict(list)
         for remark in self.remarks:
             for feature in sorted(remark.said.features):
@@ -62,6 +68,10 @@ class Statements:
         structures = Counter({t: len(found) for t, found in self.by_feature.items() if classes.get(t) == "structures"})
         named = [thing for thing in wording(title.text if title else "").things if thing in structures]
         self.whole = frozenset(named[-1:] or [thing for thing, _ in structures.most_common(1)])
+
+    def without_repeats(self, values: Iterable[Value]) -> list[Value]:
+        """A sentence or a row that stands again, word for word, need be judged only once."""
+        return [value for value in values if value.group in self._firsts]
 
     def whole_under(self, standards: Iterable[str]) -> frozenset[str]:
         """With whatever the standards' titles are about, if the report speaks of it."""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 
 from headworks.compliance.coordination import coordinated
 from headworks.compliance.report.values import Remark, Role, Value, head_of, is_deferred, role_in
@@ -25,7 +26,8 @@ _OF_THE_LAST = re.compile(r"(?:规范|标准)?(?:[允容]许|要求|规定|最[�
 
 # Stages of a design. Where a table sets several side by side, only the last holds.
 _STAGE = re.compile(
-    r"可研|可行性|方案阶段|初设|初步设计|施工图|送审|[调修][整改]前|\b(?:rev(?:ision)? \w|concept|feasibility|outline|preliminary)\b"
+    r"可研|可行性|方案阶段|初设|初步设计|施工图|送审|[调修][整改]前"
+    r"|\b(?:rev(?:ision)? \w|concept|feasibility|outline|preliminary)\b"
 )
 _MOST_GAPS = 50
 
@@ -42,6 +44,7 @@ def _text(cell: Cell | None) -> str:
     return fold(one_line(cell.text)) if cell else ""
 
 
+@lru_cache(maxsize=1 << 12)
 def _amounts(text: str) -> list[tuple[Quantity, str]]:
     """A cell's numbers, each with the words before it; none if the cell is mostly words, as 2号闸室 is."""
     found, start = [], 0
@@ -172,7 +175,7 @@ class _TableReader:
                 c: a
                 for c, t in texts.items()
                 if (a := _amounts(t))
-                and (c > first and not _CASE_COLUMN.search(self._headers[c]) or _is_a_number(cells[c]))
+                and ((c > first and not _CASE_COLUMN.search(self._headers[c])) or _is_a_number(cells[c]))
             }
             keys = {c: t for c, t in texts.items() if t.strip("-—/") and c not in numbers and c not in self._superseded}
             # Without merges, an empty cell at the start of a row continues the one above.
@@ -218,6 +221,7 @@ class _TableReader:
                 if is_paired
                 else self._role(column, keys)
             )
+            role = "existing" if re.search(r"\((?:now|was|原)", before) else role
             label = re.sub(r"\((?:[允容]许|规范|要求)值?\)", "", label)
             head = head_of(wording(label), amount)
             stated = unit_in(header) or unit or next(filter(None, map(unit_in, keys.values())), None)

@@ -3,8 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
-from os.path import commonprefix
+from itertools import pairwise, takewhile
 
 from headworks.compliance.rules import Rule
 from headworks.compliance.standard.preconditions import joined
@@ -25,6 +24,11 @@ def _is_a_kind(words: str) -> bool:
     )
 
 
+def _shared(lists: Sequence[Sequence[str]]) -> int:
+    """How many words they all begin with."""
+    return sum(1 for _ in takewhile(lambda words: len(set(words)) == 1, zip(*lists, strict=False)))
+
+
 def _words(subject: str) -> list[str]:
     said = wording(subject)
     cuts = sorted({0, len(said.text), *(edge for term in said.terms for edge in (term.start, term.end))})
@@ -33,8 +37,8 @@ def _words(subject: str) -> list[str]:
 
 def _with_kinds_as_conditions(rules: list[Rule]) -> list[Rule]:
     pieces = [_words(rule.subject) for rule in rules]
-    start = len(commonprefix(pieces))
-    end = len(commonprefix([own[start:][::-1] for own in pieces]))
+    start = _shared(pieces)
+    end = _shared([own[start:][::-1] for own in pieces])
     glue = " " * rules[0].subject.isascii()
     # 就地浇筑[人行道板] and [人行道板]预制 are both of the 人行道板.
     things = [

@@ -12,7 +12,8 @@ from headworks.text.folding import fold, name_key
 
 # 4.2.4, A.0.1, 第十二条; not "4.2m"
 _NUMBER = re.compile(
-    r"(?:(?:clause|section|§) ?)?((?:[a-z]|\d{1,2})(?: ?\. ?\d{1,3}){1,4})(?![\d%~]|\.\d|[a-z]{1,3}\b(?! [a-z]))\.?\s*|(第[一二三四五六七八九十百零\d]+条)\s*"
+    r"(?:(?:clause|section|§) ?)?((?:[a-z]|\d{1,2})(?: ?\. ?\d{1,3}){1,4})(?![\d%~]"
+    r"|\.\d|[a-z]{1,3}\b(?! [a-z]))\.?\s*|(第[一二三四五六七八九十百零\d]+条)\s*"
 )
 MODAL = re.compile(
     r"(?<![相对反适效感供响])应(?![力急变用])|(?<![适便事])宜|必须|严禁|不得|禁止|\b(?:shall|must|should)\b"

@@ -7,7 +7,7 @@ from headworks.compliance.rules import Severity
 from headworks.compliance.standard.grammar import RuleTree
 from headworks.compliance.standard.preconditions import family, joined, precondition, together
 from headworks.compliance.standard.statements import Statement
-from headworks.compliance.terms import is_a, role_of, vocabulary, wording
+from headworks.compliance.terms import is_a, role_of, set_of, vocabulary, wording
 from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait
 
 # What ends the subject of a lead-in, and names nothing: 承台[的构造要求]应符合下列规定
@@ -46,10 +46,22 @@ def _spelt_out(condition: Condition, earlier: tuple[Condition, ...]) -> Conditio
     )
 
 
+def _of(subject: str, condition: Condition) -> Condition:
+    """In 长度超过2km的隧洞, and "a levee more than 5 m high", the size is the subject's."""
+    own = wording(subject)
+    thing = next((own.text[term.start : term.end] for term in own.terms if term.kind == "thing"), "")
+    if not isinstance(condition, Comparison) or not thing:
+        return condition
+    said = wording(name := re.sub(r"^its?\b ?", "", condition.name))
+    is_bare = len(said.terms) == 1 and said.head is not None and said.head.name in vocabulary().general
+    return replace(condition, name=glued(thing, name)) if is_bare or name != condition.name else condition
+
+
 def _kinds_named(phrase: str) -> list[str]:
     """An English subject keeps its words, though they are conditions too: "a coastal levee"."""
     said = wording(phrase if phrase.isascii() else "")
-    return [said.text[t.start : t.end] for t in said.terms if t.kind == "choice" and role_of(t.name) == "project"]
+    kinds = (term for term in said.terms if term.kind == "choice" and role_of(term.name) == "project")
+    return [said.text[t.start : t.end] for t in kinds if vocabulary().sets[set_of(t.name)].about is None]
 
 
 def _thing_named_by(texts: list[str]) -> str:
@@ -145,3 +157,4 @@ class Context:
         elif thing := _thing_named_by(said) * (not self.subject):
             self.subject = thing
         self.property = named or self.property
+        self.conditions = tuple(_of(self.subject, condition) for condition in self.conditions)

@@ -13,7 +13,8 @@ _REWRITES = (
     (r"not less than (\d\S*(?: [a-z/]+)?),? (?:and not?|nor|or) more than", r"between \1 and"),
     (r"\bin no case\b", "not"),
     (
-        r"\b(shall|should|must)( not)? (?:lie|stand|remain|fall|be (?:set|kept|located))\b(?= (?:at least|between|no|within))",
+        r"\b(shall|should|must)( not)? (?:lie|stand|remain|fall"
+        r"|be (?:set|kept|located))\b(?= (?:at least|between|no|within))",
         r"\1\2 be",
     ),
     (r"\b(shall|should|must) reach\b", r"\1 be at least"),
@@ -29,7 +30,8 @@ _MODAL = re.compile(r"\b(?:shall|should|must)\b")
 # The limit is the first number after the modal word; what follows it may be its condition.
 _NEXT_LIMIT = re.compile(rf"(?:,? (?:and|or|but)|,) (?P<than>{_THAN} )?(?=\d)")
 _ITS_CONDITION = re.compile(
-    r" (?=(?:where|when|if|unless|for(?! each)|with|beside|beneath|under|in(?! diameter| length| height)|on|elsewhere|otherwise)\b)"
+    r" (?=(?:where|when|if|unless|for(?! each)|with|beside|beneath"
+    r"|under|in(?! diameter| length| height)|on|elsewhere|otherwise)\b)"
 )
 _OTHERWISE = re.compile(r"elsewhere|otherwise|where it is \w+$|in (?:all )?other")
 
@@ -40,7 +42,8 @@ def _branch(stem: str, text: str, earlier: str) -> str:
     limit = re.sub(r"(?<=above |below )it$", base[1], limit) if base else limit
     if not condition:
         return stem + limit
-    return f"{'in other cases' if _OTHERWISE.match(condition[0]) else re.sub('^(?:beside|beneath|with|under)', 'where', condition[0])}, {stem}{limit}"
+    when = re.sub("^(?:beside|beneath|with|under)", "where", condition[0])
+    return f"{'in other cases' if _OTHERWISE.match(when) else when}, {stem}{limit}"
 
 
 def plain(sentence: str) -> str:

@@ -255,7 +255,7 @@ def parse(text: str, tags: Sequence[Tag]) -> RuleTree | None:
     """
     groups = _groups(text, tags)
     try:
-        tree = _parser().parse(_tokens(_kinds(text, groups)))  # type: ignore[arg-type]
+        tree = _parser().parse(_tokens(_kinds(text, groups)))
     except LarkError:
         return None
     builder = _Builder(text, groups)

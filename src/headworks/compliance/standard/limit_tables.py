@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from headworks.compliance.standard.preconditions import joined, precondition
 from headworks.compliance.standard.statements import RELAXATION, segments
@@ -43,12 +44,14 @@ class TableLimit:
     evidence: Evidence
 
 
+@lru_cache(maxsize=1 << 12)
 def unit_in(text: str) -> Quantity | None:
     return next(
         (unit for found in _UNIT.finditer(fold(text)) if (unit := unit_called(found[found.lastindex or 0]))), None
     )
 
 
+@lru_cache(maxsize=1 << 12)
 def without_unit(text: str) -> str:
     return _UNIT.sub(
         lambda found: "" if unit_called(found[found.lastindex or 0]) else found[0], fold(one_line(text))
@@ -135,7 +138,7 @@ def _axis_of(key: str, axis: str) -> str:
     return "" if is_another_s else without_unit(axis)
 
 
-def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes) -> tuple[Condition, str]:
+def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes, *, of_factors: bool) -> tuple[Condition, str]:
     """A key as a condition, or as more words for what is measured."""
     bare, unit = without_unit(text), unit_in(text) or unit_in(axis)
     bare += "级" * bool(re.search("级别|等级", axis) and re.fullmatch(r"[\dⅠ-Ⅹ、,~]+", bare))
@@ -147,14 +150,14 @@ def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes) -> tuple[C
         # "High" is a class of hazard.
         is_a_case |= said.head is not None and re.match(r"high\b", piece) is not None
         is_a_case |= said.head is not None and any(role_of(choice) == "case" for choice in said.names("choice"))
+        # In a table of safety factors, "downstream slope" says where, and not what.
+        is_a_part = of_factors and said.head is not None and said.head.name == "slope"
         tells_values_apart = said.choices and all(role_of(min(c)) in ("name", "value") for c in said.choices.values())
-        if (
-            not isinstance(condition, Trait | AnyOf | AllOf)
-            or find_quantities(piece)
-            and not isinstance(condition, Trait)
+        if not isinstance(condition, Trait | AnyOf | AllOf) or (
+            find_quantities(piece) and not isinstance(condition, Trait)
         ):
             conditions.append(condition)
-        elif said.head and not is_a_case:
+        elif said.head and not is_a_case and not is_a_part:
             qualifier, _, name = piece.rpartition("的")
             conditions += [precondition(qualifier)] if qualifier and wording(qualifier).choices else []
             measure = name if conditions else piece
@@ -190,6 +193,7 @@ def limits_of(table: Table, notes: Sequence[str]) -> Iterator[TableLimit]:
     headers = [row for row in grid if row < first_row and len(set(grid[row].values())) > 1]
     body = [row for row in grid if row >= first_row and len(set(grid[row].values())) > 1]
     above: dict[int, Cell] = {}
+    of_factors = "safety_factor" in wording(table.caption).features
     for row in body:
         above |= _labels(grid[row], first_column)
         for column, cell in grid[row].items():
@@ -211,7 +215,7 @@ def limits_of(table: Table, notes: Sequence[str]) -> Iterator[TableLimit]:
                         corner.text if corner and is_its_own else "",
                         [c.text for at, c in grid[h].items() if at >= first_column],
                     )
-            read = [_key(key, axis, siblings, said) for key, (axis, siblings) in keys.items()]
+            read = [_key(key, axis, siblings, said, of_factors=of_factors) for key, (axis, siblings) in keys.items()]
             unit = next(
                 filter(None, (unit_in(key) for key, (_, measure) in zip(keys, read, strict=True) if measure)), None
             )

@@ -13,10 +13,12 @@ from headworks.text.quantities import CLASSES, Quantity
 
 _WHATEVER = re.compile(r"不论|无论|任何情况|各种|regardless")
 _EXCEPT = re.compile(
-    r"^(?:但|而)?(?:除了?|unless |except (?:where |when |for |in )?)(.+?)(?:者|的|情况)?[以之]?外?$|^但?(.+?)[的者时]?(?:除外|不受.*)$"
+    r"^(?:但|而)?(?:除了?|unless |except (?:where |when |for |in )?)(.+?)(?:者|的|情况)?[以之]?外?$"
+    r"|^但?(.+?)[的者时]?(?:除外|不受.*)$"
 )
 _FRAME = re.compile(
-    r"^(?:但|而|and |but )?(?:当|若|如果?|对于?|凡|在|(?:where|when|if|for|in|on|under|during|that|which|whose)\b) ?|(?:时|的|者|情况下|条件下|(?<!以)[上下中内])+$"
+    r"^(?:但|而|and |but )?(?:当|若|如果?|对于?|凡|在|(?:where|when|if|for|in|on"
+    r"|under|during|that|which|whose)\b) ?|(?:时|的|者|情况下|条件下|(?<!以)[上下中内])+$"
 )
 _AND = re.compile(r"且|并且?| and (?=the |its |a )")
 _OR = re.compile(r"或者?|、|(?<!饱)和|及(?!以)| or | and ")
@@ -49,7 +51,7 @@ def precondition(text: str, name: str = "", unit: Quantity | None = None) -> Con
         return AllOf()
     if excepted := _EXCEPT.match(text):
         return Not(precondition(excepted[1] or excepted[2], name, unit))
-    parts = []
+    parts: list[Condition] = []
     for piece in filter(None, (_FRAME.sub("", piece.strip()) for piece in _AND.split(text))):
         numeric = (
             None

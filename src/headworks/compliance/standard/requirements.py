@@ -21,13 +21,15 @@ _HAS = re.compile(
 )
 _WHAT_IT_IS_FOR = re.compile(r"(?:回填|填筑|筑[堤坝]|制作|砌筑|作为?|用[作于]).*$")
 _PASSIVE = re.compile(
-    r"(?:used|provided|installed|fitted|placed|permitted|allowed|planted|located|grown)\b ?(?:as |for |in |on |at )?(.*)"
+    r"(?:used|provided|installed|fitted|placed|permitted|allowed"
+    r"|planted|located|grown)\b ?(?:as |for |in |on |at )?(.*)"
 )
 # 在墙后[设置]排水孔
 _VERB_WITHIN = re.compile(r"(.{1,20}?)(?:设置|增设|布置|配置|种植|采用|使用|开挖|设(?![计施备置]))(.{2,})")
 # 严禁[回填]建筑垃圾
 _DONE_WITH = re.compile(
-    r"(?:单独|直接)?(掺[用入加]|回填|填[筑入]|种植|栽植|修建|建[造设]?|堆[放置]|敷设|混入|含有?|采用|使用|contain |use |include )(.+)"
+    r"(?:单独|直接)?(掺[用入加]|回填|填[筑入]|种植|栽植|修建|建[造设]?|堆[放置]"
+    r"|敷设|混入|含有?|采用|使用|contain |use |include )(.+)"
 )
 _ALTERNATIVES = re.compile(r"或者?|、|和|及|, or |, | or | and ")
 # 直径不小于8mm的箍筋; "weep holes not less than 90 mm in diameter"
@@ -68,7 +70,8 @@ def _is_sound(rule: Rule) -> bool:
     head = wording(rule.measure()).head
     if head is None and not rule.property and not rule.subject.isascii() and any(a.unit in ("", "/") for a in amounts):
         return False
-    return head is None or all(is_a_measure_of(head.name, amount) for amount in amounts)
+    named = wording(rule.measure()).names("property")
+    return not named or bool(names) or all(any(is_a_measure_of(name, a) for name in named) for a in amounts)
 
 
 def rearranged(rule: Rule) -> Rule:
@@ -186,6 +189,8 @@ def _with_features(base: Rule, comparison: str, value: str, context: Context, *,
 
 def requirements(base: Rule, comparison: str, value: str, context: Context, earlier: Sequence[Rule]) -> list[Made]:
     """`earlier` are the rules of the same sentence. A feature that is asked for becomes the context's next subject."""
+    if re.fullmatch("armou?red|revetted|lined|ventilated|fenced|lit", value):
+        comparison += " have"
     if value == "provided":
         comparison, value = f"{comparison} have", glued(context.subject, context.property)
         context.subject = context.property = ""

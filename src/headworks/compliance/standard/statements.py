@@ -16,7 +16,8 @@ _ITEM = re.compile(
 )
 # Remarks that change nothing: (修订), (见图9.2.9), (图 9.1.8)
 _ASIDE = re.compile(
-    r" ?[(\[](?:修订|新增|强制性?(?:条文)?|mandatory|(?:参?见|see )?(?:图|第|figure|clause)[^()\[\]]{0,30}(?:\)(?=\]))?)[)\]]"
+    r" ?[(\[](?:修订|新增|强制性?(?:条文)?|mandatory"
+    r"|(?:参?见|see )?(?:图|第|figure|clause)[^()\[\]]{0,30}(?:\)(?=\]))?)[)\]]"
 )
 # Brackets within a Chinese sentence that only explain: 墩帽(盖梁), (包括受力钢筋). Not a choice, a unit or a formula.
 _GLOSS = re.compile(r"(?<=[一-鿿\dm])\((?=[^()]*[一-鿿])(?![^()]*(?:较[大小][者值]|[应宜]))[^()]{1,40}\)")
@@ -25,14 +26,16 @@ _PLAIN_IN_ENGLISH = str.maketrans("²³–—“”‘", '23--""\'')
 _SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! |$))+")
 _CUT = re.compile(
     r";|,(?!\d{3}(?![\d.]))|:(?!\d)|(?<=[^\dhv])[,:]|(?<=[\d\w])(?=(?:且|并且?|同时)(?:也|亦|尚|还)?(?:不|应|宜))|、(?=不[应宜得]?[大小]于)|(?=[并亦]不[大小]于)"
-    r"|(?= and (?:its |their |the [a-z ]{1,30}|[a-z]+ ){0,2}(?:shall|should|must)\b)|(?= (?:and|nor|but) not? (?:less|more) than)"
+    r"|(?= and (?:its |their |the [a-z ]{1,30}|[a-z]+ ){0,2}(?:shall|should|must)\b)"
+    r"|(?= (?:and|nor|but) not? (?:less|more) than)"
     r"|(?= (?:unless|except|where|when|if) )"
 )
 # 应设[直径不小于12mm，间距不大于250mm]的构造钢筋 is not cut.
 _SIZES_OF_A_THING = re.compile(r"(?:设置?|配置|采用|布置)[^,;的]{0,6}[大小少]于[^;的]*$")
 _THING_AFTER = re.compile(r"[,、且][^,;应宜的]{2,24}的[^,;\d]{2,10}(?:$|[,;])")
 CONDITION = re.compile(
-    r"^ ?(?:但|而|and |but )?(?:当|若|如果?|对于?(?!应)|凡|除(?!冰|险|应)|不论|无论|(?:where|when|if|for|within|in|on|at|unless|except)\b)|(?:时|的?除外)$"
+    r"^ ?(?:但|而|and |but )?(?:当|若|如果?|对于?(?!应)|凡|除(?!冰|险|应)|不论|无论"
+    r"|(?:where|when|if|for|within|in|on|at|unless|except)\b)|(?:时|的?除外)$"
 )
 # 可放宽至不陡于1:2.25; 不受此限; 可不计算
 RELAXATION = re.compile(r"(?<![认许不])可(?![靠能行见])|不受(?:此|本条|上述)?限|除外$|\b(?:may|need not)\b")
@@ -74,8 +77,9 @@ def _is_an_english_cut(before: str, mark: str, after: str, is_later: bool) -> bo
     if mark == ",":
         return bool(
             CONDITION.search(before)
-            or re.match(r" (?:and|or|but|unless|except|where|when|if)\b", after)
-            and (is_later or MODAL.search(before))
+            or (
+                re.match(r" (?:and|or|but|unless|except|where|when|if)\b", after) and (is_later or MODAL.search(before))
+            )
         )
     return bool(MODAL.search(before)) or (is_later and not CONDITION.search(before))
 

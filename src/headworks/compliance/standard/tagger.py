@@ -15,15 +15,19 @@ _MODAL = (
     r"(?:[且并也亦均都尚还另]|同时|分别|至少)*(?:不?应当?|不?宜|不得|不?可以?|必须|严禁|禁止)(?:[另再]|分别|同时|至少)*"
 )
 _THAN = r"(?:不[应宜得]?)?(?:[大小高低多少陡缓厚薄宽窄深浅长短]于(?:或?等于)?|超过|高出|超出|达到)|[≥≤<>]=?"
-_VERBS = "设置|设有|增设|布置|布设|配置|配备|配有|安装|装设|铺设|埋设|留有|预留|具有|做成|采用|选用|使用|采取|控制在|满足|符合|等于|[设配为取在按有比予用]"
+_VERBS = (
+    "设置|设有|增设|布置|布设|配置|配备|配有|安装|装设|铺设|埋设|留有|预留"
+    "|具有|做成|采用|选用|使用|采取|控制在|满足|符合|等于|[设配为取在按有比予用]"
+)
 # 不应小于, 宜采用, 应; with no modal word, 不大于 and 为
 _COMPARISON = re.compile(
     rf"{_MODAL}(?:放宽[至到为])?(?:{_THAN}|{_VERBS})?|[且并]另?(?:设置?|配置|采用)|[且并亦]?(?:{_THAN})"
 )
 _BARE_VERB = re.compile("[为取]|采用")
 _ENGLISH_COMPARISON = re.compile(
-    r"\b(?:shall|should|must|may)(?: not)?(?: also)?(?: be)?(?: (?:provided|fitted|equipped|protected|underlain|instrumented|lined|covered) (?:with|by)| have| include| contain| of)?"
-    r"|^ ?(?:and|or|nor|but)\b"
+    r"\b(?:shall|should|must|may)(?: not)?(?: also)?(?: be)?(?: (?:provided|fitted|equipped"
+    r"|protected|underlain|instrumented|lined|covered) (?:with|by)| have| include| contain| of)?"
+    r"|^ ?(?:and|or|nor|but)\b|\b(?:is|are)(?= (?:at least|not? ))"
 )
 # The conditions that a subject may begin with, or hold.
 _EMBEDDED = re.compile(
@@ -40,7 +44,8 @@ _EMBEDDED = re.compile(
 
 def _trimmed(text: str, start: int, end: int, label: str) -> Iterator[Tag]:
     found = re.fullmatch(
-        r"(?:其中|其(?![余他它])|[ 、的且并但而]|同时|此[时外]|否则|上述|(?:the|a|an|its|it|their|every|each|all|and|but)\b)*(.*?)[ 、的]*",
+        r"(?:其中|其(?![余他它])|[ 、的且并但而]|同时|此[时外]|否则|上述"
+        r"|(?:the|a|an|its|it|their|every|each|all|and|but)\b)*(.*?)[ 、的]*",
         text[start:end],
         re.DOTALL,
     )
