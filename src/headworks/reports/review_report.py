@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from headworks.compliance.review import Finding, ProjectCondition, Review, Verdict
+from headworks.graph.model import Source
 from headworks.messages import Language, say
 from headworks.reports.model import Block, Citations, Content, Fields, Grid, Report, Section, Sentence, Text
 
@@ -65,7 +66,7 @@ class _Writer:
             return tuple(clause), asked
         found = [self.cite(explanation(finding, self._language), finding.source), Text(finding.case)]
         if finding.verdict == "fail":
-            found += [self.cite(self.say("also", quote=_brief(s.quote)), s) for s in finding.sources]
+            found += [self.cite(self.say("also", quote=_brief(s)), s) for s in finding.sources]
         return tuple(clause), asked, tuple(text for text in found if text.text)
 
     def findings(self, verdict: Verdict) -> Iterator[Section]:
@@ -78,7 +79,7 @@ class _Writer:
         rows = tuple(
             (
                 (Text(remark.message.text(self._language)),),
-                tuple(self.cite(source.quote, source) for source in (remark.source, *remark.sources)),
+                tuple(self.cite(_placed(source), source) for source in (remark.source, *remark.sources)),
             )
             for remark in self._review.remarks
         )
@@ -93,7 +94,13 @@ class _Writer:
         yield from [Section(self.say("conditions"), blocks)] if rows else []
 
 
-def _brief(quote: str) -> str:
+def _placed(source: Source) -> str:
+    """A bare cell says little without its table."""
+    return f"{source.locator.label} · {source.quote}" if source.locator.label else source.quote
+
+
+def _brief(source: Source) -> str:
+    quote = _placed(source)
     return quote if len(quote) <= 40 else f"{quote[:39]}…"
 
 

@@ -61,7 +61,7 @@ class Applies:
 
     def applied(self, outcome: Outcome) -> Outcome:
         """A verdict stands if the rule applies. A pass also stands where only a loosely worded condition is open."""
-        outcome = replace(outcome, evidence=(*outcome.evidence, *self.evidence))
+        outcome = replace(outcome, evidence=outcome.evidence and (*outcome.evidence, *self.evidence))
         if self.truth or outcome.verdict == "missing":
             return replace(outcome, open=self.open)
         unknown, said = [leaf for part in self.open for leaf in leaves(part)], Described(AllOf(self.open))

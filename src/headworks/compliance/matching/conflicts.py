@@ -25,6 +25,9 @@ def _is_of_another_thing(sought: Sought, value: Value, whole: frozenset[str]) ->
     """The 找平层 of 底板下浇C15混凝土找平. Only listed things are known to differ."""
     known = vocabulary()
     wanted = [thing for thing in sought.things if thing not in whole and thing not in _SEE_THROUGH]
+    if sought.things and not wanted and sought.head in ("elevation", "width") and set(sought.things) <= whole:
+        # 闸底板顶高程 is not the 闸顶高程.
+        return any(known.classes.get(t) == "parts" and t not in _SEE_THROUGH for t in value.said.things[-1:])
     if not wanted or wanted[-1] not in known.classes or sought.head.endswith(("_level", *OF_THE_SITE)):
         return False
     owner = next((thing for thing in reversed(value.owners) if thing not in _SEE_THROUGH), None)
