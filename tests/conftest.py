@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -79,3 +80,41 @@ def headworks(tmp_path, monkeypatch):
         return Done(status, out.buffer.getvalue().decode(), err.buffer.getvalue().decode())
 
     return run
+
+
+@pytest.fixture
+def standard(workspace, tmp_path):
+    """Ingests clauses as a standard, and returns its rulebook."""
+
+    def ingest(text, name="standard.md"):
+        (path := tmp_path / name).write_text(text, encoding="utf-8")
+        (outcome,) = workspace.ingest(path, "standard")
+        assert outcome.cause is None
+        return workspace.rules()
+
+    return ingest
+
+
+@pytest.fixture
+def review(workspace, standard, tmp_path):
+    """Reviews a report's text against clauses."""
+
+    def run(clauses, text, **conditions):
+        standard(clauses)
+        (path := tmp_path / "report.md").write_text(text, encoding="utf-8")
+        return workspace.review(path, conditions=conditions)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def browser():
+    program = os.environ.get("HEADWORKS_BROWSER") or next(
+        filter(None, map(shutil.which, ("chromium", "google-chrome"))), None
+    )
+    if program is None:
+        pytest.skip("no Chromium on the PATH, and HEADWORKS_BROWSER is not set")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)

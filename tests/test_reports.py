@@ -1,6 +1,4 @@
 import io
-import os
-import shutil
 from itertools import pairwise
 
 import docx
@@ -16,19 +14,6 @@ from tests.samples import CONTROLS, PREVENTION, RISKS, manual
 NOTE = "青岚K15+500堤脚冒浑水"
 PARTS = ["一、工程概况", "二、风险分析", "三、抢险方案", "四、备料点与存放地点", "知识子图", "出处"]
 MARKUP = "<img src=x onerror=\"document.title='run'\">[red]{{7*7}}&"
-
-
-@pytest.fixture(scope="session")
-def browser():
-    program = os.environ.get("HEADWORKS_BROWSER") or next(
-        filter(None, map(shutil.which, ("chromium", "google-chrome"))), None
-    )
-    if program is None:
-        pytest.skip("no Chromium on the PATH, and HEADWORKS_BROWSER is not set")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
 
 
 def opened(browser, path, width=900):

@@ -49,7 +49,7 @@ def parser(language: Language) -> ArgumentParser:
     rules, review = command("rules", "reviewing"), command("review", "reviewing")
     review.add_argument("report", type=Path, metavar="REPORT", help=about("report"))
     for reviewing in (rules, review):
-        reviewing.add_argument("--standard", metavar="NAME", help=about("standard"))
+        reviewing.add_argument("--standard", action="append", default=[], metavar="NAME", help=about("standard"))
     rules.add_argument("--correct", type=Path, metavar="FILE", help=about("correct"))
     review.add_argument("--conditions", type=Path, metavar="FILE", help=about("conditions"))
     for reporting in (demo, plan, rules, review):

@@ -10,8 +10,9 @@ from typing import Any, get_args
 from headworks.compliance.encoding import encoded
 from headworks.compliance.rulebook import CORRECTION, EVERY_RULE, SHORT_ID, Rulebook, StandardClause
 from headworks.compliance.rules import Rule, Severity
-from headworks.compliance.standard.limits import demand
+from headworks.compliance.standard.limits import Demand, demand
 from headworks.compliance.standard.preconditions import joined, precondition
+from headworks.compliance.terms import wording
 from headworks.conditions.logic import AllOf, Condition, Not
 from headworks.graph.model import Decision
 from headworks.messages import HeadworksError
@@ -37,11 +38,27 @@ def _check_types(entry: Mapping[str, Any]) -> None:
 
 
 def _condition(key: str, text: str) -> Condition:
-    if (
-        condition := precondition(re.sub(" ?= ?", "为", fold(text)).replace(">为", "≥").replace("<为", "≤"))
-    ) == AllOf():
+    """`级别 ≠ 1级` and `严寒地区 = 否` are denials."""
+    plain = fold(text).replace(">=", "≥").replace("<=", "≤")
+    plain, denials = re.subn("!=|≠|<>", "=", plain)
+    plain, more = re.subn(" ?= ?(?:否|false|no)$", "", re.sub(" ?= ?(?:是|true|yes)$", "", plain))
+    if (condition := precondition(re.sub(" ?= ?", "为", plain))) == AllOf():
         raise HeadworksError("error.correction_value", name=key, value=text)
-    return Not(condition) if key == "unless" else condition
+    return Not(condition) if (denials + more + (key == "unless")) % 2 else condition
+
+
+def _demand(text: str) -> Demand:
+    """Whatever stands before the 应 of a clause's words is its subject, which is given apart."""
+    words = re.split(
+        r"(?=不?[应宜得](?![力急]))|(?=\b(?:shall|should|must)\b)", re.sub(r"^ ?= ?", "", fold(text)), maxsplit=1
+    )[-1]
+    modal = re.match(r"不?[应宜得]|(?:shall|should|must)|", words)
+    asked = demand(words[: modal.end()] if modal else "", words[modal.end() if modal else 0 :].strip("。. "))
+    names = [wording(addend.name) for limit in (asked.limits if asked else ()) for addend in limit if addend.name]
+    is_one = asked is not None and bool(asked.limits) and (len(asked.limits) == 1 or asked.either)
+    if asked is None or not is_one or asked.rest or not all(name.head or name.things for name in names):
+        raise HeadworksError("error.correction_value", name="limit", value=text)
+    return asked
 
 
 def _rule(entry: Mapping[str, Any], clause: StandardClause) -> Rule | None:
@@ -59,9 +76,7 @@ def _rule(entry: Mapping[str, Any], clause: StandardClause) -> Rule | None:
     if given != ["limit"]:
         features = tuple(map(fold, _listed(entry, given[0])))
         return Rule(subject, named, None, (), features, given == ["forbids"], when, severity)
-    asked = demand("", re.sub(r"^ ?= ?", "", fold(entry["limit"])))
-    if asked is None or not asked.limits or asked.rest or (len(asked.limits) > 1 and not asked.either):
-        raise HeadworksError("error.correction_value", name="limit", value=entry["limit"])
+    asked = _demand(entry["limit"])
     return Rule(subject, named, asked.operator, asked.limits, when=when, severity=severity)
 
 

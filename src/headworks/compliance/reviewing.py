@@ -13,7 +13,7 @@ from headworks.compliance.rulebook import Rulebook, StandardClause, StandardRule
 from headworks.conditions.logic import Comparison, leaves
 from headworks.documents.model import Document
 from headworks.graph.model import Evidence, Source, content_id
-from headworks.messages import HeadworksError
+from headworks.messages import HeadworksError, Message
 from headworks.text.folding import is_chinese
 
 
@@ -66,8 +66,9 @@ def _check_all_are_used(judge: Judge, book: Rulebook, given: Mapping[str, str | 
     asked = {leaf: None for clause in book.clauses for entry in clause.rules for leaf in leaves(entry.rule.when)}
     for name, value in given.items():
         if not any(settles(name, value, leaf) for leaf in asked):
+            shown = value if isinstance(value, str) else Message.of(f"review.{str(value).lower()}_value")
             choices = "、".join(dict.fromkeys(leaf.name for leaf in asked if judge.applicability.is_asked(leaf)))
-            raise HeadworksError("error.unused_condition", name=name, value=value, choices=choices)
+            raise HeadworksError("error.unused_condition", name=name, value=shown, choices=choices)
 
 
 def review(document: Document, content: bytes, book: Rulebook, given: Mapping[str, str | bool]) -> Review:

@@ -60,18 +60,19 @@ class Rulebook:
     clauses: tuple[StandardClause, ...]
 
 
-def _chosen(standards: dict[str, tuple[str, Source]], name: str | None) -> dict[str, tuple[str, Source]]:
+def _named(standards: dict[str, tuple[str, Source]], name: str) -> list[str]:
+    names = {key: (name_key(title), name_key(source.document), key) for key, (title, source) in standards.items()}
+    exact = [key for key in names if name_key(name) in names[key]]
+    if found := exact or [key for key in names if any(name_key(name) in text for text in names[key][:2])]:
+        return found
+    choices = "".join(f"\n  {title}  ({source.document})" for title, source in standards.values())
+    raise HeadworksError("error.no_such_standard", name=name, choices=choices)
+
+
+def _chosen(standards: dict[str, tuple[str, Source]], names: Sequence[str]) -> dict[str, tuple[str, Source]]:
     if not standards:
         raise HeadworksError("error.no_standard")
-    if name is None:
-        return standards
-    names = {key: (name_key(title), name_key(s.document), key) for key, (title, s) in standards.items()}
-    exact = [key for key in names if name_key(name) in names[key]]
-    found = exact or [key for key in names if any(name_key(name) in text for text in names[key][:2])]
-    if not found:
-        choices = "".join(f"\n  {title}  ({source.document})" for title, source in standards.values())
-        raise HeadworksError("error.no_such_standard", name=name, choices=choices)
-    return {key: standards[key] for key in found}
+    return {key: standards[key] for name in names for key in _named(standards, name)} or standards
 
 
 def _corrected(clause: StandardClause, corrections: Sequence[Decision]) -> StandardClause:
@@ -110,10 +111,10 @@ def _clauses(graph: Graph, document: str, shown: str) -> Iterator[StandardClause
         yield _corrected(clause, corrections[entity.id]) if corrections[entity.id] else clause
 
 
-def rulebook(graph: Graph, name: str | None = None) -> Rulebook:
-    """Of every standard, or of those whose title or file name holds `name`."""
+def rulebook(graph: Graph, names: Sequence[str] = ()) -> Rulebook:
+    """Of every standard, or of those whose title or file name holds one of `names`."""
     mentions = sorted(graph.mentions(kind="standard"), key=lambda mention: (mention[0].name, mention[1].document))
-    standards = _chosen({source.document_id: (entity.name, source) for entity, source in mentions}, name)
+    standards = _chosen({source.document_id: (entity.name, source) for entity, source in mentions}, names)
     titles = Counter(title for title, _ in standards.values())
     clauses = tuple(
         clause

@@ -12,6 +12,8 @@ from headworks.text.quantities import Quantity
 
 Severity = Literal["mandatory", "required", "recommended"]
 RuleType = Literal["existence", "prohibition", "numeric", "proportional", "offset", "manual"]
+# The axis of a trait on which a table's note eases a limit.
+EASING = "easing"
 ONE = Quantity(Fraction(1))
 
 

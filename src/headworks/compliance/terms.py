@@ -28,14 +28,15 @@ _NUMBERED_CASE = re.compile(r"(?:(?<=组合)|(?<=条件)|(?<=特殊)|(?<=非常)
 _NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺开打通距满空原老新全过入出进跨沿靠近穿接装选做筑挖填置"
 # A negation reaches to the end of its phrase. 不小于 and 不透水 deny nothing.
 _NEGATION = re.compile(
-    r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜])|(?<![有])无(?![压缝黏粘冰论砂纺铰])|取消|免设|缺少"
+    r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜])|(?<![有])无(?![压缝黏粘冰论砂纺铰])|取消|省[去略]|代替|替代|免设|缺少"
     r"|非(?![常溢])|严?禁[止用]|严禁|杜绝"
     r"|\b(?:no|not|non|without|neither|nor|never|free of|clear of)\b(?! (?:less|more|exceed|\w+er than))"
 )
 # 排水井不再设置; a table's row that ends in 无
 _DENIED_AFTERWARDS = re.compile(
     r"(?:[不未][再另予]?(?:设置?|做|配置?|采用|保留)|取消|, [无否]|, 不设.*|\bnone"
-    r"|\bnot? (?:be )?(?:provided|used|required|proposed|fitted|installed|needed))[ ,]*$"
+    r"|\bnot? (?:be )?(?:provided|used|required|proposed|fitted|installed"
+    r"|needed)(?: (?:as|for|in|on|at|under|behind) [a-z ]{1,24})?)[ ,]*$"
 )
 _DENIED_TOO = re.compile(r"(?: [a-z]+){0,2} n?or ")
 _END_OF_A_NEGATION = re.compile(r"[,;。.]|但|而|改|只|仅|\bbut\b")
@@ -231,7 +232,11 @@ def _of_one_clause(phrase: str) -> Wording:
     denied = []
     for negation in _NEGATION.finditer(text):
         if not any(term.start <= negation.start() < term.end for term in terms):
-            stop = _END_OF_A_NEGATION.search(text, negation.end())
+            # 未经处理的淤泥 is 淤泥 all the same.
+            is_a_modifier = (
+                text.startswith(("未经", "不含", "不带", "无"), negation.start()) and "的" in text[negation.end() :]
+            )
+            stop = (re.compile("的") if is_a_modifier else _END_OF_A_NEGATION).search(text, negation.end())
             denied.append(range(negation.end(), stop.start() if stop else len(text)))
             rest[negation.start() : negation.end()] = " " * len(negation[0])
     for run in _RUN.finditer("".join(rest)):

@@ -14,6 +14,7 @@ SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"
 _NUMBERED_HEADING = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4})\.? {0,4}(?![年月日号])[a-z一-鿿][^。;:,]{1,60}(?<![\d.])")
 # "表3.1-5  控制措施", "Table 4: Stock"
 TABLE_LABEL = re.compile(r"(?:[续附]?表|table) ?[a-z]?\d{1,3}(?:[.\-—]\d{1,3}){0,4}")
+_UNIT_LINE = re.compile(r"\(?(?:单位|units?) ?:")
 _LONGEST_CAPTION = 100
 
 
@@ -56,6 +57,9 @@ class Outline:
         above = self.blocks[-1] if self.blocks else None
         if not caption and isinstance(above, Paragraph) and len(above.text) <= _LONGEST_CAPTION:
             caption = above.text
+            # 单位：mm may stand between a caption and its table.
+            before = self.blocks[-2] if len(self.blocks) > 1 and _UNIT_LINE.match(fold(caption)) else None
+            caption = f"{before.text} {caption}" if isinstance(before, Paragraph) else caption
         label = TABLE_LABEL.match(fold(caption))
         locator = Locator(sheet=sheet, table=self._tables, label=caption[: label.end()] if label else "")
         self.blocks.append(Table(kept, locator, caption))

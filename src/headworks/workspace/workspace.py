@@ -1,7 +1,7 @@
 """Everything that can be done with a store. The command line calls nothing else."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from types import TracebackType
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from headworks.compliance.rulebook import Rulebook
 
 AnyPath = str | os.PathLike[str]
+Names = str | Sequence[str]
 _VECTORS = "word vectors"
 
 
@@ -115,14 +116,14 @@ class Workspace:
                 self._planner = state, Planner(self._store.graph, self.word_vectors())
             return self._planner[1].plan(note, office, event, work)
 
-    def rules(self, standard: str | None = None) -> "Rulebook":
+    def rules(self, standard: Names = ()) -> "Rulebook":
         """The clauses and rules of every standard, or of those whose title or file name holds `standard`."""
         from headworks.compliance.rulebook import rulebook
 
         with self._store.reading():
-            return rulebook(self._store.graph, standard)
+            return rulebook(self._store.graph, [standard] if isinstance(standard, str) else standard)
 
-    def correct_rules(self, path: AnyPath, standard: str | None = None) -> int:
+    def correct_rules(self, path: AnyPath, standard: Names = ()) -> int:
         """Take in a file of corrections, wholly or not at all. Returns the number of clauses that it concerns."""
         from headworks.compliance.corrections import read_corrections
         from headworks.compliance.rulebook import CORRECTION
@@ -134,7 +135,7 @@ class Workspace:
         return len(by_clause)
 
     def review(
-        self, report: AnyPath, *, standard: str | None = None, conditions: Mapping[str, str | bool] | None = None
+        self, report: AnyPath, *, standard: Names = (), conditions: Mapping[str, str | bool] | None = None
     ) -> "Review":
         """Judge a design report, which is not stored. `conditions` override what it says of the project."""
         from headworks.compliance.reviewing import review

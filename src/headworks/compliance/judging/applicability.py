@@ -8,7 +8,7 @@ from headworks.compliance.judging import traits
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.project import Answer, Project
 from headworks.compliance.report.values import Value
-from headworks.compliance.rules import Rule
+from headworks.compliance.rules import EASING, Rule
 from headworks.compliance.terms import Term, distinct, role_of, set_of, wording
 from headworks.conditions.logic import (
     AllOf,
@@ -22,6 +22,7 @@ from headworks.conditions.logic import (
     leaves,
 )
 from headworks.conditions.wording import Described
+from headworks.documents.model import Locator
 from headworks.graph.model import Evidence
 from headworks.messages import Message
 from headworks.text.quantities import find_quantities
@@ -37,6 +38,12 @@ def _is_a_case(leaf: Comparison | Trait) -> bool:
 
 def _is_a_part(leaf: Comparison | Trait) -> bool:
     return isinstance(leaf, Trait) and traits.is_a_part(leaf)
+
+
+def _is_another_row(evidence: Evidence | None, value: Value) -> bool:
+    """What the name of one reach says of it ("at the bridge") is not so of the others in its table."""
+    theirs, mine = evidence.locator if evidence else Locator(), value.evidence.locator
+    return bool(mine.table) and theirs.table == mine.table and theirs.row != mine.row and theirs.column == 1
 
 
 def _is_of_a_known_kind(leaf: Comparison | Trait) -> bool:
@@ -125,12 +132,16 @@ class Applicability:
         # 采用棱体排水时，棱体顶…: that the report has the value shows that it is so.
         if own is None and value and answer.truth is None and isinstance(leaf, Trait) and not leaf.rivals:
             own = True if traits.is_shown_by(leaf, wording(rule.subject), value) else None
-        # A table's note eases a limit only for the parts of which the report says so.
-        is_a_note = (
-            rule.table
+        if (
+            own is None
+            and value
+            and answer.truth
             and isinstance(leaf, Trait)
-            and not (leaf.rivals or wording(leaf.name).choices.keys() - {"making"})
-        )
+            and _is_another_row(answer.evidence, value)
+        ):
+            return False
+        # A table's note eases a limit only for the parts of which the report says so.
+        is_a_note = isinstance(leaf, Trait) and leaf.axis == EASING
         if own is None and value and answer.evidence and is_a_note and any(map(_is_a_part, leaves(rule.when))):
             return answer.truth if set(value.owners[-1:]) & set(wording(answer.evidence.quote).things) else None
         if own is None and value and answer.is_mixed and rule.table:

@@ -79,6 +79,7 @@ def _ties(value: Value, anchor: Value) -> tuple[bool, ...]:
         value.group == anchor.group and bool(value.evidence.locator.table),
         bool(_cases(value)) and _cases(value) == _cases(anchor),
         sides[0] is not None and sides[0] == sides[1],
+        len(anchor.owners) > 1 and anchor.owners[-2] in value.owners[-2:],
         value.is_of_the_same_reach(anchor),
         value.group == anchor.group,
         bool(value.said.words) and value.said.words <= anchor.said.words,

@@ -1,5 +1,6 @@
 """Faults of the report itself: a misquoted limit, a claim that its own numbers belie, two values for one thing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -44,9 +45,12 @@ def _quotations(report: Statements, lookup: Lookup, rule: Rule, outcome: Outcome
     is_constant = len(addends) == 1 and not addends[0].name
     if is_constant and outcome.value and outcome.verdict in ("pass", "fail"):
         yield from ((quoted, addends[0].amount) for quoted in _quoted_beside(report, outcome.value))
-    elif is_constant and outcome.reason and outcome.reason.key == "review.only_quoted" and rule.when == AllOf():
-        named = lookup.find(subject_of(rule), "quoted")
-        yield from ((quoted, addends[0].amount) for quoted in named.values if named.chances[quoted] >= SURE)
+    if is_constant and rule.when == AllOf():
+        sought = subject_of(rule)
+        named = lookup.find(sought, "quoted")
+        for quoted in (*named.values, *named.also):
+            if quoted.bound and (named.chances[quoted] >= SURE or sought.said.letters <= quoted.said.letters):
+                yield quoted, addends[0].amount
     # The 安全加高 that the report added, in the row of the water level that was used.
     rows = {used.group for used in outcome.used if used.evidence.locator.table}
     for addend in (addend for addend in addends if addend.label and rows and outcome.verdict == "fail"):
@@ -97,6 +101,7 @@ def _identity(value: Value) -> tuple[object, ...] | None:
     around = frozenset(term.name for term in wording(value.around).terms if is_a_case(term))
     structures = [thing for thing in value.owners if vocabulary().classes.get(thing) == "structures"]
     is_a_part = bool(said.things) and vocabulary().classes.get(said.things[0]) != "structures"
+    around |= frozenset(re.findall(r"\w{1,3} ?(?=[号#])", value.lead_in + value.label))
     return value.head, said.features | around, value.quantity.dimension, *(structures[-1:] if is_a_part else ())
 
 

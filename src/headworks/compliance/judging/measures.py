@@ -13,7 +13,8 @@ from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Value
 from headworks.compliance.rules import Rule
 from headworks.compliance.terms import wording
-from headworks.conditions.logic import Operator, Trait, Truth, agreed, any_of, leaves
+from headworks.conditions.logic import AllOf, Operator, Trait, Truth, agreed, any_of, leaves
+from headworks.conditions.wording import Described
 from headworks.messages import Message
 from headworks.text.quantities import in_unit, unit_called
 
@@ -131,6 +132,10 @@ class MeasureJudge:
 
     def _missing(self, rule: Rule) -> Outcome:
         """Say so if all that the report has is the old value, or the limit."""
+        if self._lookup.find(subject_of(rule)).values and rule.when != AllOf():
+            return Outcome(
+                "missing", Message.of("review.lacks_case", name=rule.measure(), condition=Described(rule.when))
+            )
         for role in ("existing", "quoted"):
             if values := self._lookup.find(subject_of(rule), role).values:
                 reason = Message.of(f"review.only_{role}", value=values[0].quantity)

@@ -23,6 +23,7 @@ from headworks.text.quantities import CLASSES, NUMBER, Quantity, find_quantities
 _ANOTHER_CLASS = re.compile(
     "次要|临时|导流|荷载|公路 ?-|风|震|负荷|马道|平台|围堰|消能|钢筋|鉴定|评定|水质|航道|公路|道路|耐火|抗震"
 )
+_LOWEST_GRADE = 7
 # Between a thing and what it is said to be: 槽身[为]矩形
 _IS = re.compile(r"为|采用|选用|改用|做成|是|,|\b(?:is|are|be|of)\b")
 
@@ -59,6 +60,7 @@ def settles(name: str, value: str | bool, leaf: Comparison | Trait) -> Answer | 
     if isinstance(leaf, Comparison):
         amounts = [found.quantity for found in find_quantities(value)] if isinstance(value, str) else []
         amounts = [in_unit(a, unit_called(leaf.limit.unit)) if _is_a_class(leaf) else a for a in amounts]
+        amounts = [amount for amount in amounts if amount.dimension != "级" or 1 <= amount.value <= _LOWEST_GRADE]
         is_the_grade = leaf.limit.dimension == "级" and head_of(wording(name), ONE) == "grade"
         is_meant = is_named or wording(name).features == wording(leaf.name).features
         is_meant |= is_the_grade and not _ANOTHER_CLASS.search(name + leaf.name)
@@ -95,7 +97,7 @@ class Project:
             return None if is_another_s else agreed(compare(q, leaf.operator, leaf.limit) for q in own[-1:])
         values = [] if _is_a_class(leaf) else self._lookup.find(condition_of(leaf)).values
         near = [v for v in values if v.group == value.group] or [v for v in values if v.is_of_the_same_reach(value)]
-        return agreed(compare(v.quantity, leaf.operator, leaf.limit) for v in near)
+        return agreed(_holds_in_part(leaf, v.quantity) for v in near)
 
     def _classes(self, leaf: Comparison) -> list[Value]:
         """The works' own 级 or 类, and not the cofferdam's or the road's."""
@@ -106,7 +108,10 @@ class Project:
 
         def score(value: Value) -> float:
             is_named = bool(re.search("主要|级别|主体", value.label)) + bool(re.search("建筑物", value.label))
-            return share(wanted.words | set(wanted.things), value.near) + is_named
+            is_another_s = (
+                bool(value.said.things) and self.report.whole.isdisjoint(value.said.things) and not wanted.things
+            )
+            return share(wanted.words | set(wanted.things), value.near) + is_named - is_another_s
 
         best = max(map(score, found), default=0.0)
         found = [value for value in found if score(value) > best - 0.5]
@@ -167,6 +172,11 @@ class Project:
             if remark:
                 is_mixed = not chosen <= mine and bool(chosen & mine) and name in ("foundation", "climate")
                 return Answer(None if is_mixed else bool(chosen & mine), remark.evidence)
+            remarks = (
+                r for option in sorted(mine) for r in self.report.by_feature.get(option, ()) if r.role == "design"
+            )
+            if denial := next((r for r in remarks if any(t.denied and t.name in mine for t in r.said.terms)), None):
+                return Answer(False, denial.evidence)
         own = self._mentioned(traits.core(trait), traits.telling(trait))
         others = (self._mentioned(traits.core(other), traits.telling(other)) for other in traits.rivals(trait))
         rival = next((answer for answer in others if answer.truth), None)

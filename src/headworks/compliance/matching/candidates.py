@@ -65,7 +65,7 @@ class Candidates:
         self._counts = Counter({key: len(numbers) for key, numbers in holders.items()})
 
     def _weight_of(self, key: str) -> float:
-        return math.log(1 + len(self.groups) / max(self._counts[key], len(self.groups) / 50, 1))
+        return math.log(1 + (len(self.groups) or 1) / max(self._counts[key], len(self.groups) / 50, 1))
 
     def _numbers(self, sought: Sought) -> list[int]:
         heads, is_in = (sought.head, *vocabulary().akin.get(sought.head, ())), np.zeros(len(self.groups), bool)

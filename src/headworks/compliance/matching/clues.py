@@ -16,6 +16,7 @@ Keys = frozenset[str]
 _RINGS = ("label", "clause", "lead_in", "sentence", "title", "everything")
 _PARTS = ("letters", "pairs", "words", "things", "head", "tail")
 _SETS = ("end", "mode", "extreme", "side", "opening", "direction", "face")
+_NOWHERE = len(_RINGS)
 _NOTHING_SOUGHT = [-1.0] * len(_RINGS)
 
 _OF_THE_PAIR = (
@@ -71,6 +72,12 @@ class Surroundings:
         return rings
 
     @cached_property
+    def letters(self) -> list[tuple[str, str]]:
+        """Those of the label, each with its term."""
+        said = self.value.said
+        return sorted({key: t.name for t in said.terms for key in wording(said.text[t.start : t.end]).letters}.items())
+
+    @cached_property
     def modifiers(self) -> Keys:
         return _modifiers(self.value.said)
 
@@ -105,8 +112,13 @@ class Clues:
         head = wording(said.text[said.head.start : said.head.end]).letters if said.head else frozenset()
         parts = said.letters, said.pairs, said.words, frozenset(sought.things) - whole, head, sought.tail.letters
         totals = [sum(map(weight, sorted(part))) for part in parts]
+        # The letters of a listed word are also there wherever one of its synonyms is.
+        listed = {
+            key: t.name for t in said.terms for key in wording(said.text[t.start : t.end]).keys if t.kind != "word"
+        }
         self._parts = [
-            [(key, weight(key) / total) for key in sorted(part)] for part, total in zip(parts, totals, strict=True)
+            [(key, listed.get(key, key), weight(key) / total) for key in sorted(part)]
+            for part, total in zip(parts, totals, strict=True)
         ]
         self._is_asked_for = cache(self._is_asked_for_afresh)
         self._sets = [
@@ -126,8 +138,8 @@ class Clues:
         found: list[float] = []
         for part in self._parts:
             shares = [0.0] * (len(_RINGS) + 1)
-            for key, share in part:
-                shares[rings.get(key, -1)] += share
+            for key, name, share in part:
+                shares[min(rings.get(key, _NOWHERE), rings.get(name, _NOWHERE))] += share
             found += accumulate(shares[:-1]) if part else _NOTHING_SOUGHT
         return found
 
@@ -137,11 +149,14 @@ class Clues:
         yield from (value.head == sought.head, value.head in self._akin)
         yield from (is_other and {value.head, sought.head} <= vocabulary().known, is_other)
         yield value.head in wording(value.clause).features
-        own = {key: self._weight(key) for key in sorted(value.said.letters)}
-        yield sum(w for key, w in own.items() if key not in sought.said.letters) / (sum(own.values()) or 1)
+        own = [
+            (self._weight(key), key in sought.said.letters or name in sought.said.features)
+            for key, name in near.letters
+        ]
+        yield sum(weight for weight, is_asked in own if not is_asked) / (sum(weight for weight, _ in own) or 1)
         yield len(near.modifiers - sought.said.letters)
         yield (
-            sum(near.rings.get(word, 9) <= 2 for word in self._modifiers) / len(self._modifiers)
+            sum(near.rings.get(word, _NOWHERE) <= 2 for word in self._modifiers) / len(self._modifiers)
             if self._modifiers
             else -1
         )

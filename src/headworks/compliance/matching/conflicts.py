@@ -4,6 +4,7 @@ from headworks.compliance.matching.sought import Sought
 from headworks.compliance.report.values import OF_THE_SITE, SLOPES, Value
 from headworks.compliance.terms import is_a, vocabulary, wording
 
+_SIZES = ("width", "thickness", "diameter")
 _EXCLUSIVE = ("end", "mode", "side", "opening", "direction", "face", "extent")
 # Things that are named beside the one that a value is of: the 板 of a lining, the 钢筋 of a cover.
 _SEE_THROUGH = ("板", "墙", "槽", "筋", "坡", "地面", "水面")
@@ -17,6 +18,13 @@ def _is_of_another_choice(sought: Sought, value: Value) -> bool:
         own = next(filter(None, (wording(text).choices.get(name) for text in texts)), None)
         if own and own.isdisjoint(wanted) and (name in _EXCLUSIVE or (name == "extreme" and sought.head == "stress")):
             return True
+    total = wording("总").choices["extent"]
+    if (
+        sought.head == "width"
+        and "孔" in sought.phrase
+        and value.said.choices.get("extent") == total != sought.said.choices.get("extent")
+    ):
+        return True
     is_an_underside = sought.head == "elevation" and sought.said.choices.get("end") == wording("底").choices["end"]
     return is_an_underside and "end" not in value.said.choices and "end" not in wording(value.clause).choices
 
@@ -59,7 +67,14 @@ def conflicts(sought: Sought, value: Value, whole: frozenset[str]) -> bool:
         return True
     is_akin = value.head == sought.head or value.head in known.akin.get(sought.head, ())
     are_listed = {value.head, sought.head} <= known.known and value.head in wording(value.clause).features
-    if not is_akin and are_listed and not {value.head, sought.head} & {"elevation", "water_level", "distance", "count"}:
+    # "Level" and 距 stand in the names of many other properties, but not in those of plain sizes.
+    is_loose = {value.head, sought.head} & {
+        "elevation",
+        "water_level",
+        "distance",
+        "count",
+    } and value.head not in _SIZES
+    if not is_akin and are_listed and not is_loose:
         return True
     is_another_s = _is_of_another_thing(sought, value, whole) or _is_of_another_structure(sought, value, whole)
     return _is_of_another_choice(sought, value) or (sought.head in known.general and is_another_s)

@@ -13,6 +13,7 @@ from headworks.learning.forest import Forest
 
 # The chance at which a value is taken; at which the best is taken, if none reaches that; and at which one may be meant.
 SURE, LIKELY, POSSIBLE = 0.5, 0.25, 0.08
+_NAMED_SO = [NAMES.index(name) for name in ("letters in label", "plainly its", "same role")]
 _SAME_ROLE = [NAMES.index("same role"), NAMES.index("same role in clause")]
 
 
@@ -41,7 +42,9 @@ class Lookup:
         groups, rows = self._candidates.of(sought)
         if role:
             rows[:, _SAME_ROLE] = 1
-        weighed = zip(groups, forest().chances(rows).tolist(), strict=True)
+        # A value that has every word of the thing sought, and no other, needs no weighing.
+        is_named = (rows[:, _NAMED_SO] > 0.999).all(axis=1) & (rows[:, NAMES.index("label not asked for")] < 0.2)
+        weighed = zip(groups, forest().chances(rows).clip(0.8 * is_named).tolist(), strict=True)
         chances = {
             value: chance
             for group, chance in weighed

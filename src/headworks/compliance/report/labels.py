@@ -21,29 +21,44 @@ _SIZE_AFTER = re.compile(
     r"|(?:thick|wide|long|high|deep|tall|across|apart|cent(?:re|er)s|in diameter|diameter)\b)"
 )
 EVERY = re.compile(r"(?:每隔?|every)\s*$")
-FROM, CHANGE = re.compile(r"(?:[由从].{0,5}|\bfrom) ?$"), re.compile(r"(?:[至到]|[整降增改]为|\bto) ?$")
-BAR = re.compile(r"[φΦ](\d{1,2})(?: ?@ ?(\d{2,3}))?(?![\d.]|\s?[mc])")
+FROM, CHANGE = re.compile(r"(?:[由从].{0,5}|\bfrom) ?$"), re.compile(r"(?:[至到]|[整降增改高升]为|\bto) ?$")
+# "from 7 m to 16 m" is a change, and no range.
+_A_CHANGE = re.compile(
+    r"\b((?:increas|widen|rais|reduc|extend|lengthen|lower|enlarg"
+    r"|thicken|flatten|down|up)[^,]{0,60}? from \S+(?: [a-z/]+)?) to "
+)
+_BOX = re.compile(
+    r"(?:尺寸)?\(?(?P<names>(?:[长宽高深厚]度?[×x*]){1,2}[长宽高深厚]度?)\)?[为=]?"
+    r"(?P<sizes>(?:\d[\d.]* ?[a-z]{0,2}[×x*]){1,2}\d[\d.]* ?[a-z]{1,2})"
+)
+_SIDE_SLOPE = re.compile(r"(?:边坡|坡度)系数 ?m? ?[=为取]? ?(?=\d)")
+_BAR = re.compile(r"[φΦ](\d{1,2})(?: ?@ ?(\d{2,3}))?(?![\d.]|\s?[mc])")
 
 
 def _is_a_place(said: Wording, term: Term) -> bool:
     """在[底板]内排成一排; [堤顶]以下3m处."""
     return (
         said.text.endswith("在", 0, term.start)
-        and re.match("[顶底]?(?:[内中]|以[上下])", said.text[term.end :]) is not None
+        and re.match("[顶底]?(?:[内中]|以[上下])", said.text[term.end : term.end + 3]) is not None
     )
 
 
 def things_of(said: Wording) -> list[str]:
     """Those that a phrase is about, in the order in which they own each other."""
     things = (term for term in said.terms if term.kind == "thing" and not term.denied)
-    kept = {t.name for t in things if not _REFERS.search(said.text[: t.start]) and not _is_a_place(said, t)}
+    kept = {
+        t.name
+        for t in things
+        if not _REFERS.search(said.text, max(t.start - 24, 0), t.start) and not _is_a_place(said, t)
+    }
     return [thing for thing in said.things if thing in kept]
 
 
 def topic_of(text: str) -> list[str]:
     """The things that the next clauses will go on about: its subject, unless the clause brings in another."""
     said = wording(text)
-    things = [term for term in said.terms if term.kind == "thing" and term.name in things_of(said)]
+    about = things_of(said)
+    things = [term for term in said.terms if term.kind == "thing" and term.name in about]
     verb = re.search(r"[为用在]|\b(?:is|are|will)\b", said.text)
     brought_in = (
         things
@@ -83,7 +98,21 @@ def merged(own: str, earlier: str) -> str:
     return f"{inherited} {own}" if mine.head and not cases else f"{own} {inherited}"
 
 
-def bar_in_words(match: re.Match[str]) -> str:
+def _sizes_in_words(match: re.Match[str]) -> str:
+    """（长×宽×深）为8m×12m×0.4m"""
+    names, sizes = (re.split("[×x*]", match[group]) for group in ("names", "sizes"))
+    unit = re.sub(r"[\d. ]", "", sizes[-1])
+    pairs = (name + size + unit * size.strip()[-1].isdigit() for name, size in zip(names, sizes, strict=False))
+    return "、".join(pairs) if len(names) == len(sizes) else match[0]
+
+
+def in_words(sentence: str) -> str:
+    """Engineers' shorthand, spelt out."""
+    sentence = _SIDE_SLOPE.sub(r"边坡1:", _BOX.sub(_sizes_in_words, _BAR.sub(_bar_in_words, sentence)))
+    return _A_CHANGE.sub(r"\1 then to ", sentence)
+
+
+def _bar_in_words(match: re.Match[str]) -> str:
     """φ12@150 in words."""
     return f"直径{match[1]}mm" + (f"间距{match[2]}mm" if match[2] else "")
 

@@ -8,14 +8,13 @@ from fractions import Fraction
 
 from headworks.compliance.coordination import coordinated
 from headworks.compliance.report.labels import (
-    BAR,
     BRINGS_IN,
     CHANGE,
     EVERY,
     FROM,
-    bar_in_words,
     bound_in,
     goes_on,
+    in_words,
     merged,
     spelt,
     tail_words,
@@ -31,7 +30,8 @@ from headworks.graph.model import Evidence
 from headworks.text.folding import fold
 from headworks.text.quantities import NUMBER, WrittenQuantity, find_quantities, in_unit, unit_called
 
-_SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! [a-z]|$| $)|(?<=\bel)\.)+")
+# Cut after 800 characters, as the work on one sentence grows faster than its length.
+_SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! [a-z]|$| $)|(?<=\bel)\.){1,800}")
 _CLAUSE = re.compile(r"(?:[^,;:]|(?<=\d),(?=\d{3}(?![\d.]))|(?<=\d):(?=\d)|(?<=\d[hv]):)+")
 # …以下3.5m处, …2.5m范围内
 _ONLY_A_PLACE = re.compile(r" ?(?:处|范围|以[内外])")
@@ -49,11 +49,6 @@ _RESPECTIVELY = re.compile(r"分别|依次(?=为)|(?<=[相对]应)的|respective
 _AT_A_LEVEL = re.compile(
     r"(?:\b(?:stands?|is|are|set|held|lies?|be|now|top|crest) at"
     r"|\b(?:raised|carried|built|brought)(?: up)? to|(?:[填做砌修筑]|抬高)[至到]) ?$"
-)
-# "from 7 m to 16 m" is a change, and no range.
-_A_CHANGE = re.compile(
-    r"\b((?:increas|widen|rais|reduc|extend|lengthen|lower|enlarg"
-    r"|thicken|flatten|down|up)[^,]{0,60}? from \S+(?: [a-z/]+)?) to "
 )
 _LONGEST_LABEL = 80
 
@@ -112,9 +107,7 @@ class _Reader:
             base = Value(
                 ONE, "existing" if role == "existing" else "design", "", (), "", "", self.wider, quote, (self.number, n)
             )
-            self._sentence(
-                _A_CHANGE.sub(r"\1 then to ", BAR.sub(bar_in_words, sentence[0])), replace(base, earlier=earlier)
-            )
+            self._sentence(in_words(sentence[0]), replace(base, earlier=earlier))
             earlier = sentence[0][: 2 * _LONGEST_LABEL]
 
     def _sentence(self, text: str, base: Value) -> None:
@@ -149,7 +142,8 @@ class _Reader:
                 # 河床现状高程 is said of that one value; 原坝体… of all that follow.
                 is_its_own = found[-1].role == "existing" and re.search(r"..(?:现状|实测)[高宽厚长]", clause[0])
                 role = found[-1].role if found[-1].role in ("design", "existing") and not is_its_own else role
-            else:
+            elif not (marked == "quoted" and re.fullmatch(r" ?(?:根据|依据|按照?).*(?:》|规范|规程|要求)", clause[0])):
+                # What follows 根据规范 is the design's own choice.
                 role = marked or role
             waiting = "" if len(found) > before else clause[0] if wording(clause[0]).head else waiting
         # Under a heading such as 现状, the site and the grade are still the design's.
@@ -257,6 +251,12 @@ class _Reader:
             )
         if amount.dimension == NUMBER and (head := wording(label).head) and head.name.endswith(("elevation", "_level")):
             amount = in_unit(amount, unit_called("m"))
+        if (
+            amount.value < 0
+            and not amount.high
+            and head_of(wording(own), amount).startswith(("settlement", "deflection"))
+        ):
+            amount = amount.times(Fraction(-1))
         return replace(
             value, quantity=amount, label=own, around=around, owners=tuple(self.chain), bound=bound, base=base
         )

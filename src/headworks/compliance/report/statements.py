@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from headworks.compliance.report.claims import claims
 from headworks.compliance.report.prose import read_paragraph
@@ -15,11 +16,19 @@ from headworks.graph.model import Evidence
 from headworks.text.folding import fold
 
 _TITLE = re.compile("报告|说明书?|设计书|report|memorandum")
+_OPTION = re.compile("方案 ?([一二三四1-4a-dⅠ-Ⅳ])")
+_RECOMMENDED = re.compile(f"(?:推荐|选定|最终)(?:采用|选用)?{_OPTION.pattern}")
 
 
 def _title(document: Document) -> Paragraph | None:
     short = (p for p in document.paragraphs[:8] if len(p.text) < 90 and not re.search(r"[。，]|\.$", p.text))
     return next((paragraph for paragraph in short if _TITLE.search(fold(paragraph.text))), None)
+
+
+def _as_chosen(value: Value, chosen: set[str]) -> Value:
+    """A value of 方案二 is rejected where 方案一 is recommended."""
+    named = _OPTION.findall(f"{value.lead_in} {value.label} {value.case}")[-1:] if chosen else []
+    return replace(value, role="rejected") if named and named[0] not in chosen else value
 
 
 def _by_block(document: Document, title: Paragraph | None) -> Iterator[tuple[list[Value], list[Remark]]]:
@@ -44,7 +53,8 @@ class Statements:
 
     def __init__(self, document: Document) -> None:
         title = _title(document)
-        read = list(_by_block(document, title))
+        chosen = {found[1] for p in document.paragraphs for found in _RECOMMENDED.finditer(fold(p.text))}
+        read = [([_as_chosen(v, chosen) for v in values], remarks) for values, remarks in _by_block(document, title)]
         self.values = [value for values, _ in read for value in values]
         self.remarks = [remark for _, remarks in read for remark in remarks]
         self.claims = dict(claims(document.blocks, [values for values, _ in read]))

@@ -29,6 +29,7 @@ _STAGE = re.compile(
     r"可研|可行性|方案阶段|初设|初步设计|施工图|送审|[调修][整改]前"
     r"|\b(?:rev(?:ision)? \w|concept|feasibility|outline|preliminary)\b"
 )
+_A_PLACE = re.compile(r"(?:within|near|at|beside)\b|.*(?:附近|范围内)$")
 _MOST_GAPS = 50
 
 
@@ -115,6 +116,7 @@ class _TableReader:
         """The column names the property; or else the row does; or else the column to the left, or the caption."""
         header = without_unit(self._headers[column])
         named = [without_unit(text) for at, text in keys.items() if not _CASE_COLUMN.search(self._headers[at])]
+        named = [text for text in named if not _A_PLACE.match(text)]
         said, row = wording(f"{header} {own}"), wording(" ".join(named))
         if said.head and said.head.name == "water_level":
             levels = (
@@ -188,6 +190,10 @@ class _TableReader:
                 for column, amounts in numbers.items()
                 for v in self._values(cells[column], column, amounts, above, unit, around)
             ]
+            is_none = bool(values) and all(
+                value.quantity.value == 0 and value.head in ("", "count") for value in values
+            )
+            asides += ", 无" * is_none
             current = [text for column, text in above.items() if role_in(self._headers[column]) != "existing"]
             said = wording(", ".join(filter(None, (*current, asides))))
             evidence = Evidence(self._table.locate(row, max(keys, default=0)), cells[max(keys)].text if keys else "")
@@ -231,7 +237,9 @@ class _TableReader:
                 if amount.dimension == NUMBER
                 else amount
             )
-            things = wording(label).things or wording(" ".join(keys.values())).things
+            things = (
+                wording(label).things or wording(" ".join(t for t in keys.values() if not _A_PLACE.match(t))).things
+            )
             outer = (
                 [thing for thing in wording(self._caption).things if thing not in things]
                 if len(wording(self._caption).things) == 1

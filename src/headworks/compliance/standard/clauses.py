@@ -12,11 +12,17 @@ from headworks.text.folding import fold, name_key
 
 # 4.2.4, A.0.1, 第十二条; not "4.2m"
 _NUMBER = re.compile(
-    r"(?:(?:clause|section|§) ?)?((?:[a-z]|\d{1,2})(?: ?\. ?\d{1,3}){1,4})(?![\d%~]"
+    r"(?:(?:clause|section|§) ?)?((?:[a-z]"
+    r"|\d{1,2})(?: ?\. ?\d{1,3}){1,4}(?:[a-c](?= [一-鿿]))?)(?! ?(?:[mck]?m|[mk]pa)\b)(?![\d%~]"
     r"|\.\d|[a-z]{1,3}\b(?! [a-z]))\.?\s*|(第[一二三四五六七八九十百零\d]+条)\s*"
 )
 MODAL = re.compile(
     r"(?<![相对反适效感供响])应(?![力急变用])|(?<![适便事])宜|必须|严禁|不得|禁止|\b(?:shall|must|should)\b"
+)
+# 1, 1), (a), (一), 注：1.
+ITEM = re.compile(
+    r"(?:注(?![浆水入意])|notes?\b) ?\d? ?[:.]? ?(?:\d[).、] ?(?!\d)|\d +)?"
+    r"|\(?(?:\d{1,2}|[a-z一二三四五六七八九十])[).、] ?(?!\d)|\d{1,2} +(?=[^\d ])(?![a-z]{1,3}\b)|[-*•] "
 )
 # Where the clauses end. Commentary repeats their numbers.
 _BACK_MATTER = re.compile(
@@ -27,8 +33,8 @@ _CONTENTS_LINE = re.compile(r".*(?:[.…·]{2,}|\t| {2,}) ?\(?\d{1,4}\)?")
 # A figure's title and key, and a formula
 _NOT_TEXT = re.compile(r"(?:图|figure|fig\.) ?[a-z]?\d|\$\$|[\d①-⑳a-z、]{1,12}[-—][^\d]|\[图")
 # 其中，第4.2.4、7.3.13条为强制性条文
-_MANDATORY = re.compile(r"[^。]*(?:为|是)强制性条文|强制性条文(?:为|是|有|包括)[^。]*|[^.]*(?:\.\d[^.]*)*are mandatory")
-_MARKED_MANDATORY = re.compile(r"[(\[【](?:强制性?(?:条文)?|强条|mandatory)[)\]】]")
+_MANDATORY = re.compile("(?<!本条)[为是]强制性条文|强制性条文(?:为|是|有|包括)|are mandatory")
+_MARKED_MANDATORY = re.compile(r"[(\[【](?:强制性?(?:条文)?|强条|mandatory)[)\]】]|本条[为是]强制性条文")
 
 
 @dataclass
@@ -95,8 +101,21 @@ def _clauses(document: Document) -> Iterator[Clause]:
             yield from filter(None, [clause])
             continue
         if clause and body and not _NOT_TEXT.match(text) and not (TABLE_LABEL.match(text) and not is_sentence):
-            clause.lines.append(Evidence(block.locator, body))
+            if clause.lines and _is_cut_short(clause.lines[-1], block):
+                last = clause.lines.pop()
+                clause.lines.append(last._replace(quote=f"{last.quote}\n{body}"))
+            else:
+                clause.lines.append(Evidence(block.locator, body))
             clause.mandatory |= bool(_MARKED_MANDATORY.search(text))
+
+
+def _is_cut_short(last: Evidence, block: Paragraph) -> bool:
+    """Whether a line of a text file only goes on with the sentence of the line above."""
+    is_next = last.locator.file_line and block.locator.file_line - last.locator.file_line - last.quote.count("\n") in (
+        0,
+        1,
+    )
+    return bool(is_next) and not re.search("[。;:.]$", fold(last.quote)) and not ITEM.match(fold(block.text))
 
 
 def _is_a_chapter(text: str, clause: Clause) -> bool:
@@ -117,7 +136,8 @@ def read_standard(document: Document) -> Standard:
             if first is not clause:
                 first.lines += clause.lines
                 first.tables += clause.tables
-    listed = " ".join(found for p in document.paragraphs for found in _MANDATORY.findall(p.text) if len(p.text) < 2000)
+    said = (sentence for p in document.paragraphs for sentence in re.split(r"。|\. (?=[A-Z])", p.text))
+    listed = " ".join(filter(_MANDATORY.search, said))
     for number in re.findall(r"\d+(?:\.\d+){1,3}", listed):
         if number in clauses:
             clauses[number].mandatory = True

@@ -99,7 +99,12 @@ def _corner(table: Table) -> tuple[int, int]:
         """A row of C25, C30 or of 100年, 50年 above a row of lengths is keys."""
         cells = [grid[row].get(c) for c in columns if c >= first_column]
         own = {value[0].dimension for cell in cells if cell and (value := _value(cell))}
-        return all(map(is_value, cells)) and not (own and own.isdisjoint(kinds) and row in rows[:2])
+        is_under_a_merge = columns[0] in grid[row] and grid[row][columns[0]].row == rows[0] != row
+        return (
+            not is_under_a_merge
+            and all(map(is_value, cells))
+            and not (own and own.isdisjoint(kinds) and row in rows[:2])
+        )
 
     numeric = list(map(is_of_values, rows))
     first_row = next((row for n, row in enumerate(rows) if n and all(numeric[n:])), 0)
@@ -203,16 +208,19 @@ def limits_of(table: Table, notes: Sequence[str]) -> Iterator[TableLimit]:
             for at, label in above.items():
                 axis = " ".join(dict.fromkeys(grid[h][at].text for h in headers[-1:] if at in grid[h]))
                 keys[label.text] = axis, [grid[r][at].text for r in body if at in grid[r]]
+            over = ""
             for h in headers:
                 if header := grid[h].get(column) or next(
                     (grid[h][c] for c in reversed(grid[h]) if first_column <= c < column), None
                 ):
-                    if header.columns > 1 and wording(header.text).features == wording(topic(table)).features:
+                    # A header over all the columns names the keys below it, or the values.
+                    if h != headers[-1] and all(c is header for at, c in grid[h].items() if at >= first_column):
+                        over = header.text
                         continue
                     corner = grid[h].get(first_column - 1)
                     is_its_own = corner is not None and (corner.rows == 1 and (len(headers) > 1 or len(body) == 1))
                     keys[header.text] = (
-                        corner.text if corner and is_its_own else "",
+                        corner.text if corner and is_its_own else over,
                         [c.text for at, c in grid[h].items() if at >= first_column],
                     )
             read = [_key(key, axis, siblings, said, of_factors=of_factors) for key, (axis, siblings) in keys.items()]
@@ -220,7 +228,7 @@ def limits_of(table: Table, notes: Sequence[str]) -> Iterator[TableLimit]:
                 filter(None, (unit_in(key) for key, (_, measure) in zip(keys, read, strict=True) if measure)), None
             )
             yield TableLimit(
-                in_unit(value[0], unit or unit_in(table.caption)),
+                in_unit(value[0], unit or unit_in(table.caption) or unit_in(over)),
                 value[1] or direction(" ".join(measure for _, measure in read)),
                 joined(AllOf, [condition for condition, _ in read]),
                 "".join(_WORDS_FOR_A_LIMIT.sub("", measure) for _, measure in read),

@@ -35,7 +35,7 @@ _CHOOSING = re.compile(
     r"\(?取?[两二三]?者?[中之]?的?较[大小][者值]\)?|whichever is \w+|the (?:greater|larger|lesser|smaller) of "
 )
 _NOT_A_NAME = re.compile(
-    r"^(?:[ 的为取按其]|相应的?|(?:the|a|an|its|of|that)\b)+|(?:[ 的]|确定|计算|控制|设计|考虑|之间|范围内?)+$"
+    r"^(?:[ 的为取按其×*]|相应的?|(?:the|a|an|its|of|that)\b)+|(?:[ 的]|确定|计算|控制|设计|考虑|之间|范围内?)+$"
 )
 
 _NOUNS = {"thick|thicker": "thickness", "wide|wider": "width", "long|longer": "length", "deep|deeper": "depth"}
@@ -77,7 +77,7 @@ def _addend(text: str) -> Addend | None:
     (found,) = amounts
     name = _name(f"{_name(text[: found.start])}{' ' * text.isascii()}{_name(text[found.end :])}")
     is_multiple = found.quantity.dimension == "times" or (
-        _is_a_factor(found) and wording(name).head is not None and "density" not in name
+        _is_a_factor(found) and (wording(name).head is not None or "×" in text) and "density" not in name
     )
     if is_multiple:
         factor = replace(

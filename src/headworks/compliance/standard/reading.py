@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import islice
 
-from headworks.compliance.rules import Addend, Rule
+from headworks.compliance.rules import EASING, Addend, Rule
 from headworks.compliance.standard import definitions, limit_tables, limits
 from headworks.compliance.standard.clauses import MODAL, Clause, Standard
 from headworks.compliance.standard.context import glued
 from headworks.compliance.standard.limit_tables import TableLimit
 from headworks.compliance.standard.preconditions import joined, precondition
 from headworks.compliance.standard.requirements import rearranged
-from headworks.compliance.standard.rulemaking import ADJUSTMENT, Draft, RuleMaker
+from headworks.compliance.standard.rulemaking import ADJUSTMENT, LONGEST_SENTENCE, Draft, RuleMaker
 from headworks.compliance.standard.statements import sentences
 from headworks.compliance.terms import Wording, set_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, Trait, leaves
@@ -65,7 +65,7 @@ class _Resolver:
 
     def _limits(self, clause: Clause, table: Table) -> list[TableLimit]:
         if id(table) not in self._cells:
-            own = [sentence for line in clause.lines for sentence in sentences(line.quote)]
+            own = [sentence[:LONGEST_SENTENCE] for line in clause.lines for sentence in sentences(line.quote)]
             cells = list(limit_tables.limits_of(table, [*self._notes, *own]))
             for sentence in own:
                 for found in ADJUSTMENT.finditer(sentence):
@@ -182,12 +182,19 @@ def _operator(rule: Rule, cell: TableLimit, table: Table, name: str) -> Operator
     return "in" if cell.value.high else "≥" if head and head.name in _MORE_IS_SAFER else None
 
 
+def _as_an_easing(condition: Condition) -> Condition:
+    if isinstance(condition, AllOf | AnyOf):
+        return replace(condition, parts=tuple(map(_as_an_easing, condition.parts)))
+    return replace(condition, axis=EASING) if isinstance(condition, Trait) else condition
+
+
 def _adjusted(cell: TableLimit, things: set[str], case: str, change: str) -> list[TableLimit]:
     """`things` are those that the note is about, if it is not about all."""
     value = limits.adjusted(cell.value, change)
     if value is None or value == cell.value or (things and things.isdisjoint(wording(" ".join(cell.keys)).things)):
         return [cell]
     condition = precondition(case)
+    condition = _as_an_easing(condition) if value.value < cell.value.value else condition
     usual = replace(cell, when=joined(AllOf, [cell.when, Not(condition)]))
     return [usual, replace(cell, value=value, when=joined(AllOf, [cell.when, condition]))]
 

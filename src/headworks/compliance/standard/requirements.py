@@ -19,7 +19,7 @@ _FORBIDS = re.compile(r"严禁|禁止|不[得应宜]|\bnot\b")
 _HAS = re.compile(
     r"设|配|装|布置|留|有$|做成|用$|采取|为$|予$|provided|fitted|equipped|protected|underlain|instrumented|lined|covered|contain|have|include|incorporate"
 )
-_WHAT_IT_IS_FOR = re.compile(r"(?:回填|填筑|筑[堤坝]|制作|砌筑|作为?|用[作于]).*$")
+_WHAT_IT_IS_FOR = re.compile(r"(?:回填|填筑|筑[堤坝]|制作|砌筑|(?<![工操动])作为?|用[作于]).*$")
 _PASSIVE = re.compile(
     r"(?:used|provided|installed|fitted|placed|permitted|allowed"
     r"|planted|located|grown)\b ?(?:as |for |in |on |at )?(.*)"
@@ -202,6 +202,7 @@ def requirements(base: Rule, comparison: str, value: str, context: Context, earl
     sized = _WITH_SIZES.fullmatch(value) if _HAS.search(comparison) else None
     is_a_sized_thing = sized and not wording(sized["thing"] or sized["english"]).head
     is_a_count = any(found.quantity.dimension == "count" for found in find_quantities(value))
+    is_a_sized_thing = is_a_sized_thing or (_PASSIVE.fullmatch(value) and not find_quantities(value))
     demand = None if is_a_sized_thing or (is_a_count and "不得有" in comparison) else limits.demand(comparison, value)
     measured = list(_measured(base, demand, context.subject, context.property)) if demand else []
     is_numeric = demand is not None and any(not addend.name for limit in demand.limits for addend in limit)

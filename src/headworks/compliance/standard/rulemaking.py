@@ -20,12 +20,13 @@ from headworks.conditions.logic import AllOf, Not
 from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
-from headworks.text.quantities import find_quantities
+from headworks.text.quantities import NUMBER, find_quantities
 
 # 对工厂预制的构件，…可将表中相应数值减小5mm: this changes a table, and is no rule of its own.
-ADJUSTMENT = re.compile(r"(?:对于?|当|采用)([^,;]{2,20}?)(?:的[^,;]*|时)?,([^;]*?(?:表中|表值|表列)[^;]*)")
+ADJUSTMENT = re.compile(r"(?:对于?|当|采用|^(?!表中))([^,;]{2,20}?)(?:的[^,;]*|时)?,([^;]*?(?:表中|表值|表列)[^;]*)")
 # -25~60℃地区可选用氯丁橡胶支座
 _PERMISSION = re.compile(r"(?P<range>[^,;]*\d[^,;]*?)(?:地区|时|条件下)?,?可(?:选用|采用|使用)(?P<what>[^,;]+)")
+LONGEST_SENTENCE = 800
 _EXEMPTION = re.compile("不受|除外|可不(?![大小高低])|need not|可(?:适当)?(?:放宽|降低|减[小少])")
 
 
@@ -136,6 +137,12 @@ class RuleMaker:
             lead_in = context.for_items() if statement.is_lead_in else None
         return lead_in
 
+    def _changes_a_table(self, sentence: str) -> bool:
+        amounts = [
+            found.quantity for found in find_quantities(sentence) if found.quantity.dimension in ("length", NUMBER)
+        ]
+        return bool(self._clause.tables and amounts) and limits.adjusted(amounts[-1], sentence) is not None
+
     def drafts(self) -> list[Draft]:
         # The first lead-in holds to the end of the clause; a later one, as long as its own list.
         lists: list[Context] = []
@@ -146,7 +153,10 @@ class RuleMaker:
             was_an_item = is_item(line.quote)
             is_under_way = (bool(lists) or was_an_item) and not line.quote.startswith("注")
             for n, sentence in enumerate(sentences(line.quote)):
-                if ADJUSTMENT.search(sentence) and "可" in sentence:
+                if len(sentence) > LONGEST_SENTENCE:
+                    self._drafts.append(Draft(Rule(), line, sentence))
+                    continue
+                if ADJUSTMENT.search(sentence) and ("可" in sentence or self._changes_a_table(sentence)):
                     continue
                 context = replace(lists[-1]) if lists else Context()
                 if n:

@@ -5,25 +5,21 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from headworks.compliance.standard import english
-from headworks.compliance.standard.clauses import MODAL
+from headworks.compliance.standard.clauses import ITEM, MODAL
 from headworks.conditions.wording import BEFORE
 from headworks.text.folding import fold, is_chinese, one_line
 from headworks.text.quantities import find_quantities
 
-# 1, 1), (a), 注：1.
-_ITEM = re.compile(
-    r"(?:(?:注|notes?) ?\d? ?[:.]? ?)?(?:\(?(?:\d{1,2}|[a-z])[).、] ?(?!\d)|\d{1,2} +(?=[^\d ])|[-*•] )?"
-)
 # Remarks that change nothing: (修订), (见图9.2.9), (图 9.1.8)
 _ASIDE = re.compile(
-    r" ?[(\[](?:修订|新增|强制性?(?:条文)?|mandatory"
+    r"本条[为是]强制性条文|【强制性条文】| ?[(\[](?:修订|新增|强制性?(?:条文)?|mandatory"
     r"|(?:参?见|see )?(?:图|第|figure|clause)[^()\[\]]{0,30}(?:\)(?=\]))?)[)\]]"
 )
 # Brackets within a Chinese sentence that only explain: 墩帽(盖梁), (包括受力钢筋). Not a choice, a unit or a formula.
 _GLOSS = re.compile(r"(?<=[一-鿿\dm])\((?=[^()]*[一-鿿])(?![^()]*(?:较[大小][者值]|[应宜]))[^()]{1,40}\)")
 # English is told from Chinese by being ASCII.
 _PLAIN_IN_ENGLISH = str.maketrans("²³–—“”‘", '23--""\'')
-_SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! |$))+")
+_SENTENCE = re.compile(r"(?:[^。.]|\.(?! |$))+")
 _CUT = re.compile(
     r";|,(?!\d{3}(?![\d.]))|:(?!\d)|(?<=[^\dhv])[,:]|(?<=[\d\w])(?=(?:且|并且?|同时)(?:也|亦|尚|还)?(?:不|应|宜))|、(?=不[应宜得]?[大小]于)|(?=[并亦]不[大小]于)"
     r"|(?= and (?:its |their |the [a-z ]{1,30}|[a-z]+ ){0,2}(?:shall|should|must)\b)"
@@ -61,13 +57,13 @@ class Statement:
 def sentences(line: str) -> list[str]:
     """Without the item's number."""
     text = _ASIDE.sub("", fold(line)).translate(_PLAIN_IN_ENGLISH if not is_chinese(line) else {})
-    bare = text[item.end() :] if (item := _ITEM.match(text)) else text
+    bare = text[item.end() :] if (item := ITEM.match(text)) else text
     bare = re.sub("(?<![统唯每第之同])一(?=\\d+ ?[~℃])", "-", one_line(_GLOSS.sub("", bare)))
     return [sentence.strip() for sentence in _SENTENCE.findall(bare) if sentence.strip()]
 
 
 def is_item(line: str) -> bool:
-    return bool((item := _ITEM.match(fold(line))) and item[0])
+    return ITEM.match(fold(line)) is not None
 
 
 def _is_an_english_cut(before: str, mark: str, after: str, is_later: bool) -> bool:
