@@ -16,7 +16,7 @@ from headworks.messages import Message
 # What is done with a thing that is not used.
 _GOT_RID_OF = re.compile(
     r"清除|挖除|剔除|弃|运[往出走至]|外运|不[得上用予]|严禁|禁[止用]|换填|拆除|砍|伐"
-    r"|\b(?:removed|carted|stripped|disposed|spoil|off site|excavated"
+    r"|\b(?:demolish\w*|removed|carted|stripped|disposed|spoil|off site|excavated"
     r"|dug out|replaced|felled|cleared|excluded|prohibited)\b"
 )
 _FILLING = re.compile(r"填|筑|土料|料场|加培|\b(?:\w*fill\w*)\b")
@@ -25,6 +25,7 @@ _MADE_OF = re.compile(r"采用|选用|利用|取自|使用|[为用填,]|\b(?:wit
 _A_MATERIAL = re.compile(r"[土石砂沙渣砾]|橡胶|[铜钢]|混凝土|式|clay|gravel|sand|stone|rock|concrete|steel|pvc|hdpe")
 # What a feature is for, or where: 供检修用的[通道], "[standby power] for its gates"
 _BESIDE_THE_POINT = re.compile(r"^.*的(?=..)|^成|^[跨梁](?=端)| (?:for|at|on|in|to) .*")
+_ONLY = re.compile(r"[只仅]限?(?:用|设|布置)?[于在]|\bonly (?:in|for|at|on)\b")
 _ENOUGH, _ENOUGH_TO_BLAME = 0.6, 0.75
 
 
@@ -41,6 +42,11 @@ def _is_temporary(remark: Remark) -> bool:
     return any(
         vocabulary().classes.get(owner) == "temporary" for owner in remark.owners[-2:] if owner not in ("基坑", "导流")
     )
+
+
+def _is_only_elsewhere(rule: Rule, remark: Remark) -> bool:
+    """普通水泥只用于启闭机房."""
+    return bool(_ONLY.search(remark.said.text)) and wording(rule.subject).pairs.isdisjoint(remark.said.pairs)
 
 
 class FeatureJudge:
@@ -62,7 +68,10 @@ class FeatureJudge:
     def _mentions(self, rule: Rule, enough: float) -> Iterator[tuple[Remark, bool]]:
         for feature in rule.features:
             wanted = wording(feature if rule.forbids else _BESIDE_THE_POINT.sub("", feature))
-            kinds = [kind for name, listed in vocabulary().kinds_of.items() if name in wanted.text for kind in listed]
+            # A 排水沟 is 排水, but it is no 排水孔.
+            is_listed = any(len(thing) > 2 and thing in vocabulary().classes for thing in wanted.things)
+            named = [name for name in vocabulary().kinds_of if name in wanted.text and not is_listed]
+            kinds = [kind for name in named for kind in vocabulary().kinds_of[name]]
             for phrase in (wanted, *map(wording, kinds)):
                 remarks = [remark for remark in remarks_on(self._report, phrase) if not _is_temporary(remark)]
                 # 淤泥质土 is not any soil: a name that is only a choice, or one of the listed kinds, must be spelt out.
@@ -104,11 +113,12 @@ class FeatureJudge:
         is_filling = _FILLING.search(rule.subject)
         named = [remark for remark, truth in found if truth and remark.role == "design"]
         gone = [remark for remark in named if _GOT_RID_OF.search(_what_follows(remark))]
-        used = [r for r in named if r not in gone and self._is_there(rule, r)]
+        used = [r for r in named if r not in gone and self._is_there(rule, r) and not _is_only_elsewhere(rule, r)]
         if used := [r for r in used if not is_filling or not re.search("[地闸坝堤]基|持力层", r.said.text)]:
             return _outcome("fail", used[0])
         said = list(self._mentions(rule, _ENOUGH))
         ruled_out = [r for r, truth in said if r.role == "rejected" or (r.role == "design" and not truth)]
+        ruled_out += [remark for remark in named if _is_only_elsewhere(rule, remark)]
         clearing = ruled_out or list(self._what_is_used(rule)) or ([] if is_filling else gone)
         return _outcome("pass", clearing[0]) if clearing else self._silent(rule, [])
 

@@ -85,13 +85,23 @@ def _to_the_point(judged: list[Judged]) -> list[Judged]:
     )
 
 
+def _names(rule: Rule) -> tuple[str, ...]:
+    return tuple(addend.name for limit in rule.limits for addend in limit)
+
+
 def _settled(judged: list[Judged]) -> Iterator[Judged]:
     """A value that is sure of one branch is not left open for the others."""
     placed = {outcome.value for _, outcome in judged if outcome.value and not outcome.open}
     unsure: dict[object, list[Judged]] = defaultdict(list)
+    verdicts: dict[object, set[str]] = defaultdict(set)
     for entry, outcome in judged:
-        names = tuple(addend.name for limit in entry.rule.limits for addend in limit)
-        if outcome.verdict != "missing" or not outcome.open:
+        verdicts[outcome.value, _names(entry.rule), entry.rule.operator].add(outcome.verdict)
+    for entry, outcome in judged:
+        names = _names(entry.rule)
+        if outcome.verdict == "fail" and "pass" in verdicts[outcome.value, names, entry.rule.operator]:
+            # Two branches cannot both hold, so their conditions were not understood.
+            yield entry, replace(outcome, verdict="manual", reason=Message.of("review.which_branch"))
+        elif outcome.verdict != "missing" or not outcome.open:
             yield entry, outcome
         elif outcome.value not in placed and (outcome.value or not placed):
             unsure[outcome.value, names].append((entry, outcome))

@@ -65,6 +65,8 @@ def conflicts(sought: Sought, value: Value, whole: frozenset[str]) -> bool:
         return True
     if value.quantity.unit == ":" and sought.head in known.known and sought.head not in SLOPES:
         return True
+    if value.is_temporary and all(known.classes.get(thing) != "temporary" for thing in sought.things):
+        return True
     is_akin = value.head == sought.head or value.head in known.akin.get(sought.head, ())
     are_listed = {value.head, sought.head} <= known.known and value.head in wording(value.clause).features
     # "Level" and 距 stand in the names of many other properties, but not in those of plain sizes.

@@ -53,6 +53,12 @@ _AT_A_LEVEL = re.compile(
 _LONGEST_LABEL = 80
 
 
+def _is_about_the_old_works(sentence: str) -> bool:
+    """老闸的毛病有三处：…；… and 现状坝顶…；下游坡…"""
+    opening = sentence[:80].partition(":")[0] if ":" in sentence[:80] else sentence[:2]
+    return role_in(opening) == "existing"
+
+
 @dataclass
 class _Reader:
     """Reads one paragraph. `chain` is the things spoken of so far, the latest last; `cases` the load cases in force."""
@@ -117,7 +123,7 @@ class _Reader:
             if text[clause.start() - 1 : clause.start()] == ";" and (role == "quoted" or wording(clause[0]).things):
                 # 老闸的毛病有三处：…；…
                 role = (
-                    "existing" if role_in(text[:80].partition(":")[0] * (":" in text[:80])) == "existing" else base.role
+                    "existing" if _is_about_the_old_works(text) and role != "design" else base.role
                 )
             lead_in = text[max(clause.start() - 2 * _LONGEST_LABEL, 0) : clause.start()]
             before = len(found)
@@ -302,7 +308,7 @@ class _Reader:
             # 两者分别为…, 相应的爬高为…: in the order of the values before.
             last = [value.said for value in alike[-len(groups) :]]
             cases = [spelt(said, filter(is_a_case, said.terms)) for said in last]
-            label += " " + self.cases.get("combination", "")
+            label += " " + self.cases.get("combination", "") * ("combination" not in wording(label).choices)
             names = (
                 [f"{case}时 {label}" for case in cases if case]
                 if wording(label).head

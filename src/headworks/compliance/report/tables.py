@@ -6,11 +6,12 @@ from dataclasses import replace
 from functools import lru_cache
 
 from headworks.compliance.coordination import coordinated
+from headworks.compliance.report.prose import read_paragraph
 from headworks.compliance.report.values import Remark, Role, Value, head_of, is_deferred, role_in
 from headworks.compliance.standard.limit_tables import unit_in, without_unit
-from headworks.compliance.terms import is_a_case, set_of, wording
+from headworks.compliance.terms import distinct, is_a_case, set_of, wording
 from headworks.conditions.wording import BEFORE, operator_of
-from headworks.documents.model import Cell, Table
+from headworks.documents.model import Cell, Paragraph, Table
 from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.text.folding import fold, one_line
@@ -93,6 +94,9 @@ class _TableReader:
             (n for n, row in enumerate(rows) if any(map(_is_a_number, table.grid[row].values()))), min(len(rows), 1)
         )
         is_header = first <= 2 or (first := 1)
+        # A second row of headers lies under a merge, or has no value such as 3级 beside a name.
+        if first == 2 and len(columns := table.grid[rows[1]]) <= 3 and all(c.row == rows[1] for c in columns.values()):
+            first = 1 if any(_amounts(_text(cell)) for cell in list(columns.values())[1:]) else 2
         self._body = rows[first:] if is_header else rows
         self._headers: dict[int, str] = {}
         for column in sorted({column for row in rows for column in table.grid[row]}):
@@ -190,6 +194,7 @@ class _TableReader:
                 for column, amounts in numbers.items()
                 for v in self._values(cells[column], column, amounts, above, unit, around)
             ]
+            values += self._in_words(row, [c for c in (*keys, *notes) if c > first], keys)
             is_none = bool(values) and all(
                 value.quantity.value == 0 and value.head in ("", "count") for value in values
             )
@@ -207,6 +212,22 @@ class _TableReader:
                     evidence,
                 ),
             )
+
+    def _in_words(self, row: int, columns: list[int], keys: Mapping[int, str]) -> list[Value]:
+        """A remark has values too: 位于海漫末端，槽深2.1m."""
+        found: list[Value] = []
+        for cell in (self._table.grid[row][column] for column in columns):
+            if re.search(r"[一-鿿a-z] ?\d", text := _text(cell)) and not _A_PLACE.match(text):
+                name = next((key for column, key in keys.items() if column < cell.column), "")
+                where = Evidence(self._table.locate(cell.row, cell.column), cell.text)
+                own, _ = read_paragraph(Paragraph(f"{name}, {text}", where.locator), self._wider, self._number)
+                role = self._role(cell.column, {cell.column: name})
+                found += [
+                    replace(v, evidence=where, group=(self._number, row), role=role if v.role == "design" else v.role)
+                    for v in own
+                    if v.said.head and v.lead_in
+                ]
+        return found
 
     def _values(
         self,
@@ -240,6 +261,7 @@ class _TableReader:
             things = (
                 wording(label).things or wording(" ".join(t for t in keys.values() if not _A_PLACE.match(t))).things
             )
+            things = tuple(distinct(things))
             outer = (
                 [thing for thing in wording(self._caption).things if thing not in things]
                 if len(wording(self._caption).things) == 1

@@ -12,7 +12,7 @@ from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not,
 
 # What ends the subject of a lead-in, and names nothing: 承台[的构造要求]应符合下列规定
 _EMPTY_ENDING = re.compile(r"(?:的?(?:设置|布置|构造|尺寸|设计|要求|规定|(?<=构件)钢筋|(?<=构件的)钢筋)|除|当)+$")
-_OTHERWISE = re.compile("其[他它余]|other")
+_OTHERWISE = re.compile("其[他它余]|other|^(?:否则|[未不](?:设置?|配置?|采用)?时?|无时?)$")
 
 
 def glued(*phrases: str) -> str:

@@ -9,6 +9,12 @@ _FRACTIONS = {word: n for n, word in enumerate(_PARTS.split(), 3)} | {"half": 2,
 _THAN = r"(?:not? \w+ than|at least|at most)"
 _REWRITES = (
     (r"^neither (.+?) nor (?:the )?(.+?) (shall|should|must)\b", r"\1 and \2 \3 not"),
+    (r"^neither (.+?) (shall|should|must)\b", r"\1 \2 not"),
+    (r"^(.+?), (?:where|if) (?:used|provided|fitted|installed), (shall|should|must)", r"where \1 is used, \1 \2"),
+    (r"\bnot (?:fall|drop) below\b", "not be less than"),
+    (r"\b(?:be no|not be) (?:closer|nearer) than (.+?) to\b", r"be at least \1 distance from"),
+    (r"\b(shall|should|must) (?:extend|penetrate) (at least \S+ [a-z]+) into\b", r"\1 be \2 deep into"),
+    (r"\bbe from (?=\d)", "be "),
     (r"^no (.+?) (shall|should|must)\b", r"\1 \2 not"),
     (r"not less than (\d\S*(?: [a-z/]+)?),? (?:and not?|nor|or) more than", r"between \1 and"),
     (r"\bin no case\b", "not"),
@@ -33,7 +39,7 @@ _ITS_CONDITION = re.compile(
     r" (?=(?:where|when|if|unless|for(?! each)|with|beside|beneath"
     r"|under|in(?! diameter| length| height)|on|elsewhere|otherwise)\b)"
 )
-_OTHERWISE = re.compile(r"elsewhere|otherwise|where it is \w+$|in (?:all )?other")
+_OTHERWISE = re.compile(r"elsewhere|otherwise|where (?:it|they) (?:(?:is|are) \w+|do(?:es)? not)$|in (?:all )?other")
 
 
 def _branch(stem: str, text: str, earlier: str) -> str:

@@ -146,8 +146,8 @@ def _axis_of(key: str, axis: str) -> str:
 def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes, *, of_factors: bool) -> tuple[Condition, str]:
     """A key as a condition, or as more words for what is measured."""
     bare, unit = without_unit(text), unit_in(text) or unit_in(axis)
-    bare += "级" * bool(re.search("级别|等级", axis) and re.fullmatch(r"[\dⅠ-Ⅹ、,~]+", bare))
-    bare += " hazard" * bool("hazard" in fold(axis) and bare in ("low", "significant", "high"))
+    bare += "级" * _is_a_grade(bare, axis)
+    bare += " hazard" * bool(re.search("hazard|consequence|risk", fold(axis)) and bare in ("low", "significant", "medium", "high"))
     conditions, measure = list[Condition](), ""
     for piece in filter(None, re.split(r"(?<=[^\dⅠ-Ⅹ]),", bare) if _has_two_keys(bare) else [bare]):
         said, condition = wording(piece), precondition(piece, _axis_of(piece, axis), unit)
@@ -185,6 +185,11 @@ def _trait(key: str, axis: str, siblings: Sequence[str], notes: Notes) -> Condit
     return AllOf((trait, Not(exempt))) if exempt else trait
 
 
+def _is_a_grade(key: str, axis: str) -> bool:
+    """A bare 1 or 4、5 beside 堤防级别."""
+    return bool(re.search("级别|等级", axis) and re.fullmatch(r"[\dⅠ-Ⅹ、,~]+", without_unit(key)))
+
+
 def _labels(line: Mapping[int, Cell], before: int) -> dict[int, Cell]:
     return {at: cell for at, cell in line.items() if at < before and cell.text}
 
@@ -219,6 +224,7 @@ def limits_of(table: Table, notes: Sequence[str]) -> Iterator[TableLimit]:
                         continue
                     corner = grid[h].get(first_column - 1)
                     is_its_own = corner is not None and (corner.rows == 1 and (len(headers) > 1 or len(body) == 1))
+                    is_its_own |= corner is not None and _is_a_grade(header.text, corner.text)
                     keys[header.text] = (
                         corner.text if corner and is_its_own else over,
                         [c.text for at, c in grid[h].items() if at >= first_column],

@@ -24,7 +24,7 @@ from headworks.text.folding import fold
 from headworks.text.quantities import Quantity
 
 # What only says how a table is used, beside the rules that use it: 并应按…分别核算
-_HOW_TO_USE = re.compile(r"同时满足|分别(?:核算|计算|验算)|查表")
+_HOW_TO_USE = re.compile(r"同时满足|分别(?:核算|计算|验算)|查表|[应宜](?:根据|按)[^,;]{2,20}(?:确定|选[用取定]),[^;]*表")
 _DEFERS = re.compile(r"(?:应|宜)(?:符合|满足|按)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条[^,;]{0,8}$")
 _EXPLAINS_A_CASE = re.compile("用于|指| (?:are|is) .*(?:cases?|conditions?)")
 _MOST_NOTES = 200

@@ -17,12 +17,12 @@ from headworks.text.quantities import find_quantities, in_unit, unit_called
 
 _FORBIDS = re.compile(r"严禁|禁止|不[得应宜]|\bnot\b")
 _HAS = re.compile(
-    r"设|配|装|布置|留|有$|做成|用$|采取|为$|予$|provided|fitted|equipped|protected|underlain|instrumented|lined|covered|contain|have|include|incorporate"
+    r"设|配|装|布置|留|有$|包[含括]|做成|用$|采取|为$|予$|provided|fitted|equipped|protected|underlain|instrumented|lined|covered|contain|have|include|incorporate"
 )
 _WHAT_IT_IS_FOR = re.compile(r"(?:回填|填筑|筑[堤坝]|制作|砌筑|(?<![工操动])作为?|用[作于]).*$")
 _PASSIVE = re.compile(
     r"(?:used|provided|installed|fitted|placed|permitted|allowed"
-    r"|planted|located|grown)\b ?(?:as |for |in |on |at )?(.*)"
+    r"|planted|located|grown)\b ?(?:directly )?(?:as |for |in |on |at )?(.*)"
 )
 # 在墙后[设置]排水孔
 _VERB_WITHIN = re.compile(r"(.{1,20}?)(?:设置|增设|布置|配置|种植|采用|使用|开挖|设(?![计施备置]))(.{2,})")
