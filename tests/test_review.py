@@ -9,6 +9,8 @@ from headworks.compliance.matching.candidates import NAMES
 from headworks.workspace import HeadworksError, read_conditions
 
 FLOOR = "1.0.1 消力池底板厚度不应小于0.5m。"
+BURIED = "1.0.1 管顶高程应低于设计冲刷线高程，其差值不应小于1.5m。"
+CREST = "1.0.1 渠顶高程不应低于设计水位，再加0.6m。"
 SLIDING = (
     "1.0.1 闸室抗滑稳定安全系数不应小于表1的规定。\n\n表1 抗滑稳定安全系数的允许值\n\n"
     "| 荷载组合 | 1级 | 2、3级 |\n|---|---|---|\n| 基本组合 | 1.40 | 1.30 |\n| 特殊组合 | 1.20 | 1.10 |"
@@ -45,6 +47,10 @@ def verdicts(review):
         ("1.0.1 墙后严禁采用膨胀土回填。", "墙后回填砂砾石。", "pass"),
         ("1.0.1 岩基上的闸室分段长度不宜超过20m。", "闸基持力层为壤土。闸室分段长度25m。", "not_applicable"),
         ("1.0.1 岩基上的闸室分段长度不宜超过20m。", "闸室分段长度25m。", "missing"),
+        (BURIED, "设计冲刷线高程30.0m，管顶高程29.0m。", "fail"),
+        (BURIED, "设计冲刷线高程30.0m，管顶高程28.4m。", "pass"),
+        (CREST, "设计水位30.0m，渠顶高程30.5m。", "fail"),
+        (CREST, "设计水位30.0m，渠顶高程30.6m。", "pass"),
         ("1.0.1 闸址应经比选确定。", "闸址经比选确定。", "manual"),
         ("1.1 The crest width shall be at least 3 m.", "The crest will be 10 ft wide.", "pass"),
         ("1.1 The crest width shall be at least 3.05 m.", "The crest will be 10 ft wide.", "fail"),

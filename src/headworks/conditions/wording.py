@@ -64,7 +64,7 @@ def comparisons(text: str, name: str = "", unit: Quantity | None = None) -> Cond
     text = _LIST_OF_CLASSES.sub(r"\1\2", fold(text))
     text = re.sub(r"\bclass(?:es)? (\d)(?:,| or| and) (?:class )?(\d)\b", r"class \1 or class \2", text)
     text = re.sub(r"(\w+[级等类度])及\1(?=以[上下])", r"\1及", text)
-    text = re.sub(r"between (\S+(?: [a-z]+)?) and ", r"\1 to ", text)
+    text = re.sub(r"between (\S+(?: [a-z/\d]+)?) and ", r"\1 to ", text)
     found, start = list[Comparison](), 0
     for written in find_quantities(text):
         comparison, start = _comparison(text, start, written, unit)

@@ -6,6 +6,7 @@ _FOLDED = {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}
 _FOLDED |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 _FOLDED |= {ord(space): " " for space in "\u3000\u00a0\u200b\ufeff\t"}
 _FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'"}
+_IN_ASCII = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹×–—−“”‘", '-0123456789x---""\'') | {ord("≥"): ">=", ord("≤"): "<="}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _HANZI = re.compile(r"[一-鿿]")
 _SPACE_BESIDE_HANZI = re.compile(r"(?<=[、-〿一-鿿！-～]) | (?=[、-〿一-鿿！-～])")
@@ -36,6 +37,17 @@ def one_line(text: str) -> str:
 
 def is_chinese(text: str) -> bool:
     return _HANZI.search(text) is not None
+
+
+def plain_english(text: str) -> str:
+    """English with its signs in ASCII, so that `isascii` tells it from Chinese. Other text is left alone.
+
+    >>> plain_english("≥ 3×10⁻⁹ m³")
+    '>= 3x10^-9 m3'
+    """
+    if text.isascii() or is_chinese(text):
+        return text
+    return re.sub("(?<=10)(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "^", text).translate(_IN_ASCII)
 
 
 def printable(text: str) -> str:

@@ -171,6 +171,12 @@ class Applicability:
         applies = Applies(None if unknown else True, tuple(unknown), evidence=tuple(dict.fromkeys(evidence)))
         return self._other_kind(rule, value) or applies
 
+    def made_otherwise(self, rule: Rule) -> Evidence | None:
+        """Where the report says that the subject is of another material than each that is forbidden."""
+        things, said = wording(rule.subject).things, [wording(name).choices.get("material") for name in rule.features]
+        answers = [self._project.kind(choice, things[-1]) for own in said for choice in sorted(own or ()) if things]
+        return answers[0].evidence if answers and all(said) and all(a.truth is False for a in answers) else None
+
     def absent(self, rule: Rule) -> Outcome | None:
         """A rule on something that the report says there is none of: 不设排水井."""
         cases = [wording(leaf.name).features for leaf in leaves(rule.when) if _is_a_case(leaf)]

@@ -16,7 +16,7 @@ from headworks.messages import Message
 # What is done with a thing that is not used.
 _GOT_RID_OF = re.compile(
     r"清除|挖除|剔除|弃|运[往出走至]|外运|不[得上用予]|严禁|禁[止用]|换填|拆除|砍|伐"
-    r"|\b(?:demolish\w*|removed|carted|stripped|disposed|spoil|off site|excavated"
+    r"|\b(?:demolish\w*|grubbed|removed|carted|stripped|disposed|spoil|off site|excavated"
     r"|dug out|replaced|felled|cleared|excluded|prohibited)\b"
 )
 _FILLING = re.compile(r"填|筑|土料|料场|加培|\b(?:\w*fill\w*)\b")
@@ -42,6 +42,13 @@ def _is_temporary(remark: Remark) -> bool:
     return any(
         vocabulary().classes.get(owner) == "temporary" for owner in remark.owners[-2:] if owner not in ("基坑", "导流")
     )
+
+
+def _is_of_the_kind(rule: Rule, remark: Remark) -> bool:
+    """Any wall has 钢筋 and any beam 箍筋: those are not yet 温度钢筋 or 附加箍筋."""
+    wanted = [wording(_BESIDE_THE_POINT.sub("", feature)) for feature in rule.features]
+    bars = [said for said in wanted if any(thing.endswith("筋") for thing in said.things) and len(said.words) > 1]
+    return len(bars) < len(wanted) or any(not said.words.isdisjoint(remark.sentence.letters) for said in bars)
 
 
 def _is_only_elsewhere(rule: Rule, remark: Remark) -> bool:
@@ -99,7 +106,7 @@ class FeatureJudge:
             for t in said.things
         )
         here = [pair for pair in found if self._is_there(rule, pair[0])] or ([] if is_common else found)
-        there = [remark for remark, truth in here if truth and remark.role == "design"]
+        there = [r for r, truth in here if truth and r.role == "design" and _is_of_the_kind(rule, r)]
         exact = {remark for remark, _ in self._mentions(rule, _ENOUGH_TO_BLAME)}
         lacking = [
             r for r, truth in here if r in exact and (r.role == "rejected" or (r.role == "design" and not truth))
@@ -114,12 +121,15 @@ class FeatureJudge:
         named = [remark for remark, truth in found if truth and remark.role == "design"]
         gone = [remark for remark in named if _GOT_RID_OF.search(_what_follows(remark))]
         used = [r for r in named if r not in gone and self._is_there(rule, r) and not _is_only_elsewhere(rule, r)]
+        used = [r for r in used if not re.search(r"以外|户外|室外|\b(?:outside|beyond|outdoors?)\b", _what_follows(r))]
         if used := [r for r in used if not is_filling or not re.search("[地闸坝堤]基|持力层", r.said.text)]:
             return _outcome("fail", used[0])
         said = list(self._mentions(rule, _ENOUGH))
         ruled_out = [r for r, truth in said if r.role == "rejected" or (r.role == "design" and not truth)]
         ruled_out += [remark for remark in named if _is_only_elsewhere(rule, remark)]
         clearing = ruled_out or list(self._what_is_used(rule)) or ([] if is_filling else gone)
+        if not clearing and (other := self._applies.made_otherwise(rule)):
+            return Outcome("pass", found=other.quote, evidence=(other,))
         return _outcome("pass", clearing[0]) if clearing else self._silent(rule, [])
 
     def _what_is_used(self, rule: Rule) -> Iterator[Remark]:
@@ -138,7 +148,7 @@ class FeatureJudge:
                 is_used = (
                     remark.role == "design" and not _GOT_RID_OF.search(remark.said.text) and not _is_temporary(remark)
                 )
-                is_about_it = kind.features <= remark.said.features and (self._is_there(rule, remark) or not is_filling)
+                is_about_it = kind.features <= remark.said.features and self._is_there(rule, remark)
                 if is_named and is_used and is_about_it and not re.search("工程量|土方", remark.sentence.text):
                     yield remark
 

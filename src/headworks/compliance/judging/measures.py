@@ -25,6 +25,8 @@ _DOUBT = {"pass": 0.45, "fail": 0.55}
 _LEAD = 0.2
 # A value that is not taken, but has this chance and would fail, keeps the others from passing unseen.
 _SUSPECT = 0.2
+# A value of an unknown load case, with this chance, is kept if it would fail.
+_LIKELY_ENOUGH = 0.6
 
 
 class MeasureJudge:
@@ -113,7 +115,7 @@ class MeasureJudge:
                 replace(o, verdict="manual", reason=doubt) for o in suspects if o and o.failed and not _is_open(o)
             ]
         # A value that cannot be used gives way to one that can; and one that the report repeats is one finding.
-        sure = [outcome for outcome in judged if not _is_open(outcome)] or judged
+        sure = [o for o in judged if not _is_open(o) or (o.failed and o.chance >= _LIKELY_ENOUGH)] or judged
         if any(outcome.verdict in ("pass", "fail") for outcome in sure):
             sure = [outcome for outcome in sure if outcome.verdict != "manual" or outcome.failed]
         distinct = {(o.verdict, o.working, o.found, o.value and o.value.owners[-1:], o.case): o for o in reversed(sure)}

@@ -17,7 +17,7 @@ _REFERS = re.compile(
     r"|\b(?:from|to|above|below|than|along|between|beside|through|across) (?:the |each )?)[^,]{0,2}$"
 )
 _SIZE_AFTER = re.compile(
-    r" ?(?:[厚长宽高深](?![度程出于])"
+    r" ?(?:高程|[厚长宽高深](?![度程出于])"
     r"|(?:thick|wide|long|high|deep|tall|across|apart|cent(?:re|er)s|in diameter|diameter)\b)"
 )
 EVERY = re.compile(r"(?:每隔?|every)\s*$")
@@ -32,6 +32,9 @@ _BOX = re.compile(
     r"(?P<sizes>(?:\d[\d.]* ?[a-z]{0,2}[×x*]){1,2}\d[\d.]* ?[a-z]{1,2})"
 )
 _SIDE_SLOPE = re.compile(r"(?:边坡|坡度)系数 ?m? ?[=为取]? ?(?=\d)")
+_WHAT_IS_INCLUDED = re.compile(r"\((?:不?含|不?包括|已?计入)[^()\d]{1,12}\)")
+# 由4级[提高一级，按]3级设计
+_RAISED_BY_A_CLASS = re.compile(r"(?<=级)(?:提高|降低)[一两1]级,?[按为至]")
 _BAR = re.compile(r"[φΦ](\d{1,2})(?: ?@ ?(\d{2,3}))?(?![\d.]|\s?[mc])")
 
 
@@ -95,7 +98,7 @@ def merged(own: str, earlier: str) -> str:
     cases = spelt(mine, filter(is_a_case, mine.terms))
     inherited = spelt(theirs, filter(carries_over, theirs.terms))
     # The property comes last, where it is looked for.
-    return f"{inherited} {own}" if mine.head and not cases else f"{own} {inherited}"
+    return f"{inherited} {own}" if mine.head and mine.head.name != "系数" and not cases else f"{own} {inherited}"
 
 
 def _sizes_in_words(match: re.Match[str]) -> str:
@@ -108,6 +111,7 @@ def _sizes_in_words(match: re.Match[str]) -> str:
 
 def in_words(sentence: str) -> str:
     """Engineers' shorthand, spelt out."""
+    sentence = _RAISED_BY_A_CLASS.sub("提高至", _WHAT_IS_INCLUDED.sub("", sentence))
     sentence = _SIDE_SLOPE.sub(r"边坡1:", _BOX.sub(_sizes_in_words, _BAR.sub(_bar_in_words, sentence)))
     return _A_CHANGE.sub(r"\1 then to ", sentence)
 
@@ -166,6 +170,8 @@ def goes_on(said: Wording, earlier: Value, amount: Quantity, label: str) -> bool
         most = 3 if said.text.isascii() or amount.dimension == "length" else 6
         is_brief = len(said.words) <= most or CHANGE.search(label)
         return bool(is_brief) and (amount.unit == ":") == (earlier.quantity.unit == ":") and amount.dimension != "count"
+    if said.head.name == "系数" and earlier.head == "safety_factor" and len(said.terms) == 1:
+        return True
     is_another_side = any(
         role_of(min(chosen)) != "project" and name in earlier.said.choices for name, chosen in said.choices.items()
     )

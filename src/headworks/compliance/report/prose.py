@@ -27,7 +27,7 @@ from headworks.compliance.terms import Term, is_a_case, set_of, vocabulary, word
 from headworks.conditions.wording import BEFORE
 from headworks.documents.model import Paragraph
 from headworks.graph.model import Evidence
-from headworks.text.folding import fold
+from headworks.text.folding import fold, plain_english
 from headworks.text.quantities import NUMBER, WrittenQuantity, find_quantities, in_unit, unit_called
 
 # Cut after 800 characters, as the work on one sentence grows faster than its length.
@@ -113,7 +113,7 @@ class _Reader:
             base = Value(
                 ONE, "existing" if role == "existing" else "design", "", (), "", "", self.wider, quote, (self.number, n)
             )
-            self._sentence(in_words(sentence[0]), replace(base, earlier=earlier))
+            self._sentence(in_words(plain_english(sentence[0])), replace(base, earlier=earlier))
             earlier = sentence[0][: 2 * _LONGEST_LABEL]
 
     def _sentence(self, text: str, base: Value) -> None:
@@ -122,9 +122,7 @@ class _Reader:
         for n, clause in enumerate(clauses):
             if text[clause.start() - 1 : clause.start()] == ";" and (role == "quoted" or wording(clause[0]).things):
                 # 老闸的毛病有三处：…；…
-                role = (
-                    "existing" if _is_about_the_old_works(text) and role != "design" else base.role
-                )
+                role = "existing" if _is_about_the_old_works(text) and role != "design" else base.role
             lead_in = text[max(clause.start() - 2 * _LONGEST_LABEL, 0) : clause.start()]
             before = len(found)
             self._clause(

@@ -15,7 +15,7 @@ from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.text.folding import fold
 
-_TITLE = re.compile("报告|说明书?|设计书|report|memorandum")
+_TITLE = re.compile("报告|说明书?|设计书|(?:初步|施工图|方案)设计|[送报][审批]稿|report|memorandum")
 _OPTION = re.compile("方案 ?([一二三四1-4a-dⅠ-Ⅳ])")
 _RECOMMENDED = re.compile(f"(?:推荐|选定|最终)(?:采用|选用)?{_OPTION.pattern}")
 

@@ -200,7 +200,9 @@ class _TableReader:
             )
             asides += ", 无" * is_none
             current = [text for column, text in above.items() if role_in(self._headers[column]) != "existing"]
-            said = wording(", ".join(filter(None, (*current, asides))))
+            # "Hazard class | High" is one phrase.
+            glue = ": " if len(current) == 2 and current[1].isascii() and current[1].isalpha() else ", "
+            said = wording(", ".join(filter(None, (glue.join(current), asides))))
             evidence = Evidence(self._table.locate(row, max(keys, default=0)), cells[max(keys)].text if keys else "")
             yield (
                 values,

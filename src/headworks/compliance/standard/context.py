@@ -142,7 +142,7 @@ class Context:
         elif named:
             self.subject, named = self.introduced or _thing_named_by(said) or self.subject, glued(subject, named)
             # 普通钢筋保护层 is one term, and needs no subject.
-            self.subject = "" if re.search("筋.{0,5}保护层", named) else self.subject
+            self.subject = "" if re.search("筋.{0,5}保护层", named) and "其" not in statement.text else self.subject
             self.topic = self.subject
         elif subject:
             # 预制混凝土板不应小于60mm: a kind of the subject, with the property as before.

@@ -17,12 +17,13 @@ from headworks.text.folding import fold, one_line
 from headworks.text.quantities import CLASSES, Quantity, find_quantities, in_unit, unit_called
 
 _UNIT = re.compile(r"\((?:单位:? ?|in )?([^()]{1,12})\)|\((%) of[^()]*\)|单位: ?(\S+)|/(m|mm|cm|kpa|mpa|%)$")
+_MULTIPLE = re.compile(r"(?<=\d)倍的?([一-鿿]{2,10})$")
 _NOTHING = re.compile(r"[-—–/\\ ]*")
 # 基本组合用于完建、正常蓄水位情况; "Construction and blocked drainage are unusual cases"
 _DEFINITION = re.compile(
     r"(?:注:)?(.{2,14}?)(?:适?用于|是?指|包括|为)(.+)| ?(.+) (?:are|is) (?:an? )?(\w+) (?:cases?|conditions?)"
 )
-_NEED_NOT = re.compile(r"可不|need not")
+_NEED_NOT = re.compile(r"可不|need not|may be omitted")
 _WORDS_FOR_A_LIMIT = re.compile(
     r"[上下]限值?|限值|的?[允容]许值|的?最[小大]值|最[小陡]|\b(?:minimum|required|steepest)\b"
 )
@@ -34,7 +35,10 @@ _LEAST, _MOST = (
 
 @dataclass(frozen=True)
 class TableLimit:
-    """`measure` is what its keys add to the name of the thing measured, and `keys` are all of them as written."""
+    """`measure` is what its keys add to the name of the thing measured, and `keys` are all of them as written.
+
+    `multiple_of` is the 桩径 of 2.5倍桩径.
+    """
 
     value: Quantity
     operator: Operator | None
@@ -42,6 +46,7 @@ class TableLimit:
     measure: str
     keys: tuple[str, ...]
     evidence: Evidence
+    multiple_of: str = ""
 
 
 @lru_cache(maxsize=1 << 12)
@@ -69,7 +74,7 @@ def direction(text: str) -> Operator | None:
 
 def _value(cell: Cell) -> tuple[Quantity, Operator | None] | None:
     """A cell that is one number and no more: not 4、5级, nor 100年 as a header."""
-    text = fold(one_line(cell.text))
+    text = _MULTIPLE.sub("", fold(one_line(cell.text)))
     amounts = find_quantities(text)
     if len(amounts) != 1 or text[amounts[0].end :].strip() or amounts[0].quantity.dimension in CLASSES:
         return None
@@ -147,7 +152,9 @@ def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes, *, of_fact
     """A key as a condition, or as more words for what is measured."""
     bare, unit = without_unit(text), unit_in(text) or unit_in(axis)
     bare += "级" * _is_a_grade(bare, axis)
-    bare += " hazard" * bool(re.search("hazard|consequence|risk", fold(axis)) and bare in ("low", "significant", "medium", "high"))
+    bare += " hazard" * bool(
+        re.search("hazard|consequence|risk", fold(axis)) and bare in ("low", "significant", "medium", "high")
+    )
     conditions, measure = list[Condition](), ""
     for piece in filter(None, re.split(r"(?<=[^\dⅠ-Ⅹ]),", bare) if _has_two_keys(bare) else [bare]):
         said, condition = wording(piece), precondition(piece, _axis_of(piece, axis), unit)
@@ -177,7 +184,10 @@ def _trait(key: str, axis: str, siblings: Sequence[str], notes: Notes) -> Condit
     def plain(name: str) -> Trait:
         return Trait(name, aliases=notes.aliases.get(notes.of(name), ()))
 
-    others = (re.split(r"(?<=[^\d]),", without_unit(sibling))[0] for sibling in siblings)
+    # In 抗滑，基本组合 a key's rivals stand at its own place in the others.
+    pieces = [re.split(r"(?<=[^\d]),", without_unit(sibling)) for sibling in siblings]
+    place = next((own.index(key) for own in pieces if key in own), 0)
+    others = (own[min(place, len(own) - 1)] for own in pieces)
     trait = replace(
         plain(key), axis=without_unit(axis), rivals=tuple(plain(o) for o in dict.fromkeys(others) if o != key)
     )
@@ -240,4 +250,5 @@ def limits_of(table: Table, notes: Sequence[str]) -> Iterator[TableLimit]:
                 "".join(_WORDS_FOR_A_LIMIT.sub("", measure) for _, measure in read),
                 tuple(map(without_unit, keys)),
                 Evidence(table.locate(cell.row, cell.column), cell.text),
+                "".join(_MULTIPLE.findall(fold(one_line(cell.text)))),
             )

@@ -77,7 +77,9 @@ def _addend(text: str) -> Addend | None:
     (found,) = amounts
     name = _name(f"{_name(text[: found.start])}{' ' * text.isascii()}{_name(text[found.end :])}")
     is_multiple = found.quantity.dimension == "times" or (
-        _is_a_factor(found) and (wording(name).head is not None or re.search("×|[数额]的", text)) and "density" not in name
+        _is_a_factor(found)
+        and (wording(name).head is not None or re.search("×|[数额]的", text))
+        and "density" not in name
     )
     if is_multiple:
         factor = replace(
@@ -161,7 +163,7 @@ def demand(comparison: str, value: str) -> Demand | None:
     text = " ".join((_MODAL.sub("", comparison) + " " * value.isascii() + value).split())
     text = re.sub(r"^or ", "", text)
     text = re.sub(r"(above|below) (.+?) by (.+)", r"\3 \1 \2", text)
-    text = re.sub(r"between (\S+(?: [a-z]+)?) and ", r"\1 to ", text)
+    text = re.sub(r"between (\S+(?: [a-z/\d]+)?) and ", r"\1 to ", text)
     if above := _ABOVE_BY_A_NAME.fullmatch(text):
         text = f"at least {above['base']} plus {re.sub('amount|value|margin|height', 'freeboard', above['by'])}"
     is_a_sum = _SUM.search(text) or re.search(

@@ -21,13 +21,18 @@ from headworks.documents.model import Table
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
 from headworks.text.folding import fold
-from headworks.text.quantities import Quantity
+from headworks.text.quantities import Quantity, find_quantities
 
 # What only says how a table is used, beside the rules that use it: 并应按…分别核算
-_HOW_TO_USE = re.compile(r"同时满足|分别(?:核算|计算|验算)|查表|[应宜](?:根据|按)[^,;]{2,20}(?:确定|选[用取定]),[^;]*表")
+_HOW_TO_USE = re.compile(
+    r"同时满足|分别(?:核算|计算|验算)|查表|[应宜](?:根据|按)[^,;]{2,20}(?:确定|选[用取定]),[^;]*表"
+)
 _DEFERS = re.compile(r"(?:应|宜)(?:符合|满足|按)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条[^,;]{0,8}$")
 _EXPLAINS_A_CASE = re.compile("用于|指| (?:are|is) .*(?:cases?|conditions?)")
 _MOST_NOTES = 200
+_MARGINS = frozenset(("freeboard", "safety_allowance"))
+# 安全超高[对1～3级船闸取0.95m]
+_GIVEN = re.compile(r"(?:对于?|当)?([^,;]*?)时?[取为](\d[^,;]*)")
 _LEVEL_AT = {"design_flow": "设计流量时的水位", "greatest_flow": "加大水位"}
 # Properties that a table bounds from below, where neither the clause nor the caption says which way.
 _MORE_IS_SAFER = ("safety_factor", "safety_allowance", "freeboard", "compaction", "return_period", "cover")
@@ -46,10 +51,7 @@ class CitedRule:
 def _same_measure(first: Wording, second: Wording) -> bool:
     if first.head is None or second.head is None:
         return bool(first.words) and first.letters <= second.letters
-    return first.head.name == second.head.name or {first.head.name, second.head.name} == {
-        "freeboard",
-        "safety_allowance",
-    }
+    return first.head.name == second.head.name or {first.head.name, second.head.name} == _MARGINS
 
 
 class _Resolver:
@@ -74,8 +76,11 @@ class _Resolver:
             self._cells[id(table)] = cells
         return self._cells[id(table)]
 
-    def _addend(self, value: Quantity) -> Addend:
+    def _addend(self, cell: TableLimit) -> Addend:
         """45d is 45 times whatever d is."""
+        if cell.multiple_of:
+            return Addend(cell.value, cell.multiple_of)
+        value = cell.value
         meaning = self._symbols.get(value.unit)
         return (
             Addend(Quantity(Fraction(str(value).split()[0])), meaning) if meaning and not value.high else Addend(value)
@@ -88,6 +93,9 @@ class _Resolver:
         if found is None:
             return
         table, cells = found[1], self._limits(*found)
+        margin = wording(limit_tables.topic(table)).head
+        if own.head and own.head.name == "elevation" and margin and margin.name in _MARGINS:
+            return  # The level that the margin is added to was not understood.
         is_one_of_its_measures = any(_same_measure(wording(cell.measure), own) for cell in cells)
         for cell in cells:
             named = wording(cell.measure)
@@ -97,7 +105,7 @@ class _Resolver:
                 continue
             name = rule.property if rule.limits else _property(rule, cell.measure, limit_tables.topic(table))
             if operator := _operator(rule, cell, table, name):
-                when, limit = joined(AllOf, [rule.when, cell.when]), ((self._addend(cell.value),),)
+                when, limit = joined(AllOf, [rule.when, cell.when]), ((self._addend(cell),),)
                 limit = ((replace(rule.limits[0][0], amount=cell.value),),) if rule.limits else limit
                 label = fold(table.locator.label)
                 made = rearranged(replace(rule, property=name, operator=operator, limits=limit, when=when, table=label))
@@ -107,9 +115,14 @@ class _Resolver:
         """水位 + 安全加高, where the standard has a table of 安全加高: a rule for each cell that is of that 水位."""
         rule = cited.rule
         is_a_sum = len(rule.limits) == 1 and len(rule.limits[0]) > 1
-        for n, addend in enumerate(rule.limits[0] if is_a_sum else ()):
+        # Of 船队长度 and 富余长度, a table's is the one that its caption names.
+        captions = "".join(fold(table.caption) for table in clause.tables)
+        for n, addend in sorted(enumerate(rule.limits[0] if is_a_sum else ()), key=lambda a: a[1].name not in captions):
             name = wording(addend.name)
-            is_tabled_elsewhere = name.head is not None and name.head.name in ("safety_allowance", "freeboard")
+            if given := [(_substituted(rule, n, c, ""), c.evidence) for c in _given_in_words(addend.name, clause)]:
+                yield from (replace(cited, rule=rule, cell=where) for rule, where in given if rule)
+                return
+            is_tabled_elsewhere = name.head is not None and name.head.name in _MARGINS
             for owner in (clause, *(self._standard.clauses if is_tabled_elsewhere else ())):
                 for table in owner.tables:
                     topic = limit_tables.topic(table)
@@ -160,6 +173,16 @@ class _Resolver:
                 )
         whole = Rule(severity="mandatory" if clause.mandatory else "required")
         return _without_repeats(found) or [CitedRule(whole, clause.lines[0], clause.lines[0].quote)]
+
+
+def _given_in_words(name: str, clause: Clause) -> Iterator[TableLimit]:
+    """The values that a sentence of its own gives to a term of a sum."""
+    for line in clause.lines if name else ():
+        for sentence in sentences(line.quote):
+            is_about_it = sentence.startswith(name) and not MODAL.search(sentence)
+            for case, amount in _GIVEN.findall(sentence.removeprefix(name)) if is_about_it else ():
+                if len(found := find_quantities(amount)) == 1:
+                    yield TableLimit(found[0].quantity, None, precondition(case), "", (), line)
 
 
 def _property(rule: Rule, measure: str, topic: str) -> str:

@@ -85,7 +85,7 @@ def _relaxed(statement: Statement, drafts: list[Draft], line: Evidence, sentence
     if (
         not case
         or not is_an_exception
-        or re.search("表[中值]|可不[计验核]算|(?:case|condition)s? need not", statement.text)
+        or re.search("表[中值]|可不[计验核]算|(?:case|condition)s? (?:need not|may be)", statement.text)
     ):
         return
     # 岩基上的挡土墙不受此限: the last words only repeat the subject.

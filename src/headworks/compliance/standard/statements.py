@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from headworks.compliance.standard import english
 from headworks.compliance.standard.clauses import ITEM, MODAL
 from headworks.conditions.wording import BEFORE
-from headworks.text.folding import fold, is_chinese, one_line
+from headworks.text.folding import fold, one_line, plain_english
 from headworks.text.quantities import find_quantities
 
 # Remarks that change nothing: (修订), (见图9.2.9), (图 9.1.8)
@@ -17,8 +17,6 @@ _ASIDE = re.compile(
 )
 # Brackets within a Chinese sentence that only explain: 墩帽(盖梁), (包括受力钢筋). Not a choice, a unit or a formula.
 _GLOSS = re.compile(r"(?<=[一-鿿\dm])\((?=[^()]*[一-鿿])(?![^()]*(?:较[大小][者值]|[应宜]))[^()]{1,40}\)")
-# English is told from Chinese by being ASCII.
-_PLAIN_IN_ENGLISH = str.maketrans("²³–—“”‘", '23--""\'')
 _SENTENCE = re.compile(r"(?:[^。.]|\.(?! |$))+")
 _CUT = re.compile(
     r";|,(?!\d{3}(?![\d.]))|:(?!\d)|(?<=[^\dhv])[,:]|(?<=[\d\w])(?=(?:且|并且?|同时)(?:也|亦|尚|还)?(?:不|应|宜))|、(?=不[应宜得]?[大小]于)|(?=[并亦]不[大小]于)"
@@ -43,6 +41,12 @@ PLACE = re.compile(r"(?:范围|区段|区域)内$")
 _HOW_MEASURED = re.compile(
     r"(?<=[度距量宽高])(?:取|指)[^,;\d]{4,30}(?=,不?[应宜])|(?<=,)(?:按[^,;应宜]{2,40}(?:试件|的规定|计算?)|标准养护\w+|(?:其中|此处|式中)?[a-z]\w?为[^,;应宜\d]{2,20}),"
 )
+# 管顶应低于冲刷线，其差值对通航河道不应小于2.2m
+_BY_HOW_MUCH = re.compile(
+    r"(?P<before>.*,|)(?P<demand>[^,;]+[应宜][高低]于[^,;\d]+),(?:其|[两二]者)?(?:高差|差值)"
+    r"(?P<margins>(?:,?(?:对[^,;]+?)?不[应宜得]小于[\d.]+[cm]?m)+)"
+)
+_MARGIN = re.compile(r"(对[^,;]+?)?不[应宜得]小于([\d.]+[cm]?m)")
 
 
 @dataclass(frozen=True)
@@ -56,7 +60,7 @@ class Statement:
 
 def sentences(line: str) -> list[str]:
     """Without the item's number."""
-    text = _ASIDE.sub("", fold(line)).translate(_PLAIN_IN_ENGLISH if not is_chinese(line) else {})
+    text = plain_english(_ASIDE.sub("", fold(line)))
     bare = text[item.end() :] if (item := ITEM.match(text)) else text
     bare = re.sub("(?<![统唯每第之同])一(?=\\d+ ?[~℃])", "-", one_line(_GLOSS.sub("", bare)))
     return [sentence.strip() for sentence in _SENTENCE.findall(bare) if sentence.strip()]
@@ -110,13 +114,23 @@ def requires(segment: str, is_under_way: bool) -> bool:
     return is_under_way and bool(is_a_limit) and not segment.endswith("的")
 
 
+def _plain(sentence: str) -> str:
+    """A limit that a comma cuts in two is joined."""
+    sentence = re.sub(",再?(?=加上?(?:表|安全|\\d))", "", _HOW_MEASURED.sub("", sentence))
+    found = _BY_HOW_MUCH.fullmatch(sentence)
+    margins = _MARGIN.findall(found["margins"]) if found else []
+    if not found or not margins:
+        return sentence
+    return found["before"] + ";".join(f"{case}{',' * bool(case)}{found['demand']}{by}以上" for case, by in margins)
+
+
 def statements(sentence: str, is_under_way: bool = False) -> list[Statement]:
     """
     >>> [statement.text for statement in statements("分段长度,岩基上不宜超过20m,土基上不宜超过35m")]
     ['分段长度,岩基上不宜超过20m', '土基上不宜超过35m']
     """
     found: list[Statement] = []
-    sentence = english.plain(sentence) if sentence.isascii() else _HOW_MEASURED.sub("", sentence)
+    sentence = english.plain(sentence) if sentence.isascii() else _plain(sentence)
     start, after_a_semicolon, parts = None, False, list(segments(sentence))
     for n, (left, right, mark) in enumerate(parts):
         segment = sentence[left:right]
