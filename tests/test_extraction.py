@@ -58,7 +58,7 @@ def test_columns_are_known_by_their_headers_and_not_their_order(workspace, tmp_p
 def test_the_example_fills_the_whole_ontology_with_nothing_left_over(request, which):
     status = request.getfixturevalue(which).status()
     assert [name for name, count in (status.entities | status.facts).items() if not count] == []
-    assert [entry.notices for entry in status.documents] == [(), (), ()]
+    assert {entry.notices for entry in status.documents} == {()}
 
 
 def test_every_quote_stands_in_its_document(canal):

@@ -2,7 +2,7 @@
 
 import os
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from headworks import __version__
@@ -15,6 +15,32 @@ def _positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise ArgumentTypeError(f"{text!r} is not 1, 2, 3, …")
     return int(text)
+
+
+def _bridge_commands(
+    command: Callable[[str, str], ArgumentParser], anywhere: ArgumentParser, about: Callable[[str], str]
+) -> tuple[ArgumentParser, ...]:
+    """Returns those that make a report."""
+    actions = command("schemes", "bridges").add_subparsers(dest="action", metavar="ACTION", required=True)
+    listing, show, recommend, adopt = (
+        actions.add_parser(name, help=text, description=text, parents=[anywhere], allow_abbrev=False)
+        for name in ("list", "show", "recommend", "adopt")
+        for text in [about(f"schemes_{name}")]
+    )
+    for one in (show, adopt):
+        one.add_argument("scheme", metavar="SCHEME", help=about("scheme"))
+    listing.set_defaults(scheme=None)
+    recommend.add_argument("project", type=Path, metavar="PROJECT", help=about("project"))
+    adopt.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help=about("adopted"))
+    carbon = command("carbon", "bridges")
+    carbon.add_argument("quantities", type=Path, metavar="QUANTITIES", help=about("quantities"))
+    carbon.add_argument("--column", metavar="NAME", help=about("column"))
+    carbon.add_argument("--sheet", action="append", default=[], metavar="NAME", help=about("sheet"))
+    for counting in (listing, show, recommend, carbon):
+        counting.add_argument("--factors", type=Path, metavar="FILE", help=about("factors"))
+        counting.add_argument("--region", metavar="NAME", help=about("region"))
+        counting.add_argument("--year", type=_positive, metavar="YEAR", help=about("year"))
+    return listing, show, recommend, carbon
 
 
 def parser(language: Language) -> ArgumentParser:
@@ -39,20 +65,20 @@ def parser(language: Language) -> ArgumentParser:
 
     demo, ingest, plan = command("demo", "demo"), command("ingest", "documents"), command("plan", "planning")
     ingest.add_argument("paths", nargs="+", metavar="PATH", help=about("paths"))
-    ingest.add_argument("--as", dest="kind", choices=("manual", "table", "standard"), help=about("kind"))
+    ingest.add_argument("--as", dest="kind", choices=("manual", "table", "standard", "scheme"), help=about("kind"))
     for planning in (demo, plan):
         planning.add_argument("note", nargs="*", metavar="NOTE", help=about("note"))
         for settled in ("office", "work", "event"):
             planning.add_argument(f"--{settled}", metavar="NAME", help=about(settled))
     plan.add_argument("--from", dest="file", type=Path, metavar="FILE", help=about("file"))
-    demo.add_argument("--only", choices=("plan", "review"), help=about("only"))
+    demo.add_argument("--only", choices=("plan", "review", "schemes"), help=about("only"))
     rules, review = command("rules", "reviewing"), command("review", "reviewing")
     review.add_argument("report", type=Path, metavar="REPORT", help=about("report"))
     for reviewing in (rules, review):
         reviewing.add_argument("--standard", action="append", default=[], metavar="NAME", help=about("standard"))
     rules.add_argument("--correct", type=Path, metavar="FILE", help=about("correct"))
     review.add_argument("--conditions", type=Path, metavar="FILE", help=about("conditions"))
-    for reporting in (demo, plan, rules, review):
+    for reporting in (demo, plan, rules, review, *_bridge_commands(command, anywhere, about)):
         reporting.add_argument("-o", "--output", type=Path, metavar="FILE", help=about("output"))
     command("status", "documents").add_argument("--notices", action="store_true", help=about("notices"))
     search, show = command("search", "browsing"), command("show", "browsing")

@@ -21,6 +21,7 @@ def demo(call: Call) -> None:
         settled = {"office": options.office, "event": options.event, "work": options.work}
         plan = workspace.plan(" ".join(options.note) or notes[0], **settled)
         answers: dict[str, Result] = {"plan": [plan], "review": workspace.review(examples.report(language))}
+        answers["schemes"] = workspace.recommend(examples.project(language))
     if not call.as_json:
         write(call.say("cli.demo"), "")
         report_outcomes(call, [replace(outcome, file=Path(outcome.file).name) for outcome in outcomes])
@@ -34,5 +35,5 @@ def demo(call: Call) -> None:
         if only in (None, name) and not options.output:
             write("")
             to_terminal(call, answer)
-    if not options.note:
+    if not options.note and only in (None, "plan"):
         write(call.say("cli.demo_next", note=notes[1]))

@@ -8,12 +8,12 @@ from headworks.reports.saving import Result, check_format, reports, save
 from headworks.workspace import Workspace
 
 
-def check_output(call: Call, workspace: Workspace, kind: type, *inputs: Path | None) -> None:
+def check_output(call: Call, workspace: Workspace | None, kind: str, *inputs: Path | None) -> None:
     """Before any work is done."""
     if output := call.options.output:
         check_format(output, kind)
         is_an_input = output.exists() and any(path and path.exists() and path.samefile(output) for path in inputs)
-        if is_an_input or workspace.holds_file(output):
+        if is_an_input or (workspace and workspace.holds_file(output)):
             raise HeadworksError("error.would_overwrite", path=output)
 
 

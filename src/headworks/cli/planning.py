@@ -28,7 +28,7 @@ def plan(call: Call) -> int:
         raise HeadworksError("error.note_or_file")
     refused: list[str] = []
     with call.open() as workspace:
-        check_output(call, workspace, Plan, file)
+        check_output(call, workspace, "Plan", file)
         plans = _plans(call, workspace, read_notes(file) if file else [" ".join(words)], refused if file else None)
         if output:
             to_file(call, made := list(plans))

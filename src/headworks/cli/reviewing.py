@@ -4,15 +4,13 @@ from pathlib import Path
 
 from headworks.cli.context import Call, write
 from headworks.cli.output import check_output, present
-from headworks.compliance.review import Review
-from headworks.compliance.rulebook import Rulebook
 from headworks.workspace import read_conditions
 
 
 def rules(call: Call) -> None:
     options = call.options
     with call.open() as workspace:
-        check_output(call, workspace, Rulebook, options.correct)
+        check_output(call, workspace, "Rulebook", options.correct)
         if options.correct:
             write(
                 call.say("cli.corrected", count=workspace.correct_rules(options.correct, options.standard)), aside=True
@@ -24,7 +22,7 @@ def review(call: Call) -> int:
     report: Path = call.options.report
     file: Path | None = call.options.conditions
     with call.open() as workspace:
-        check_output(call, workspace, Review, report, file)
+        check_output(call, workspace, "Review", report, file)
         made = workspace.review(
             report, standard=call.options.standard, conditions=read_conditions(file) if file else {}
         )

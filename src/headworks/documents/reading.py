@@ -1,6 +1,7 @@
 """From a file to a `Document`, by its extension."""
 
 import io
+import os
 import zipfile
 from collections.abc import Callable
 from importlib import import_module
@@ -66,6 +67,12 @@ def _check_unzipped_size(content: bytes) -> None:
         return  # Not a package, or a broken one, which its reader will say.
     if size > MAX_UNZIPPED_MB << 20:
         raise HeadworksError("error.too_large_unzipped", limit=MAX_UNZIPPED_MB)
+
+
+def open_document(path: Path) -> tuple[Document, bytes]:
+    """A file that is read and not stored. A name in bytes that are not UTF-8 is made into text."""
+    content = load_file(path)
+    return read_document(os.fsencode(path.name).decode(errors="replace"), content), content
 
 
 def read_document(name: str, content: bytes) -> Document:

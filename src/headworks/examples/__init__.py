@@ -15,3 +15,7 @@ def notes(language: Language) -> Path:
 
 def report(language: Language) -> Path:
     return Path(__file__).parent / f"report-{language}.md"
+
+
+def project(language: Language) -> Path:
+    return Path(__file__).parent / f"project-{language}.toml"

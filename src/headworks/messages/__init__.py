@@ -28,6 +28,17 @@ class Sayable(Protocol):
 
 
 @dataclass(frozen=True)
+class Wording:
+    """A name that a data file gives in both languages."""
+
+    zh: str
+    en: str
+
+    def text(self, language: Language) -> str:
+        return self.zh if language == "zh" else self.en
+
+
+@dataclass(frozen=True)
 class Message:
     """Something to say, kept apart from the language that it will be said in."""
 

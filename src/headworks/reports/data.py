@@ -4,6 +4,7 @@ import json
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 from headworks.compliance.rulebook import StandardRule
@@ -12,7 +13,7 @@ from headworks.compliance.triples import triples
 from headworks.conditions.logic import AllOf
 from headworks.emergency.planning.plan import Plan
 from headworks.graph.model import Notice, Source
-from headworks.messages import Language, Message, say
+from headworks.messages import Language, Message, Wording, say
 from headworks.reports.subgraph import subgraph
 
 
@@ -27,12 +28,19 @@ def to_data(value: Any, language: Language) -> Any:
             return {"code": value.key.partition(".")[2], "text": value.text(language)}
         case Rule():
             return value.sentence(language)
-        case Decimal():
+        case Wording():
+            return value.text(language)
+        case Decimal() | Fraction():
             return float(value)
         case Mapping():
             return {key: to_data(item, language) for key, item in value.items()}
         case list() | tuple():
             return [to_data(item, language) for item in value]
+    # Known by its name, so that a plan need not load the schemes' libraries.
+    if type(value).__name__ == "Shelf":
+        from headworks.reports.scheme_report import shelf_data
+
+        return to_data(shelf_data(value), language)
     if not is_dataclass(value):
         return value
     data = {field.name: to_data(getattr(value, field.name), language) for field in fields(value) if field.repr}

@@ -1,17 +1,20 @@
-"""Where a tree's boxes and lines go on a page, in points. HTML and Word draw the same layout."""
+"""Where a tree's or a chart's boxes and lines go on a page, in points. HTML and Word draw the same layout."""
 
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
-from headworks.reports.model import Node
+from headworks.reports.model import Chart, Node
 
 FONT_SIZE, EDGE_FONT_SIZE = 8, 6.5
 BOX_HEIGHT = 16
 _ROW = 21
 # For each depth, the width of its boxes and of the gap before them, which holds the edge's label. 480 in all.
 _COLUMNS = ((62, 0), (64, 50), (106, 52), (94, 52))
+# For a chart, the widths of its labels, its bars and its notes; and the fills of its series.
+_CHART_COLUMNS = (140, 250, 90)
+_SERIES = ("A9C6E8", "F6D28F", "A8D5A8", "D5D9DE")
 # A half-width letter, as a share of the font's size.
 _LETTER = 0.55
 FILLS = {
@@ -91,7 +94,32 @@ class Layout:
         return middle
 
 
-def lay_out(root: Node) -> Layout:
+def _chart(chart: Chart) -> Layout:
+    layout, (label, bars, note) = Layout(height=_ROW + 10), _CHART_COLUMNS
+    fills = dict(zip(chart.series, _SERIES, strict=False))
+    ends = (sum(max(value, 0) for _, value in bar.parts) for bar in chart.bars)
+    scale = bars / (max(*ends, chart.limit[1] if chart.limit else 0) or 1)
+    for n, name in enumerate(chart.series):
+        layout.boxes.append(Box(label + n * 74, 0, 70, BOX_HEIGHT, (name,), name, fills[name]))
+    for bar in chart.bars:
+        lines, x, top = _wrapped(bar.label, label - 4, 2), float(label), layout.height
+        layout.boxes.append(Box(0, top, label - 4, BOX_HEIGHT + FONT_SIZE + 2, lines, bar.label, "FFFFFF"))
+        for name, value in (part for part in bar.parts if part[1] > 0):
+            text = (f"{value:,.0f}",) if value * scale > 28 else ()
+            layout.boxes.append(Box(x, top + 5, value * scale, BOX_HEIGHT, text, f"{name} {value:,.1f}", fills[name]))
+            x += value * scale
+        layout.labels.append(Label(label + bars + 4, top + 18, note - 4, bar.note))
+        layout.height += _ROW + FONT_SIZE + 2
+    if chart.limit:
+        x = label + chart.limit[1] * scale
+        layout.lines.append(Line(x, _ROW + 8, 0, layout.height - _ROW - 8))
+        layout.labels.append(Label(x - 50, _ROW + 8, 100, chart.limit[0]))
+    return layout
+
+
+def lay_out(root: Node | Chart) -> Layout:
+    if isinstance(root, Chart):
+        return _chart(root)
     layout = Layout()
     layout.place(root)
     return layout

@@ -1,5 +1,6 @@
 """A report's content, apart from any format."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -63,7 +64,25 @@ class Node:
     children: tuple["Node", ...] = ()
 
 
-Block = Sentence | MarkedText | Fields | Grid | Steps | Node
+class Bar(NamedTuple):
+    """`parts` are keyed by the names of the chart's `series`. `note` stands after the bar."""
+
+    label: str
+    parts: tuple[tuple[str, float], ...]
+    note: str
+
+
+@dataclass(frozen=True)
+class Chart:
+    """Stacked bars, and perhaps a labelled line across them."""
+
+    title: str
+    series: tuple[str, ...]
+    bars: tuple[Bar, ...]
+    limit: tuple[str, float] | None = None
+
+
+Block = Chart | Sentence | MarkedText | Fields | Grid | Steps | Node
 
 
 @dataclass(frozen=True)
@@ -83,6 +102,19 @@ class Report:
     sections: tuple[Section, ...]
     sources: tuple[Source, ...]
     footer: str
+
+
+class Sheet(NamedTuple):
+    """`columns` are headers with their widths. `fills` colour the cells that hold exactly some text.
+
+    `charted` is the number of columns, after the first, to draw as stacked bars.
+    """
+
+    name: str
+    columns: Mapping[str, int]
+    rows: Sequence[Sequence[str | int | float]]
+    fills: Mapping[str, str] = {}
+    charted: int = 0
 
 
 class Citations:

@@ -3,9 +3,8 @@
 from headworks.compliance.review import WORST_FIRST, Finding, Review
 from headworks.graph.model import Source
 from headworks.messages import Language, say
-from headworks.reports.model import citation
+from headworks.reports.model import Sheet, citation
 from headworks.reports.review_report import condition_value, explanation, headline, requirement, summary, worst_first
-from headworks.reports.workbook import Sheet
 
 _FILLS = {"fail": "F9D9D4", "missing": "FCEBC8", "manual": "D6E4F5", "pass": "DCEFDD"}
 _FINDINGS = {"verdict": 12, "severity": 12, "clause": 9, "requirement": 44, "required": 16, "found": 16, "case": 20}

@@ -1,37 +1,58 @@
 """Results to a file, in the format that its extension names."""
 
 from collections.abc import Sequence
+from importlib import import_module
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from headworks.compliance.review import Review
-from headworks.compliance.rulebook import Rulebook
-from headworks.emergency.planning.plan import Plan
 from headworks.messages import HeadworksError, Language
 from headworks.reports.data import to_json
 from headworks.reports.model import Report
 
-Result = Sequence[Plan] | Review | Rulebook
+if TYPE_CHECKING:
+    from headworks.compliance.rulebook import Rulebook
+    from headworks.emergency.planning.plan import Plan
+    from headworks.schemes.carbon.account import Account
+    from headworks.schemes.case import Case
+    from headworks.schemes.comparison import Comparison
+    from headworks.schemes.library import Shelf
+
+Result: TypeAlias = "Sequence[Plan] | Review | Rulebook | Account | Shelf | Comparison"
 _FORMATS = (".html", ".htm", ".docx", ".json")
-_MORE_FORMATS: dict[type, tuple[str, ...]] = {Plan: (".jsonl",), Review: (".xlsx",), Rulebook: ()}
+# For each kind of result, the functions that make its report and its sheets. They are imported when first needed.
+_MAKERS = {
+    "Plan": ("plan_report.plan_report", ""),
+    "Review": ("review_report.review_report", "review_sheets.review_sheets"),
+    "Rulebook": ("rules_report.rules_report", ""),
+    "Account": ("account_report.account_report", "account_report.account_sheets"),
+    "Shelf": ("scheme_report.shelf_report", ""),
+    "Comparison": ("comparison_report.comparison_report", "comparison_report.comparison_sheets"),
+}
 
 
-def check_format(path: Path, kind: type) -> None:
-    if path.suffix.lower() not in (formats := (*_FORMATS, *_MORE_FORMATS[kind])):
+def _kind(result: Result) -> str:
+    return "Plan" if isinstance(result, Sequence) else type(result).__name__
+
+
+def _maker(name: str) -> Any:
+    module, function = name.split(".")
+    return getattr(import_module(f"headworks.reports.{module}"), function)
+
+
+def _check(path: Path, formats: Sequence[str]) -> None:
+    if path.suffix.lower() not in formats:
         raise HeadworksError("error.report_format", extension=path.suffix or path.name, choices=" ".join(formats))
 
 
-def reports(result: Result, language: Language) -> list[Report]:
-    from headworks.reports.plan_report import plan_report
-    from headworks.reports.review_report import review_report
-    from headworks.reports.rules_report import rules_report
+def check_format(path: Path, kind: str) -> None:
+    """`kind` is the name of the result's class."""
+    _check(path, (*_FORMATS, *[".jsonl"] * (kind == "Plan"), *[".xlsx"] * bool(_MAKERS[kind][1])))
 
-    match result:
-        case Review():
-            return [review_report(result, language)]
-        case Rulebook():
-            return [rules_report(result, language)]
-        case _:
-            return [plan_report(plan, language) for plan in result]
+
+def reports(result: Result, language: Language) -> list[Report]:
+    make = _maker(_MAKERS[_kind(result)][0])
+    return [make(one, language) for one in (result if isinstance(result, Sequence) else [result])]
 
 
 def _content(result: Result, extension: str, language: Language) -> bytes:
@@ -40,10 +61,10 @@ def _content(result: Result, extension: str, language: Language) -> bytes:
         return (to_json(one, language, indent=2) + "\n").encode(errors="replace")
     if isinstance(result, Sequence) and extension == ".jsonl":
         return "".join(to_json(plan, language) + "\n" for plan in result).encode(errors="replace")
-    if isinstance(result, Review) and extension == ".xlsx":
-        from headworks.reports import review_sheets, workbook
+    if extension == ".xlsx":
+        from headworks.reports import workbook
 
-        return workbook.render(review_sheets.review_sheets(result, language))
+        return workbook.render(_maker(_MAKERS[_kind(result)][1])(result, language))
     if isinstance(result, Review) and extension == ".docx" and result.report.lower().endswith(".docx"):
         from headworks.reports.comments import commented
 
@@ -53,12 +74,26 @@ def _content(result: Result, extension: str, language: Language) -> bytes:
     return (word if extension == ".docx" else html).render(reports(result, language))  # type: ignore[no-any-return]
 
 
-def save(result: Result, path: Path | str, language: Language = "zh") -> None:
-    """Write a review, a rulebook, or a list of plans. As Word, the review of a Word report is a commented copy."""
-    path = Path(path)
-    check_format(path, Plan if isinstance(result, Sequence) else type(result))
-    content = _content(result, path.suffix.lower(), language)
+def _write(path: Path, content: bytes, mode: str) -> None:
     try:
-        path.write_bytes(content)
+        with path.open(mode) as file:
+            file.write(content)
+    except FileExistsError as error:
+        raise HeadworksError("error.exists", path=path) from error
     except OSError as error:
         raise HeadworksError("error.unwritable", path=path, cause=error.strerror) from error
+
+
+def save(result: Result, path: Path | str, language: Language = "zh") -> None:
+    """Write any result; plans go in a list. As Word, the review of a Word report is a commented copy."""
+    path = Path(path)
+    check_format(path, _kind(result))
+    _write(path, _content(result, path.suffix.lower(), language), "wb")
+
+
+def save_case(case: "Case", path: Path | str, language: Language = "zh") -> None:
+    """Write a scheme as a workbook to edit and ingest. It never replaces a file."""
+    from headworks.reports import scheme_report, workbook
+
+    _check(Path(path), (".xlsx",))
+    _write(Path(path), workbook.render(scheme_report.case_sheets(case, language)), "xb")

@@ -13,12 +13,13 @@ from rich.tree import Tree
 
 from headworks.messages import Language, say
 from headworks.reports.layout import shortened
-from headworks.reports.model import Block, Content, Fields, Grid, MarkedText, Node, Report, Sentence, Steps
+from headworks.reports.model import Block, Chart, Content, Fields, Grid, MarkedText, Node, Report, Sentence, Steps
 from headworks.text.folding import printable
 
 _TONES = {"act": "bold red", "ask": "bold yellow", "clear": "bold green"}
 _MENTIONS = {"event": "bold red", "factor": "yellow", "part": "yellow", "risk_value": "red", "": ""}
-_LONGEST_NODE = 48
+_LONGEST_NODE, _LONGEST_BAR = 48, 30
+_BARS = "█▒░▓"
 
 
 def plain(text: str, style: str = "") -> Styled:
@@ -45,6 +46,16 @@ def _tree(node: Node, parent: Tree | None = None) -> Tree:
     return tree
 
 
+def _chart(chart: Chart) -> Table:
+    marks, table = dict(zip(chart.series, _BARS, strict=False)), Table.grid(padding=(0, 2))
+    longest = max(sum(max(value, 0) for _, value in bar.parts) for bar in chart.bars) or 1
+    table.add_row("", plain("  ".join(f"{mark} {name}" for name, mark in marks.items()), "dim"))
+    for bar in chart.bars:
+        drawn = "".join(marks[name] * round(_LONGEST_BAR * value / longest) for name, value in bar.parts)
+        table.add_row(plain(shortened(bar.label, _LONGEST_BAR)), plain(drawn, "cyan"), plain(bar.note))
+    return table
+
+
 def _block(block: Block, language: Language) -> Iterator[RenderableType]:
     match block:
         case Sentence(text, is_warning):
@@ -66,6 +77,8 @@ def _block(block: Block, language: Language) -> Iterator[RenderableType]:
             for heading, step in items:
                 yield plain(f"■ {heading}", "bold")
                 yield Padding(_content((step,), ""), (0, 0, 1, 2))
+        case Chart():
+            yield _chart(block)
         case Node():
             yield _tree(block)
 
@@ -79,7 +92,8 @@ def _parts(report: Report) -> Iterator[RenderableType]:
         )
     if report.sources:
         yield plain(f"\n{say('report.sources', report.language)}", "bold cyan")
-    for document, cited in groupby(enumerate(report.sources, 1), key=lambda pair: pair[1].document):
+    numbered = sorted(enumerate(report.sources, 1), key=lambda pair: pair[1].document)
+    for document, cited in groupby(numbered, key=lambda pair: pair[1].document):
         yield plain(f"  {document}")
         yield from (plain(f"    [{number}] {source.locator.text(report.language)}", "dim") for number, source in cited)
     yield plain(f"\n{report.footer}".rstrip(), "dim")

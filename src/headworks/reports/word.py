@@ -15,7 +15,19 @@ from docx.text.paragraph import Paragraph
 
 from headworks.messages import Language, say
 from headworks.reports.layout import FILLS, lay_out
-from headworks.reports.model import Block, Fields, Grid, MarkedText, Node, Report, Sentence, Steps, Text, citation
+from headworks.reports.model import (
+    Block,
+    Chart,
+    Fields,
+    Grid,
+    MarkedText,
+    Node,
+    Report,
+    Sentence,
+    Steps,
+    Text,
+    citation,
+)
 from headworks.reports.templating import fill
 from headworks.text.folding import printable
 
@@ -119,8 +131,8 @@ class _Writer:
                 for heading, step in items:
                     self.document.add_heading(printable(heading), 2)
                     _write(self.document.add_paragraph(), step)
-            case Node():
-                name = say("report.picture", self._language)
+            case Node() | Chart():
+                name = block.title if isinstance(block, Chart) else say("report.picture", self._language)
                 drawing = fill("picture.xml", drawn=lay_out(block), ids=self._shape_ids.__next__, name=name)
                 self.document.add_paragraph()._p.append(_xml(f"<w:r {_W}>{drawing}</w:r>"))
 

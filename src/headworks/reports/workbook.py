@@ -1,25 +1,27 @@
 """Sheets of plain rows as an Excel file."""
 
 import io
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 from openpyxl import Workbook
+from openpyxl.chart import BarChart, Reference
 from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.worksheet import Worksheet
 
+from headworks.reports.model import Sheet
 from headworks.text.folding import printable
 
 _LONGEST_CELL = 32_767
 
 
-class Sheet(NamedTuple):
-    """`columns` are headers with their widths. `fills` colour the cells that hold exactly some text."""
-
-    name: str
-    columns: Mapping[str, int]
-    rows: Sequence[Sequence[str | int | float]]
-    fills: Mapping[str, str] = {}
+def _chart(sheet: Worksheet, series: int, rows: int) -> BarChart:
+    chart = BarChart(barDir="bar", grouping="stacked", overlap=100)
+    chart.add_data(Reference(sheet, 2, 1, 1 + series, 1 + rows), titles_from_data=True)
+    chart.set_categories(Reference(sheet, 1, 2, 1, 1 + rows))
+    chart.width, chart.x_axis.scaling.orientation = 22, "maxMin"
+    chart.x_axis.delete = chart.y_axis.delete = False
+    return chart
 
 
 def render(sheets: Sequence[Sheet]) -> bytes:
@@ -27,7 +29,7 @@ def render(sheets: Sequence[Sheet]) -> bytes:
     book.remove(book.worksheets[0])
     book.properties.creator = ""
     wrapped = Alignment(wrap_text=True, vertical="top")
-    for name, columns, rows, fills in sheets:
+    for name, columns, rows, fills, charted in sheets:
         sheet = book.create_sheet(name)
         for number, row in enumerate([list(columns), *rows], 1):
             for column, value in enumerate(row, 1):
@@ -42,5 +44,7 @@ def render(sheets: Sequence[Sheet]) -> bytes:
             sheet.column_dimensions[get_column_letter(column)].width = width
         sheet.freeze_panes, sheet.auto_filter.ref, sheet.print_title_rows = "A2", sheet.dimensions, "1:1"
         sheet.page_setup.orientation, sheet.page_setup.fitToHeight, sheet.page_setup.fitToPage = "landscape", 0, True
+        if charted:
+            sheet.add_chart(_chart(sheet, charted, len(rows)), f"A{len(rows) + 3}")
     book.save(buffer)
     return buffer.getvalue()

@@ -94,7 +94,8 @@ def find(graph: Graph, name: str) -> Hit:
 
 def details(graph: Graph, name: str) -> EntityDetails:
     hit = find(graph, name)
-    facts = (*graph.facts(subject=hit.id), *graph.facts(target=hit.id), *graph.facts(scope=hit.id))
+    within = (fact for fact in graph.facts(scope=hit.id) if hit.id not in (fact.subject.id, fact.object.id))
+    facts = (*graph.facts(subject=hit.id), *graph.facts(target=hit.id), *within)
     scopes = {
         scope: graph.entities(entity_id=scope)[0].name for scope in dict.fromkeys(f.scope for f in facts) if scope
     }

@@ -1,32 +1,66 @@
 """Which extractor reads a document."""
 
+from importlib import import_module
+
 from headworks.documents.model import Document
 from headworks.emergency.manual import extractor as manuals
 from headworks.graph.extraction import Extraction
 from headworks.messages import HeadworksError
+from headworks.schemes.titles import is_titled_a_scheme, may_list_cases
+
+# Imported when first needed.
+_EXTRACTORS = {"standard": "headworks.compliance.extractor", "scheme": "headworks.schemes.extractor"}
 
 
 def version(kind: str) -> str:
     """Of the extractor that now reads a kind of document."""
-    if kind != "standard":
-        return manuals.version()
-    from headworks.compliance import extractor
-
-    return extractor.version()
+    return str((import_module(_EXTRACTORS[kind]) if kind in _EXTRACTORS else manuals).version())
 
 
-def extract(document: Document, document_id: str, kind: str | None) -> tuple[str, Extraction]:
-    """What a document proved to be, and what it adds to the graph. With no `kind`, each is tried."""
-    if kind != "standard":
-        extraction = Extraction(document_id)
-        if found := manuals.extract(document, extraction, tables_only=kind == "table"):
-            return found, extraction
-    from headworks.compliance import extractor
+def _as_scheme(document: Document, document_id: str, *, is_known: bool) -> tuple[str, Extraction] | None:
+    from headworks.schemes.extractor import extract
+
+    extraction = Extraction(document_id)
+    return ("scheme", extraction) if extract(document, extraction, is_known=is_known) else None
+
+
+def _as_manual(document: Document, document_id: str, *, tables_only: bool) -> tuple[str, Extraction] | None:
+    extraction = Extraction(document_id)
+    found = manuals.extract(document, extraction, tables_only=tables_only)
+    return (found, extraction) if found else None
+
+
+def _as_standard(document: Document, document_id: str, *, is_known: bool) -> tuple[str, Extraction] | None:
+    from headworks.compliance.extractor import extract
     from headworks.compliance.standard.clauses import is_a_standard, read_standard
     from headworks.compliance.standard.tagger import PatternTagger
 
     standard, extraction = read_standard(document), Extraction(document_id)
-    if kind != "standard" and (kind or not is_a_standard(standard)):
-        raise HeadworksError("error.unrecognised")
-    extractor.extract(standard, extraction, PatternTagger())
+    if not is_known and not is_a_standard(standard):
+        return None
+    extract(standard, extraction, PatternTagger())
     return "standard", extraction
+
+
+def _detected(document: Document, document_id: str) -> tuple[str, Extraction] | None:
+    """A scheme has tables of risks and numbered clauses too, so one that says what it is comes first."""
+    is_titled = is_titled_a_scheme(document)
+    return (
+        (_as_scheme(document, document_id, is_known=is_titled) if is_titled or may_list_cases(document) else None)
+        or _as_manual(document, document_id, tables_only=False)
+        or _as_scheme(document, document_id, is_known=False)
+        or _as_standard(document, document_id, is_known=False)
+    )
+
+
+def extract(document: Document, document_id: str, kind: str | None) -> tuple[str, Extraction]:
+    """What a document proved to be, and what it adds to the graph. With no `kind`, each is tried."""
+    if kind is None:
+        found = _detected(document, document_id)
+    elif kind in _EXTRACTORS:
+        found = (_as_scheme if kind == "scheme" else _as_standard)(document, document_id, is_known=True)
+    else:
+        found = _as_manual(document, document_id, tables_only=kind == "table")
+    if found is None:
+        raise HeadworksError("error.unrecognised")
+    return found

@@ -14,12 +14,14 @@ from headworks.graph.store import Store
 from headworks.learning.table import Table
 from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, in_file
-from headworks.workspace import browsing
+from headworks.workspace import bridges, browsing
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
 
 if TYPE_CHECKING:
     from headworks.compliance.review import Review
     from headworks.compliance.rulebook import Rulebook
+    from headworks.schemes.comparison import Comparison
+    from headworks.schemes.library import Library, Shelf
 
 AnyPath = str | os.PathLike[str]
 Names = str | Sequence[str]
@@ -43,6 +45,7 @@ class Workspace:
             raise HeadworksError("error.store", path=path, cause=error.strerror) from error
         self._store = Store(path)
         self._planner: tuple[object, Planner] | None = None
+        self._library: tuple[object, Library] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -139,13 +142,52 @@ class Workspace:
     ) -> "Review":
         """Judge a design report, which is not stored. `conditions` override what it says of the project."""
         from headworks.compliance.reviewing import review
-        from headworks.documents.reading import load_file, read_document
+        from headworks.documents.reading import open_document
 
         rules = self.rules(standard)
         with in_file(report):
-            content = load_file(Path(report))
-            document = read_document(os.fsencode(Path(report).name).decode(errors="replace"), content)
+            document, content = open_document(Path(report))
         return review(document, content, rules, conditions or {})
+
+    def schemes(
+        self,
+        name: str | None = None,
+        *,
+        factors: AnyPath | None = None,
+        region: str | None = None,
+        year: int | None = None,
+    ) -> "Shelf":
+        """Every scheme with its carbon; or the one with this id, or this text in its name or its file's."""
+        from headworks.schemes.case import load_cases
+        from headworks.schemes.library import Shelf, carbon_of
+
+        book = bridges.factors_from(factors, region, year)
+        with self._store.reading():
+            cases = load_cases(self._store.graph)
+        chosen = cases if name is None else [bridges.find(cases, name)]
+        return Shelf(tuple((case, carbon_of(case, book)) for case in chosen), is_one=name is not None)
+
+    def recommend(
+        self,
+        project: AnyPath | Mapping[str, Any],
+        *,
+        factors: AnyPath | None = None,
+        region: str | None = None,
+        year: int | None = None,
+    ) -> "Comparison":
+        """The schemes that fit a project: a file, or a mapping of the same keys. The options override its own."""
+        from headworks.schemes.case import load_cases
+        from headworks.schemes.library import Library
+        from headworks.schemes.recommending import recommend
+
+        described = bridges.project_of(project)
+        book = bridges.factors_from(factors or described.factors, region or described.region, year or described.year)
+        with self._store.reading() as state:
+            if self._library is None or self._library[0] != (state, book.identity):
+                if not (cases := load_cases(self._store.graph)):
+                    raise HeadworksError("error.no_schemes")
+                self._library = (state, book.identity), Library(cases, book)
+        return recommend(self._library[1], described)
 
     def status(self) -> browsing.StoreStatus:
         with self._store.reading():

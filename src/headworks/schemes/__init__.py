@@ -1,0 +1,1 @@
+"""Bridge construction schemes: the case library, carbon accounts and recommendation."""

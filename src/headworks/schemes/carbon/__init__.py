@@ -1,0 +1,1 @@
+"""From a bill of quantities to a carbon account."""

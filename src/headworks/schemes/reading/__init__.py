@@ -1,0 +1,1 @@
+"""From a scheme document, or a sheet of cases, to the graph."""

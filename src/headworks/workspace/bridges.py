@@ -1,0 +1,82 @@
+"""The files that go with bridge schemes: bills, tables of factors, and projects. None of them is stored."""
+
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from headworks.graph.model import Source, content_id
+from headworks.messages import HeadworksError, in_file
+from headworks.text.folding import name_key
+
+if TYPE_CHECKING:
+    from headworks.schemes.carbon.account import Account
+    from headworks.schemes.carbon.factors import Factors
+    from headworks.schemes.case import Case
+    from headworks.schemes.project import Project
+
+AnyPath = str | os.PathLike[str]
+_MOST_CHOICES = 12
+
+
+def factors_from(path: AnyPath | None, region: str | None, year: int | None) -> "Factors":
+    from headworks.documents.reading import open_document
+    from headworks.schemes.carbon.factor_table import read_factors
+    from headworks.schemes.carbon.factors import Factors
+
+    if not path:
+        return Factors((), region, year)
+    with in_file(path):
+        document, content = open_document(Path(path))
+        own = read_factors(document, content_id(document.name, content))
+    return Factors(own, region, year)
+
+
+def carbon(
+    quantities: AnyPath,
+    *,
+    factors: AnyPath | None = None,
+    region: str | None = None,
+    year: int | None = None,
+    column: str | None = None,
+    sheets: Sequence[str] = (),
+) -> "Account":
+    """The carbon account of a bill. `column` and `sheets` settle which quantities are meant."""
+    from headworks.documents.reading import open_document
+    from headworks.schemes.carbon.account import account
+    from headworks.schemes.carbon.bill import read_bill
+
+    book = factors_from(factors, region, year)
+    with in_file(quantities):
+        document, content = open_document(Path(quantities))
+        bill = read_bill(document, column=column, sheets=sheets)
+    origin = document.name, content_id(document.name, content)
+    repeats = tuple(Source(*origin, *evidence) for evidence in dict.fromkeys(bill.repeats))
+    return replace(account(document.name, bill.items, origin, book), repeats=repeats, unread=bill.unread)
+
+
+def project_of(project: AnyPath | Mapping[str, Any]) -> "Project":
+    """A project file's table of factors is found from the file's own folder."""
+    from headworks.documents.reading import load_text
+    from headworks.schemes.project import parse_project, project_from
+
+    if isinstance(project, Mapping):
+        return project_from(project)
+    with in_file(project):
+        read = parse_project(load_text(Path(project)))
+    return replace(read, factors=read.factors and str(Path(project).parent / read.factors))
+
+
+def find(cases: Sequence["Case"], name: str) -> "Case":
+    key = name_key(name)
+    exact = [case for case in cases if key in (case.id, name_key(case.name), name_key(case.source.document))]
+    found = exact or [case for case in cases if key in name_key(f"{case.name}\0{case.source.document}")]
+    if not found:
+        raise HeadworksError("error.no_scheme" if cases else "error.no_schemes", name=name)
+    if len(found) > 1:
+        choices = "".join(f"\n  {case.id}  {case.name}" for case in found[:_MOST_CHOICES])
+        raise HeadworksError(
+            "error.several_schemes", name=name, choices=choices + "\n  …" * (len(found) > _MOST_CHOICES)
+        )
+    return found[0]
