@@ -15,7 +15,7 @@ def tonnes(value: Fraction) -> str:
 
 
 def headline(account: Account, language: Language) -> str:
-    key = "title" if account.complete else "title_incomplete"
+    key = "title" if account.complete else "title_incomplete" if account.lines else "title_nothing"
     said = say(f"carbon.{key}", language, total=tonnes(account.total_tco2e), count=len(account.unmatched))
     return said + say("carbon.estimate_mark", language) * account.estimated
 

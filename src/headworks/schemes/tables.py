@@ -16,6 +16,8 @@ from headworks.text.phrases import Phrases
 Row = dict[int, Cell]
 Meaning = Callable[[str], str]
 _BRACKETED = re.compile(r"[(\[][^()\[\]]*[)\]]")
+# A header row that only numbers its columns: 1, B, D=B-A
+_KEY = re.compile(r"\d{1,2}|[A-K]\d?|\w\d?=.+")
 _LONGEST_HEADER = 40
 
 
@@ -133,7 +135,7 @@ def _columns(header: list[Row], numbers: list[int], meaning: Meaning) -> Iterato
             # Saved as CSV, a merged header stands only over its first column.
             if not text and text_of(below.get(number)) and text_of(below.get(before)) and labels.get(before):
                 text = labels[before][-1]
-            if text and text not in labels[number] and not text.isdecimal():
+            if text and text not in labels[number] and not (labels[number] and _KEY.fullmatch(text)):
                 labels[number].append(text)
     for number, own in labels.items():
         meanings = [found for label in reversed(own) if (found := meaning(label))]

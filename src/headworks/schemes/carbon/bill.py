@@ -16,6 +16,8 @@ from headworks.schemes.carbon.rows import read_matrix, read_rows
 from headworks.schemes.tables import Block
 from headworks.text.folding import name_key
 
+_MOST_UNNAMED = 4
+
 
 @dataclass(frozen=True)
 class Bill:
@@ -92,12 +94,15 @@ def read_bill(document: Document, *, column: str | None = None, sheets: Sequence
         if sheets and name_key(_name(table)) not in map(name_key, sheets):
             continue
         parts = bill_blocks(table)
-        titles = [c.title for block in parts for c in block.columns]
+        titles = [c.title for block in parts for c in block.columns if c.title]
         if column and len(document.tables) == 1 and not any(name_key(column) in name_key(title) for title in titles):
             raise HeadworksError("error.no_column", name=column, choices=" | ".join(dict.fromkeys(titles)))
         found = [entry for block in parts for entry in read_block(block, column)]
         items = [entry for entry in found if isinstance(entry, Item)]
-        if any(item.quantity is not None for item in items):
+        if sum(item.doubt == "unnamed" for item in items) > _MOST_UNNAMED:
+            raise HeadworksError("error.measurement_sheet", name=_name(table))
+        # A list with no header and no unit at all, such as a summary of costs, is no bill.
+        if any(item.quantity is not None and (item.unit or titles) for item in items):
             read.append((table, items))
             repeats += [entry for entry in found if isinstance(entry, Evidence)]
         else:

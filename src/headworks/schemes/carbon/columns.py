@@ -8,7 +8,7 @@ from fractions import Fraction
 from headworks.documents.model import Table
 from headworks.messages import HeadworksError
 from headworks.schemes.amounts import amount_of, unit_in_header, unit_of
-from headworks.schemes.carbon.materials import identify, is_only_a_place, materials_named
+from headworks.schemes.carbon.materials import bill_words, identify, is_only_a_place, materials_named
 from headworks.schemes.tables import Block, Column, blocks, meaning_of, own_cells, text_of
 from headworks.text.folding import fold, name_key
 
@@ -53,7 +53,8 @@ def _by_content(block: Block, column: Column) -> str:
     is_numbering = _mostly(texts, lambda text: SERIAL.fullmatch(fold(text)) and not materials_named(text))
     if is_numbering and (meaning == "name" or (is_first and meaning in ("", "amount") and len(block.columns) > 2)):
         return "serial" if meaning or any(text.strip(".、") in ("1", "一") for text in texts) else meaning
-    if meaning in ("", "quantity") and _mostly(texts, lambda text: unit_of(text)):
+    # Under 数量, 100m3 is a quantity. Elsewhere it is a unit.
+    if meaning in ("", "quantity") and _mostly(texts, lambda text: unit_of(text) and not (meaning and amount_of(text))):
         return "unit"
     if meaning in ("", "spec") and _mostly(texts, _is_a_number) and column.labels and not block.having("name"):
         return "material" if materials_named(column.title) and column.unit else meaning
@@ -99,7 +100,9 @@ def _sums(block: Block, total: Column, parts: list[Column]) -> bool:
 
 
 def _is_a_place(column: Column) -> bool:
-    return bool(column.labels) and is_only_a_place(column.labels[-1])
+    """左幅 and 5月 are parts of one quantity. A, B and 工程量2 may be rivals."""
+    label = "".join(column.labels[-1:]).replace("工程量", "")
+    return is_only_a_place(label) and bool(bill_words()["parts"].find(label))
 
 
 def _total(block: Block, numeric: list[Column], named: list[Column]) -> Column | None:

@@ -160,6 +160,9 @@ class _Reader:
             density=_measure(block, row, "density"),
         )
         filled = sum(bool(block.text(row, meaning)) for meaning in ("serial", "name", "spec", "part"))
+        if not filled and not now["group"]:
+            # Unless it proves to be a subtotal, nothing says what it is.
+            item = replace(item, doubt="unnamed")
         is_part = any(_begins("of_which", text_of(cell)) for cell in cells[:2])
         return Entry(
             item, _style(block.text(row, "serial")), filled, is_part=is_part, is_named=bool(block.text(row, "name"))
@@ -189,13 +192,18 @@ def read_rows(block: Block, columns: list[Column]) -> Iterator[Item | Evidence]:
 
 def read_matrix(block: Block) -> Iterator[Item | Evidence]:
     """A table with a column for each material, and a row for each part of the works."""
+    labels = [
+        replace(c, meaning=c.meaning if c.meaning == "serial" else "part")
+        for c in block.columns
+        if c.meaning != "material"
+    ]
     for column in block.having("material"):
         if any(_says("total", label) for label in column.labels):
             continue
         name = " ".join(
             re.sub(r"[(（/][^(（]*$", "", label) if column.unit in label else label for label in column.labels
         )
-        for found in read_rows(replace(block, columns=(*block.having("serial", "part", "name"), column)), [column]):
+        for found in read_rows(replace(block, columns=(*labels, column)), [column]):
             if isinstance(found, Evidence):
                 yield found
             elif found.doubt != "no_quantity":

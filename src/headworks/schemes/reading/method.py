@@ -23,6 +23,11 @@ _UNLISTED = re.compile(
     r"(?:采用|选用|采取)“?([^,。;、“”]{2,14}?(?:工法|法|工艺))|(?:by|using) the ([a-z -]{3,40} method)"
 )
 _SEQUEL = re.compile("^(?:但|然而|因|故|由于|it |this |both |however)|^[^，。]{0,30},?(?:该|此|二者|两者|均)")
+_NO_MODIFIER = re.compile("非|考虑|比较|研究|[主本该][桥梁墩]|方案")
+# The 整体吊装 of 浮吊整体吊装
+_REST_OF_NAME = re.compile(
+    r"[^，。；、的须需要因]{0,6}?(?:法|吊装|现浇|悬[浇灌拼]|浇筑|拼装|架设|围堰|成孔|提升|拆除)| (?:system|erection|construction)"
+)
 _POINTS = {"stated": 8, "titled": 5, "adopted": 4, "": 0.5, "elsewhere": -1, "considered": -2, "rejected": -4}
 _FIRM = ("stated", "adopted")
 _PLACED_BEFORE = ("而非", "而不是", "rather than", "instead of", "in place of")
@@ -101,15 +106,13 @@ def _stance(text: str, phrase: Phrase, others: list[Phrase]) -> str:
 
 def _written(sentence: str, phrase: Phrase, method: str) -> str:
     """As the document names it, with its usual name if that is another: 钓鱼法（钢栈桥）."""
-    name = next(
-        (n for n in names_in(sentence) if n.start <= phrase.start and phrase.end <= n.start + len(n.text)), None
+    start = next((n.start for n in names_in(sentence) if n.start <= phrase.start < n.start + len(n.text)), phrase.start)
+    before = re.sub(r"^[\d.]+ ", "", sentence[start : phrase.start])
+    is_a_modifier = (
+        len(before) <= (24 if before.isascii() else 8) and not _NO_MODIFIER.search(before) and not _cues(before)
     )
-    text = (
-        name.text
-        if name and len(name.text) <= (40 if name.text.isascii() else 14)
-        else sentence[phrase.start : phrase.end]
-    )
-    text = re.sub(r"^[\d.]+ |(?<=法).+|^.{0,6}(?:实行|确定|决定|选定|推荐|采取)|(?:组织)?施工$|方案$", "", text)
+    rest = _REST_OF_NAME.match(sentence, phrase.end)
+    text = before * is_a_modifier + sentence[phrase.start : rest.end() if rest else phrase.end]
     usual = methods()[method].name.text("zh" if is_chinese(text) else "en")
     if re.search(".*".join(map(re.escape, usual)), fold(text)):
         return text

@@ -29,6 +29,8 @@ _COUNT = re.compile(
     r"|(?:thir|four|fif|six|seven|eigh|nine)t(?:een|y)|forty|a pair of)(?: x)?(?= [a-z])"
 )
 _MARKS = re.compile(r"[,;:。、!?()\[\]“”\"…→\n—]|\.(?!\d)| [-–] |\s{2,}|(?<=[一-鿿]) (?=[一-鿿])")
+# Modifiers that begin with a small word.
+_WHOLE = re.compile("中(?:等?风化|密|粗|细)|[上下]承式|[内外]模|自重|自密实")
 _SIZE = re.compile(
     r"[厚深宽长高达]+$|^(?:[厚深宽长高]?约?[\d.~]+ ?[ck]?m|[\d.~]+|[一二两三四五六七八九十百]+[米处个月级层]|\d+月)+$"
 )
@@ -109,6 +111,8 @@ def _pieces(text: str) -> Iterator[tuple[int, int, Count | None]]:
     for phrase in (*concept_phrases(*_DIMENSIONS).find_longest_first(text), *wordings("endings").find(text)):
         if phrase.end - phrase.start > 1:
             kept[phrase.start : phrase.end] = [True] * (phrase.end - phrase.start)
+    for whole in _WHOLE.finditer(text):
+        kept[whole.start() : whole.end()] = [True] * len(whole[0])
     counts = [(m.start(), m.end(), _count(m, text)) for m in _COUNT.finditer(folded) if not kept[m.end() - 1]]
     for start, end, _ in counts:
         kept[start:end] = [True] * (end - start)
