@@ -85,6 +85,8 @@ def test_all_three_stages_with_reuse(account):
             for name in ("水泥砂浆", "电焊条", "钢筋套筒", "不锈钢板", "钢板桩", "柴油发电机", "污水")
         ),
         *((f"{name},m3,3", "no_factor") for name in ("沥青混凝土", "凿除C30混凝土", "C30混凝土泵送费")),
+        ("C30混凝土（利用原有）,m3,3", "not_new"),
+        (",t,3", "unnamed"),
         ("光伏发电,kWh,3", "no_factor"),
     ],
 )
@@ -109,6 +111,14 @@ def test_a_line_that_cannot_be_counted_is_listed_and_makes_the_total_incomplete(
         f"{HEADER}\nC30混凝土面层（厚20cm）,m2,500\n钢筋,t,10",
         "部位,C30混凝土(m3),钢筋(kg)\n墩身,60,4000\n承台,40,6000\n合计,100,10000",
         "材料,单位,左幅,右幅\nC30混凝土,m3,50,50\n钢筋,t,5,5",
+        "材料,单位,1号桥,2号桥\nC30混凝土,m3,—,100\n钢筋,t,5,5",
+        "材料,单位,1月,2月,一季度,4月\nC30混凝土,m3,30,30,60,40\n钢筋,t,1,2,3,7",
+        "材料,单位,数量,累计\nC30混凝土,m3,60,60\nC30混凝土,m3,40,100\n钢筋,t,10,",
+        "部位,名称,单位,数量\n上部,钢筋,t,4\n下部,C30混凝土,m3,100\n下部,钢筋,t,6\n全桥,钢筋,t,10",
+        f"上部\n{HEADER}\n钢筋,t,10\n下部\n{HEADER}\nC30砼,m3,100\n汇总\n{HEADER}\n钢筋,t,10\nC30砼,m3,100",
+        f"{HEADER}\n钢筋,t,10\nHPB300,t,4\nHRB400,t,6\nC30混凝土 宽7m 厚20cm,m2,500",
+        f"{HEADER}\nC30混凝土,m3,100\n钢筋,t,12\n二、扣减部分,,\n钢筋,t,2",
+        "部位,标号,混凝土(m3),钢筋(t),其中HRB400钢筋(t)\n墩身,C30,100,10,8",
         "名称,数量,名称,数量\nC30混凝土,100m3,钢筋,10t",
         "Item,Description,Qty,Unit,Rate,Amount\n1,Concrete C30 in piers,100,cu.m,2,200\n2,Rebar to piers,10,tonne,3,30",
     ],
@@ -207,6 +217,11 @@ def test_the_command_needs_no_store_and_its_json_is_as_documented(headworks):
     assert openpyxl.load_workbook("out.xlsx")["未计入的项目"]["A2"].value == "人工"
     assert "Incomplete: 340.325 tCO2e counted, and 1 " in headworks("--lang", "en", "carbon", "bill.csv").out
     assert headworks("carbon", "out.xlsx", "-o", "out.xlsx").status == 2
+
+
+def test_a_factor_that_fitted_no_line_is_listed(account):
+    made = account(f"{HEADER}\nHRB400钢筋,t,1", "name,value,unit\n热轧带肋钢筋（甲厂）,1,tCO2e/t\n水尼,1,tCO2e/t")
+    assert (made.total_tco2e, made.unused_factors) == (1, ("水尼",))
 
 
 def test_rival_columns_are_not_added_for_being_lettered(account):

@@ -29,6 +29,8 @@ def scheme(workspace, tmp_path):
         ("曾考虑浮吊。该方案已被否决。", "", ["浮吊吊装"]),
         ("方案一为顶推，方案二为转体。经比选推荐方案二。", "rotation", ["顶推"]),
         ("| 方案 | 结论 |\n|---|---|\n| 顶推 | 推荐 |\n| 浮吊 | 不推荐 |", "launching", ["浮吊吊装"]),
+        ("冲击钻：便于造壁，确定为本桥的工艺。\n\n人工挖孔：禁止采用。", "percussion_piles", ["人工挖孔桩"]),
+        ("塔区先用浮吊起步。其余均由桥面吊机悬拼。", "cantilever_erection", []),
         ("引桥采用架桥机架设。主桥采用顶推。", "launching", []),
         ("Falsework was ruled out. Incremental launching was chosen.", "launching", ["casting on falsework"]),
     ],
@@ -52,6 +54,11 @@ def test_a_method_that_was_rejected_is_not_the_scheme_s(scheme, text, adopted, r
 )
 def test_the_span_is_the_largest_that_the_scheme_builds(scheme, text, span):
     assert scheme("## 工程概况", text).figures.get("span_m") == span
+
+
+def test_a_figure_is_the_scheme_s_own_total(scheme):
+    text = "每个节段工期10天，总工期1年半。项目总投资5.6亿元，本方案造价3800万元。共封航3次，每次2天。"
+    assert scheme("## 概况", text).figures == {"duration_days": Fraction("547.5"), "cost_yuan": 38e6, "closure_days": 6}
 
 
 def test_an_area_is_derived_only_for_one_deck(scheme):

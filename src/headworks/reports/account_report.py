@@ -47,6 +47,9 @@ def _stages(account: Account, language: Language) -> list[tuple[str, Fraction | 
 def _remarks(account: Account, language: Language) -> Iterator[Sentence]:
     if account.unread:
         yield Sentence(say("carbon.unread", language, names=say("report.list", language).join(account.unread)), True)
+    if unused := account.unused_factors:
+        names = say("report.list", language).join(unused[:12]) + "…" * (len(unused) > 12)
+        yield Sentence(say("carbon.unused_factors", language, names=names), True)
     if account.estimated:
         yield Sentence(say("carbon.has_estimates", language), True)
     if account.repeats:

@@ -13,7 +13,14 @@ from headworks.schemes.reading.case_sheet import headers
 from headworks.text.quantities import decimal
 
 _LISTED = ("method", "part", "span_m", "duration_days")
-_UNITS = {"span_m": "m", "min_span_m": "m", "max_span_m": "m", "deck_area_m2": "m2", "cost_yuan": "元"}
+_UNITS = {
+    "span_m": "m",
+    "min_span_m": "m",
+    "max_span_m": "m",
+    "deck_area_m2": "m2",
+    "cost_yuan": "元",
+    "carbon_tco2e": "t",
+}
 _BILL = {
     "name": 28,
     "spec": 16,
@@ -113,8 +120,9 @@ def _bill_row(item: Item, language: Language) -> list[str | float]:
 
 
 def case_sheets(case: Case, language: Language) -> list[Sheet]:
-    """As `ingest` reads them. A stated total is left out, since it would not follow the edits."""
-    fields = [name for name in headers() if name not in ("materials", "project", "carbon_tco2e")]
+    """As `ingest` reads them. A total is written only if it was stated: any other follows the bill."""
+    unwritten = {"materials", "project", *({"carbon_tco2e"} - set(case.figures))}
+    fields = [name for name in headers() if name not in unwritten]
     titles = [headers()[name][language == "en"] + (f" ({_UNITS[name]})" if name in _UNITS else "") for name in fields]
     row: list[str | float] = [say("case.adopted", language, name=case.name)]
     row += [float(case.figures[name]) if name in case.figures else "\n".join(case.names(name)) for name in fields[1:]]

@@ -66,6 +66,8 @@ class Ranking:
 
     def first_without_cap(self) -> int | None:
         """The case that only the cap keeps from the first place."""
+        if not self.obstacles["carbon"].any():
+            return None
         first = self._ranked(self._library.kg_m2, capped=False)[0][:1]
         return int(first[0]) if len(first) and self.obstacles["carbon"][first[0]] else None
 
@@ -73,7 +75,7 @@ class Ranking:
         return kg_m2 > float(self._project.max_carbon_kg_m2 or np.inf)
 
     def _ranked(self, kg_m2: Scores, *, capped: bool = True) -> tuple[Order, Scores, Scores]:
-        """An incomplete total earns no score for carbon, and loses every tie."""
+        """The first few. An incomplete total earns no score for carbon, and loses every tie."""
         project, candidates = self._project, np.flatnonzero(self._fits & ~(self._over_cap(kg_m2) & capped))
         known = np.where(self._library.complete, np.maximum(kg_m2, 1e-9), np.nan)
         if project.measure == "paper":
@@ -84,12 +86,15 @@ class Ranking:
         similarity = (
             np.round((self._weight * self.fit + weight * carbon) / (self._weight + weight), 12) if weight else self.fit
         )
+        if len(candidates) > project.top:
+            own = similarity[candidates]
+            candidates = candidates[own >= np.partition(own, -project.top)[-project.top]]
         order = np.lexsort((np.nan_to_num(known[candidates], nan=np.inf), -similarity[candidates]))
-        return candidates[order], similarity, carbon
+        return candidates[order[: project.top]], similarity, carbon
 
     def sensitivity(self) -> Sensitivity | None:
         """Totals are linear in the factors, so the extremes are the corners: each main factor up, down or as it is."""
-        library, shown = self._library, self.order[: self._project.top]
+        library, shown = self._library, self.order
         weighed = np.concatenate([shown, np.flatnonzero(self._fits & self.obstacles["carbon"])])
         sizes = {factor: np.abs(share[weighed]).sum() for factor, share in library.shares.items()}
         main = [factor for factor in sorted(sizes, key=lambda factor: -sizes[factor])[:_MAIN_FACTORS] if sizes[factor]]
@@ -101,7 +106,7 @@ class Ranking:
         for steps in sorted(product((0, 1, -1), repeat=len(main)), key=np.count_nonzero)[1:]:
             moved = [(factor, step) for factor, step in zip(main, steps, strict=True) if step]
             kg_m2 = library.kg_m2 + sum(step * _CHANGE * library.shares[factor] for factor, step in moved)
-            is_reordered = not np.array_equal(self._ranked(kg_m2)[0][: self._project.top], shown)
+            is_reordered = not np.array_equal(self._ranked(kg_m2)[0], shown)
             if is_reordered or not np.array_equal(np.argsort(kg_m2[counted], kind="stable"), by_carbon):
                 said = [Message.of("compare.moved", name=f.name, change=f"{step * _CHANGE:+.0%}") for f, step in moved]
                 upset = Message.of(

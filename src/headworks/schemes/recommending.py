@@ -116,7 +116,7 @@ def _least_carbon(shown: Sequence[Recommendation]) -> str | None:
 
 def recommend(library: Library, project: Project) -> Comparison:
     ranking = Ranking(library, project)
-    shown = tuple(_recommendation(library, ranking, n, project) for n in ranking.order[: project.top].tolist())
+    shown = tuple(_recommendation(library, ranking, n, project) for n in ranking.order.tolist())
     barred = np.flatnonzero(np.any(list(ranking.obstacles.values()), axis=0))
     excluded = [
         Exclusion(
@@ -133,7 +133,7 @@ def recommend(library: Library, project: Project) -> Comparison:
     cautions += [Message.of("compare.other_parts")] * (len({own.case.key("part") for own in weighed}) > 1)
     if (first := ranking.first_without_cap()) is not None:
         cautions.insert(0, Message.of("compare.cap_decides", name=library.cases[first].name))
-    below = len(library.cases) - len(barred) - len(ranking.order)
+    below = int(np.count_nonzero(np.delete(ranking.fit, barred) < project.threshold))
     sensitivity = ranking.sensitivity() if shown else None
     return Comparison(
         shown,

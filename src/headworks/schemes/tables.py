@@ -36,10 +36,14 @@ def meaning_of(label: str) -> str:
     bare = _BRACKETED.sub("", fold(label))
     if ":" in bare.rstrip(":") or len(bare) > _LONGEST_HEADER:
         return ""
+    if re.search("/ ?(?:台班|shift)", fold(label)) and not re.search("元|co2", fold(label)):
+        return "per_shift"
     order, phrases = _headers()
-    # 人 is a header of its own, but says nothing within 负责人.
+    # 人 and # are headers of their own, but say nothing within 负责人 and 1#墩.
     matches = [
-        p for p in phrases.find_overlapping(bare) if p.end - p.start > 1 or "amount" not in p.labels or len(bare) < 3
+        p
+        for p in phrases.find_overlapping(bare)
+        if p.end - p.start > 1 or not p.labels & {"amount", "serial"} or len(bare) < 3 - ("#" in bare)
     ]
     found = {meaning for phrase in matches for meaning in phrase.labels}
     if "name" in found and re.search("名称|[及和与、/]规格|name", bare):
@@ -171,7 +175,9 @@ def _rows(table: Table, meaning: Meaning) -> list[Row]:
             turned.setdefault(column, {})[number] = cell
     down = _meanings(turned[min(turned)], meaning) - {"material"} if turned else set()
     across = max((len(_meanings(row, meaning) - {"material"}) for row in rows[:3]), default=0)
-    return [turned[n] for n in sorted(turned)] if len(down) > max(across, 1) and "name" in down else rows
+    is_all_headers = 2 * sum(bool(meaning(text_of(row[min(row)]))) for row in rows) > len(rows)
+    is_turned = len(down) > max(across, 1) and "name" in down and is_all_headers
+    return [turned[n] for n in sorted(turned)] if is_turned else rows
 
 
 def blocks(table: Table, meaning: Meaning = meaning_of) -> list[Block]:
@@ -186,9 +192,9 @@ def blocks(table: Table, meaning: Meaning = meaning_of) -> list[Block]:
             continue
         while at < len(rows) and len(header) < 4 and _continues(header, rows[at], meaning):
             header, at = [*header, rows[at]], at + 1
-        if found:
-            found[-1].rows.extend(loose)
         titles = [text_of(cells[0]) for row in loose[-2:] if len(cells := own_cells(row)) == 1]
+        if found:
+            found[-1].rows.extend(loose[:-1] if titles and len(own_cells(loose[-1])) == 1 else loose)
         found.append(Block(table, tuple(titles), tuple(_columns(header, numbers, meaning))))
         loose = []
     if not found:

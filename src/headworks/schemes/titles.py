@@ -9,13 +9,19 @@ from headworks.text.folding import fold
 _CASES = re.compile("施工方法|工法|跨径|span|method")
 
 
+def _title_words(document: Document) -> frozenset[str]:
+    titles = (document.name, *(paragraph.text for paragraph in document.paragraphs[:4]))
+    return wordings("words").labels_in("\n".join(text for text in titles if len(text) < 80 and "。" not in text))
+
+
 def is_titled_a_scheme(document: Document) -> bool:
-    opening = [paragraph.text for paragraph in document.paragraphs[:40]]
-    titles = [text for text in (document.name, *opening[:4]) if len(text) < 80 and "。" not in text]
-    labels = set[str]().union(*(wordings("words").labels_in(title) for title in titles))
-    return "title" in labels and "not_title" not in labels and bool(wordings("words", "bridge").find(" ".join(opening)))
+    opening = " ".join(paragraph.text[:500] for paragraph in document.paragraphs[:40])
+    is_of_a_bridge = bool(wordings("words", "bridge").find(opening))
+    return is_of_a_bridge and _title_words(document) & {"title", "not_title"} == {"title"}
 
 
-def may_list_cases(document: Document) -> bool:
+def may_be_a_scheme(document: Document) -> bool:
+    """Its title names a bridge, or its table may list cases."""
     cells = (cell for table in document.tables for cell in table.cells[:100])
-    return len(document.paragraphs) < 5 and any(_CASES.search(fold(cell.text)) for cell in cells)
+    may_list_cases = len(document.paragraphs) < 5 and any(_CASES.search(fold(cell.text)) for cell in cells)
+    return may_list_cases or _title_words(document) & {"bridge", "not_title"} == {"bridge"}

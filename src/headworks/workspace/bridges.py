@@ -53,7 +53,10 @@ def carbon(
         bill = read_bill(document, column=column, sheets=sheets)
     origin = document.name, content_id(document.name, content)
     repeats = tuple(Source(*origin, *evidence) for evidence in dict.fromkeys(bill.repeats))
-    return replace(account(document.name, bill.items, origin, book), repeats=repeats, unread=bill.unread)
+    made = account(document.name, bill.items, origin, book)
+    used = {line.factor for line in made.lines}
+    unused = tuple(factor.name.zh for factor in book.own if factor not in used)
+    return replace(made, repeats=repeats, unread=bill.unread, unused_factors=unused)
 
 
 def project_of(project: AnyPath | Mapping[str, Any]) -> "Project":

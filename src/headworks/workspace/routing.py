@@ -6,7 +6,7 @@ from headworks.documents.model import Document
 from headworks.emergency.manual import extractor as manuals
 from headworks.graph.extraction import Extraction
 from headworks.messages import HeadworksError
-from headworks.schemes.titles import is_titled_a_scheme, may_list_cases
+from headworks.schemes.titles import is_titled_a_scheme, may_be_a_scheme
 
 # Imported when first needed.
 _EXTRACTORS = {"standard": "headworks.compliance.extractor", "scheme": "headworks.schemes.extractor"}
@@ -45,10 +45,11 @@ def _as_standard(document: Document, document_id: str, *, is_known: bool) -> tup
 def _detected(document: Document, document_id: str) -> tuple[str, Extraction] | None:
     """A scheme has tables of risks and numbered clauses too, so one that says what it is comes first."""
     is_titled = is_titled_a_scheme(document)
+    is_likely = is_titled or may_be_a_scheme(document)
     return (
-        (_as_scheme(document, document_id, is_known=is_titled) if is_titled or may_list_cases(document) else None)
+        (_as_scheme(document, document_id, is_known=is_titled) if is_likely else None)
         or _as_manual(document, document_id, tables_only=False)
-        or _as_scheme(document, document_id, is_known=False)
+        or (None if is_likely else _as_scheme(document, document_id, is_known=False))
         or _as_standard(document, document_id, is_known=False)
     )
 

@@ -12,11 +12,13 @@ from headworks.schemes.carbon.factors import FREIGHT, STAGES, EmissionFactor, Fa
 from headworks.schemes.carbon.items import Item
 from headworks.schemes.carbon.materials import identify
 from headworks.text.folding import fold
+from headworks.text.numerals import IN_WORDS, number_in_words
 from headworks.text.quantities import decimal
 
 # 厚20cm, 厚度：200mm, 8cm厚, "150 mm thick"
 _THICKNESS = re.compile(
-    r"(?:厚度?|thickness)[:为 ]?(\d+(?:\.\d+)? ?[cm]?m)(?![\d~-])|(?<![\d.~-])(\d+(?:\.\d+)? ?[cm]?m) ?(?:厚|thick)"
+    r"(?:厚度?|thickness|δ)[:为= ]?(\d+(?:\.\d+)? ?[cm]?m)(?![\d~-])"
+    r"|(?<![\d.~-])(\d+(?:\.\d+)? ?[cm]?m) ?(?:厚|thick)(?!度?[:为 ]?\d)"
 )
 
 
@@ -57,6 +59,7 @@ class Account:
     unmatched: tuple[Unmatched, ...]
     repeats: tuple[Source, ...] = ()
     unread: tuple[str, ...] = ()
+    unused_factors: tuple[str, ...] = ()
 
 
 class _UncountedError(Exception):
@@ -77,7 +80,8 @@ class _Working:
 
 
 def _number(text: str, unit: str, code: str) -> Fraction:
-    amount = amount_of(text.removesuffix("次") if not unit else text)
+    bare = text.removesuffix("次")
+    amount = amount_of(str(number_in_words(bare)) if re.fullmatch(f"{IN_WORDS}+", bare) else bare)
     value = amount and (converted(amount, unit) if unit else None if amount.unit else amount.value)
     if value is None or value < (0 if unit else 1):
         raise _UncountedError(code, text=text)
@@ -103,7 +107,7 @@ def _weighed(start: _Working, item: Item, *, nominal: bool) -> _Working | None:
 def _with_thickness(start: _Working, item: Item) -> _Working:
     found = {one or other for one, other in _THICKNESS.findall(fold(f"{item.name} {item.spec}"))}
     area, thickness = converted(start.amount, "m2"), amount_of(found.pop()) if len(found) == 1 else None
-    if area is None or thickness is None:
+    if area is None or thickness is None or re.search(r"每层|[\d两二三]层|layers", fold(item.name + item.spec)):
         return start
     return start.times(area * (converted(thickness, "m") or 0), "m3", f"× {decimal(thickness.value)} {thickness.unit}")
 
@@ -132,6 +136,8 @@ class _Counter:
             raise _UncountedError("no_such_grade" if material.grade else "no_grade", grade=material.grade)
         if not factors:
             raise _UncountedError("no_factor")
+        if len({unit.dimension for factor in factors if (unit := unit_of(factor.per))}) < len(factors):
+            raise _UncountedError("several_factors", names=" | ".join(factor.name.zh for factor in factors))
         uses = _number(item.uses, "", "uses_unreadable") if item.uses else Fraction(1)
         solid = _with_thickness(self._start, item)
         for working in (self._start, solid, None):

@@ -1,9 +1,11 @@
 """A file's tables as one bill, in which a summary sheet does not count twice."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from typing import NamedTuple
 
 from headworks.documents.model import Document, Table
 from headworks.graph.model import Evidence
@@ -11,7 +13,7 @@ from headworks.messages import HeadworksError
 from headworks.schemes.amounts import unit_of
 from headworks.schemes.carbon.columns import bill_blocks, quantity_columns
 from headworks.schemes.carbon.items import Item
-from headworks.schemes.carbon.materials import bill_words
+from headworks.schemes.carbon.materials import bill_words, is_a_place
 from headworks.schemes.carbon.rows import read_matrix, read_rows
 from headworks.schemes.tables import Block
 from headworks.text.folding import name_key
@@ -52,62 +54,88 @@ def _name(table: Table) -> str:
     return table.locator.sheet or table.caption or f"#{table.locator.table}"
 
 
-def _once(sheets: list[tuple[Table, list[Item]]]) -> tuple[list[Item], list[Item]]:
-    """The items to count, and those that a summary repeats. Sheets that may be rivals are an error."""
-    words, names = bill_words(), " | ".join(_name(table) for table, _ in sheets)
-    everything = [item for _, items in sheets for item in items]
-    is_summary = [bool(words["summary"].find(_name(table))) for table, _ in sheets]
-    totals, overall = [_totals(items) for _, items in sheets], _totals(everything)
-    for n, (table, items) in enumerate(sheets):
-        own = totals[n]
+class _Part(NamedTuple):
+    """A sheet, or a table with a title of its own within one."""
+
+    name: str
+    title: str
+    items: list[Item]
+
+
+def _once(parts: list[_Part]) -> tuple[list[Item], list[Item]]:
+    """The items to count, and those that a summary repeats. Parts that may be versions of each other are an error."""
+    words, everything = bill_words(), [item for part in parts for item in part.items]
+    is_summary = [bool(words["summary"].find(part.name)) for part in parts]
+    overall = _totals(everything)
+    for part, is_called_so in zip(parts, is_summary, strict=True):
+        own = _totals(part.items)
         shared = {thing for thing in own if overall[thing] != own[thing]}
-        agrees = all(abs(overall[thing] - 2 * own[thing]) <= abs(own[thing]) / 1000 for thing in shared)
-        is_titled = is_summary[n] and not all(is_summary)
-        if shared and agrees and (is_titled or (len(sheets) > 2 and len(shared) > 1 and len(shared) == len(own))):
-            repeated = [item for item in items if _thing(item) in shared]
-            return [item for item in everything if not any(item is r for r in repeated)], repeated
-        is_a_copy = len(sheets) == 2 and agrees and len(shared) > 1
-        if shared and (is_titled or words["alternative"].find(_name(table)) or (is_a_copy and not any(is_summary))):
-            raise HeadworksError("error.several_sheets", name=_name(table), choices=names)
+        agrees = bool(shared) and all(
+            abs(overall[thing] - 2 * own[thing]) <= abs(own[thing]) / 1000 for thing in shared
+        )
+        is_titled = is_called_so and not all(is_summary)
+        is_the_rest = agrees and len(shared) == len(own) > 1 and not is_a_place(part.name)
+        if agrees and (is_titled or (len(parts) > 2 and (is_the_rest or words["summary"].find(part.title)))):
+            repeated = {id(item): item for item in part.items if _thing(item) in shared}
+            return [item for item in everything if id(item) not in repeated], list(repeated.values())
+        if shared and (is_titled or words["alternative"].find(part.name) or (is_the_rest and not any(is_summary))):
+            raise HeadworksError("error.several_sheets", name=part.name, choices=" | ".join(own.name for own in parts))
     return everything, []
 
 
-def _hauled_apart(items: list[Item]) -> list[Item]:
+def _hauled_apart(parts: list[_Part]) -> list[_Part]:
     """Where a material is listed once to be made and once, under a heading, to be hauled, it is made only once."""
-    return [
-        replace(item, only_hauled=True)
-        if item.distance and any(bill_words()["transport"].find(heading) for heading in item.headings) and listed
-        else item
-        for listed in [any(not other.distance for other in items)]
-        for item in items
-    ]
+    made = {_thing(item) for part in parts for item in part.items if not item.distance}
+
+    def settled(item: Item) -> Item:
+        is_headed = any(bill_words()["transport"].find(heading) for heading in item.headings)
+        return replace(item, only_hauled=True) if item.distance and is_headed and _thing(item) in made else item
+
+    return [part._replace(items=list(map(settled, part.items))) for part in parts]
+
+
+def _parts(table: Table, wanted: Callable[[str], bool], column: str | None, repeats: list[Evidence]) -> list[_Part]:
+    """A page that repeats the title, or has none, continues the table before it."""
+    found = bill_blocks(table)
+    titles: list[str] = []
+    for block in found:
+        titles += block.above[-1:] or titles[-1:] or [""]
+    parts: dict[str, _Part] = {}
+    for block, title in zip(found, titles, strict=True):
+        name = title if title and len(set(titles)) > 1 else _name(table)
+        if wanted(name) or wanted(_name(table)):
+            entries = list(read_block(block, column))
+            items = [entry for entry in entries if isinstance(entry, Item)]
+            # A list with no header and no unit at all, such as a summary of costs, is no bill.
+            if any(item.unit for item in items) or (items and any(own.labels for own in block.columns)):
+                parts.setdefault(name, _Part(name, title, [])).items.extend(items)
+                repeats += [entry for entry in entries if isinstance(entry, Evidence)]
+    if sum(item.doubt == "unnamed" for part in parts.values() for item in part.items) > _MOST_UNNAMED:
+        raise HeadworksError("error.measurement_sheet", name=_name(table))
+    return list(parts.values())
+
+
+def _check_choices(document: Document, column: str | None, sheets: Sequence[str]) -> None:
+    found = [block for table in document.tables for block in bill_blocks(table)] if column or sheets else []
+    names = dict.fromkeys((*map(_name, document.tables), *(title for block in found for title in block.above[-1:])))
+    for sheet in sheets:
+        if name_key(sheet) not in map(name_key, names):
+            raise HeadworksError("error.no_sheet", name=sheet, choices=" | ".join(names))
+    titles = dict.fromkeys(own.title for block in found for own in block.columns if own.title)
+    if column and not re.fullmatch(r"#\d+", column) and not any(name_key(column) in name_key(own) for own in titles):
+        raise HeadworksError("error.no_column", name=column, choices=" | ".join(titles))
 
 
 def read_bill(document: Document, *, column: str | None = None, sheets: Sequence[str] = ()) -> Bill:
     """`column` and `sheets` settle which quantities are meant."""
-    known = {name_key(_name(table)): _name(table) for table in document.tables}
-    for sheet in sheets:
-        if name_key(sheet) not in known:
-            raise HeadworksError("error.no_sheet", name=sheet, choices=" | ".join(known.values()))
-    read, repeats, unread = list[tuple[Table, list[Item]]](), list[Evidence](), []
+    _check_choices(document, column, sheets)
+    parts, repeats, unread = list[_Part](), list[Evidence](), []
     for table in document.tables:
-        if sheets and name_key(_name(table)) not in map(name_key, sheets):
-            continue
-        parts = bill_blocks(table)
-        titles = [c.title for block in parts for c in block.columns if c.title]
-        if column and len(document.tables) == 1 and not any(name_key(column) in name_key(title) for title in titles):
-            raise HeadworksError("error.no_column", name=column, choices=" | ".join(dict.fromkeys(titles)))
-        found = [entry for block in parts for entry in read_block(block, column)]
-        items = [entry for entry in found if isinstance(entry, Item)]
-        if sum(item.doubt == "unnamed" for item in items) > _MOST_UNNAMED:
-            raise HeadworksError("error.measurement_sheet", name=_name(table))
-        # A list with no header and no unit at all, such as a summary of costs, is no bill.
-        if any(item.quantity is not None and (item.unit or titles) for item in items):
-            read.append((table, items))
-            repeats += [entry for entry in found if isinstance(entry, Evidence)]
-        else:
-            unread.append(_name(table))
-    if not read:
+        own = _parts(table, lambda name: not sheets or name_key(name) in map(name_key, sheets), column, repeats)
+        parts += own
+        unread += [_name(table)] * (not own and not sheets)
+    if not any(item.quantity is not None for part in parts for item in part.items):
         raise HeadworksError("error.no_bill")
-    items, repeated = _once(read) if len(read) > 1 and not sheets else ([i for _, own in read for i in own], [])
-    return Bill(tuple(_hauled_apart(items)), (*repeats, *(item.evidence for item in repeated)), tuple(unread))
+    parts = _hauled_apart(parts)
+    items, repeated = ([item for part in parts for item in part.items], []) if sheets else _once(parts)
+    return Bill(tuple(items), (*repeats, *(item.evidence for item in repeated)), tuple(unread))

@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from itertools import accumulate
 
 from headworks.documents.model import Table
 from headworks.messages import HeadworksError
 from headworks.schemes.amounts import amount_of, unit_in_header, unit_of
-from headworks.schemes.carbon.materials import bill_words, identify, is_only_a_place, materials_named
+from headworks.schemes.carbon.materials import bill_words, identify, is_a_place, materials_named
 from headworks.schemes.tables import Block, Column, blocks, meaning_of, own_cells, text_of
 from headworks.text.folding import fold, name_key
 
@@ -17,6 +18,7 @@ SERIAL = re.compile(
     r"\(?(?:[a-z]?\d{1,12}|-?[a-z]|[一二三四五六七八九十]{1,3}|[ivx]{1,4}|[①-⑳])(?:[.\- ]\w{1,3}){0,4}[).、]?"
 )
 _CONSUMED = re.compile("消耗|实耗|耗用|consum")
+BLANK = ("", "-", "—", "–", "--", "——", "/", "\\")
 _STOCK = re.compile("库存|结存|stock")
 _SAMPLE = 300
 
@@ -32,7 +34,8 @@ def _meaning(label: str) -> str:
 
 def _texts(block: Block, column: Column) -> list[str]:
     rows = (row for row in block.rows[:_SAMPLE] if len(own_cells(row)) > 1)
-    return [text for row in rows if (cell := row.get(column.number)) and cell.columns == 1 and (text := text_of(cell))]
+    texts = (text_of(cell) for row in rows if (cell := row.get(column.number)) and cell.columns == 1)
+    return [text for text in texts if text not in BLANK]
 
 
 def _mostly(texts: list[str], holds: Callable[[str], object]) -> bool:
@@ -44,7 +47,7 @@ def _is_a_number(text: str) -> bool:
 
 
 def _is_bulk(unit: str) -> bool:
-    return bool((found := unit_of(unit)) and found.dimension in ("mass", "volume", "area"))
+    return bool((found := unit_of(unit)) and found.dimension in ("mass", "volume", "area", "energy"))
 
 
 def _by_content(block: Block, column: Column) -> str:
@@ -70,12 +73,18 @@ def _settled(block: Block) -> Block:
     if any(column.meaning == "material" for column in columns):
         # Left out, a column of some unknown material would leave the total looking complete.
         counted = [c for c in columns if c.labels and _mostly(_texts(block, c), _is_a_number)]
-        others = [c for c in counted if c.meaning == "" or (c.meaning != "price" and _is_bulk(c.unit))]
+        others = [
+            c
+            for c in counted
+            if (c.meaning == "" and not re.search("[(（].*/", c.title)) or (c.meaning != "price" and _is_bulk(c.unit))
+        ]
         columns = [replace(c, meaning="material") if c in others else c for c in columns]
     elif not any(column.meaning == "name" for column in columns):
         wordy = [c for c in columns if c.meaning in ("", "group", "spec", "part") and _texts(block, c)]
         wordy = [c for c in wordy if not _mostly(_texts(block, c), _is_a_number)]
         name = max(wordy, key=lambda c: (c.meaning == "group" and bool(_hits(block, c)), _hits(block, c)), default=None)
+        # A schedule of bars has only their marks, under 钢筋编号.
+        name = name or next((c for c in columns if c.meaning == "serial" and materials_named(c.title)), None)
         columns = [replace(c, meaning="name") if c is name else c for c in columns]
     names = sorted((c for c in columns if c.meaning == "name"), key=lambda c: -_hits(block, c))
     unlabelled = [c for c in columns if not c.meaning and _hits(block, c)]
@@ -102,19 +111,37 @@ def _sums(block: Block, total: Column, parts: list[Column]) -> bool:
 def _is_a_place(column: Column) -> bool:
     """左幅 and 5月 are parts of one quantity. A, B and 工程量2 may be rivals."""
     label = "".join(column.labels[-1:]).replace("工程量", "")
-    return is_only_a_place(label) and bool(bill_words()["parts"].find(label))
+    return is_a_place(label)
+
+
+def _is_running(block: Block, column: Column, others: list[Column]) -> bool:
+    """Whether it is a ledger's 累计, which adds up another column down the page."""
+    own = _values(block, column)
+    running = (accumulate(_values(block, other)) for other in others)
+    return sum(map(bool, own)) > 1 and any(all(a == b for a, b in zip(own, sums, strict=True) if a) for sums in running)
+
+
+def _without_summed(block: Block, columns: list[Column]) -> list[Column]:
+    """A subtotal takes the place of the columns before it that it sums."""
+    kept: list[Column] = []
+    for column in columns:
+        may_sum = column.meaning == "total" or bill_words()["wider"].find(column.title)
+        starts = (n for n in reversed(range(len(kept) - 1)) if may_sum and _sums(block, column, kept[n:]))
+        if (start := next(starts, None)) is not None:
+            kept[start:] = [replace(column, meaning="summed")]
+        else:
+            kept.append(column)
+    return kept
 
 
 def _total(block: Block, numeric: list[Column], named: list[Column]) -> Column | None:
     """The one column that says it is the total, unless it is of money: beside 数量 and 单价, a bare 合计 is."""
     totals = [c for c in numeric if c.meaning == "total" or re.match("总|total", fold("".join(c.labels[-1:])))]
-    if len(totals) != 1:
+    if len(totals) != 1 or "小计" in totals[0].title:
         return None
     total, others = totals[0], [c for c in numeric if c not in totals and c.meaning != "amount"]
-    if total in named or not named:
-        return total
-    is_money = block.having("price") and not _sums(block, total, others)
-    return None if is_money or (len(others) == 1 and others[0].unit == total.unit) else total
+    is_plain = not named and "累计" not in total.title
+    return total if total in named or is_plain or (len(others) > 1 and _sums(block, total, others)) else None
 
 
 def quantity_columns(block: Block, chosen: str | None = None) -> list[Column]:
@@ -126,20 +153,29 @@ def quantity_columns(block: Block, chosen: str | None = None) -> list[Column]:
         exact = [c for c in block.columns if key in map(name_key, (c.title, *c.labels, f"#{c.number}"))]
         if len(found := exact or [c for c in numeric if key in name_key(c.title)]) == 1:
             return found
+    numeric = [c for c in numeric if not _is_running(block, c, [other for other in numeric[:8] if other is not c])]
     named = [c for c in block.having("quantity") if c in numeric or len(block.having("quantity")) == 1]
     if total := _total(block, numeric, named):
         return [total]
-    amounts = [] if block.having("price") else [c for c in numeric if c.meaning == "amount"]
-    rivals = named or amounts or [c for c in numeric if c.meaning in ("", "part")]
+    unpriced = [] if block.having("price") else numeric
+    wanted = (
+        named or [c for c in unpriced if c.meaning == "amount"] or [c for c in numeric if c.meaning in ("", "part")]
+    )
+    rivals = _without_summed(
+        block, [c for c in block.columns if c in wanted or (c in unpriced and c.meaning == "total")]
+    )
     consumed = [c for c in rivals if _CONSUMED.search(fold(c.title))]
     if len(consumed) == 1 and any(_STOCK.search(fold(c.title)) for c in block.columns):
         return consumed
-    if all(map(_is_a_place, rivals)):
+    if all(c.meaning == "summed" or _is_a_place(c) for c in rivals):
         return rivals
     if len({(c.unit, *_values(block, c)) for c in rivals}) == 1:
         return rivals[:1]
     whole = [c for c in rivals if not _is_a_place(c)]
     if len(whole) == 1 and _sums(block, whole[0], [c for c in rivals if c not in whole]):
         return whole
-    choices = " | ".join(c.labels[-1] if c.labels else f"#{c.number}" for c in rivals)
+    labels = ["".join(c.labels[-1:]) for c in rivals]
+    choices = " | ".join(
+        own if own and labels.count(own) == 1 else f"#{c.number}" for c, own in zip(rivals, labels, strict=True)
+    )
     raise HeadworksError("error.several_quantities", where=block.table.locator, choices=choices)

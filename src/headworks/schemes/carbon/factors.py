@@ -10,7 +10,7 @@ from typing import Any, Literal
 from headworks.graph.model import Source
 from headworks.messages import HeadworksError, Message, Wording
 from headworks.schemes.amounts import unit_of
-from headworks.schemes.carbon.materials import NOTHING, Material, ends_there, identify, materials_named, residue
+from headworks.schemes.carbon.materials import NOTHING, Material, ends_there, identify, marks, materials_named, residue
 from headworks.text import knowledge
 from headworks.text.folding import fold, name_key
 from headworks.text.phrases import Phrases
@@ -18,6 +18,7 @@ from headworks.text.phrases import Phrases
 Stage = Literal["production", "transport", "construction"]
 STAGES: tuple[Stage, ...] = ("production", "transport", "construction")
 FREIGHT = "t·km"
+_NO_FIT = (0, 0)
 _LOAD = re.compile(r"(\d+) ?(?:t|吨|tonne)")
 _LORRY = re.compile("车|汽运|公路|lorry|truck|hgv|road")
 
@@ -99,34 +100,65 @@ def _vehicle(text: str) -> EmissionFactor | None:
     return _published(f"{kind['zh']} {load}t", f"{load} t {kind['en']}", kind["loads"][load], FREIGHT, "haulage")
 
 
+class _Own:
+    """A user's factor, and the lines that it is for."""
+
+    def __init__(self, factor: EmissionFactor) -> None:
+        self.factor, self._name = factor, fold(factor.name.zh)
+        # What stands in brackets is mostly where it came from: 水泥（海螺）.
+        bare = re.sub(r"\(.*\)", "", self._name)
+        self._material = identify(bare, dimension=_dimension(factor))
+        self._marks, self._grades = marks(self._name), [int(n) for n in re.findall(r"(?<![a-z])c(\d\d)", self._name)]
+        self._words = [word for word in residue(bare) if not marks(word) and not (self._marks and word.isascii())]
+
+    def _has_grade(self, grade: str) -> bool:
+        strength = int(grade[1:]) if grade[1:].isdecimal() else 0
+        is_a_range = len(self._grades) == 2 and re.search(r"\d ?[~至-] ?c", self._name)
+        return self._grades[0] <= strength <= self._grades[1] if is_a_range else strength in self._grades
+
+    def fit(self, name: str, spec: str, material: Material | None) -> tuple[int, int]:
+        """The closer the greater: HRB400钢筋 comes before 钢筋, which fits any reinforcement."""
+        whole, own = fold(f"{name} {spec}"), self._material
+        if _tokens(self._name) == _tokens(whole):
+            return 3, 0
+        if own and own.key and material and own.key == material.key:
+            is_other = (self._grades and not self._has_grade(material.grade)) or (
+                self._marks and marks(whole) - self._marks
+            )
+            if is_other or not all(word in name_key(whole) for word in self._words):
+                return _NO_FIT
+            is_unmarked = bool(self._marks and not marks(whole))
+            return 2 - is_unmarked, 3 * len(self._marks) + 2 // max(len(self._grades), 1) * bool(self._grades) + sum(
+                map(len, self._words)
+            )
+        if _tokens(self._name) == _tokens(name):
+            return 2, len(self._name)
+        at = fold(name).rfind(self._name)
+        is_unknown = material in (None, NOTHING) and own in (material, None)
+        return (
+            (1, len(self._name)) if is_unknown and at >= 0 and ends_there(fold(name), at + len(self._name)) else _NO_FIT
+        )
+
+
+def _tokens(text: str) -> list[str]:
+    """50t履带吊 and 履带吊 50t have the same."""
+    return sorted(re.findall(r"[a-z\d.]+|[一-鿿]+", fold(text)))
+
+
 class Factors:
     """`region` and `year` choose the grid's factor; the default is the newest for the whole country."""
 
     def __init__(self, users: Sequence[EmissionFactor] = (), region: str | None = None, year: int | None = None):
         self._grid = _grid(region, year)
+        self.own = tuple(users)
         self.identity = (*users, self._grid)
-        self._users = [(factor, identify(factor.name.zh, dimension=_dimension(factor))) for factor in users]
+        self._users = [_Own(factor) for factor in users]
         self._found: dict[tuple[str, str, Material | None], list[EmissionFactor]] = {}
 
     def _of_users(self, name: str, spec: str, material: Material | None) -> list[EmissionFactor]:
-        """Those that fit most closely: HRB400钢筋 before 钢筋, which fits any reinforcement."""
-        whole, ranked = name_key(name + spec), dict[tuple[int, int], list[EmissionFactor]]()
-        for factor, own in self._users:
-            key, folded = name_key(factor.name.zh), fold(name)
-            at = folded.rfind(fold(factor.name.zh))
-            words = residue(factor.name.zh)
-            if key in (whole, name_key(spec + name)):
-                rank = (3, 0)
-            elif own and own.key and material and own.key == material.key:
-                fits = own.grade in ("", material.grade) and all(word in whole for word in words)
-                rank = (2 * fits, bool(own.grade) + sum(map(len, words)))
-            else:
-                is_unknown = material in (None, NOTHING) and own in (material, None) and not (own and own.key)
-                is_head = at >= 0 and ends_there(folded, at + len(factor.name.zh))
-                rank = (2 if key == name_key(name) else int(is_unknown and is_head), len(key))
-            ranked.setdefault(rank, []).append(factor)
-        best = max(ranked, default=(0, 0))
-        return ranked[best] if best[0] else []
+        ranks = [own.fit(name, spec, material) for own in self._users]
+        best = max(ranks, default=_NO_FIT)
+        return [own.factor for own, rank in zip(self._users, ranks, strict=True) if rank == best != _NO_FIT]
 
     def _published(self, material: Material | None) -> EmissionFactor | None:
         if material is None:
@@ -141,7 +173,7 @@ class Factors:
         return None
 
     def of(self, name: str, spec: str, material: Material | None) -> list[EmissionFactor]:
-        """Several only where a user has given one thing in several units."""
+        """Several only where a user's fit equally well, as one thing in several units does."""
         if (key := (name, spec, material)) not in self._found:
             self._found[key] = self._of_users(name, spec, material) or [*filter(None, [self._published(material)])]
         return self._found[key]
@@ -150,7 +182,7 @@ class Factors:
         published = _vehicle(text)
         own = [
             factor
-            for factor, _ in self._users
+            for factor in self.own
             if _dimension(factor) == "freight"
             and (name_key(factor.name.zh) in name_key(text) or (published and _vehicle(factor.name.zh) == published))
         ]

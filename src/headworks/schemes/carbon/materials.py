@@ -25,6 +25,9 @@ _KINDS_APART = {
     "cement": r"p\.[csf]|矿渣|复合|硫铝",
     "concrete": "钢纤维|泡沫混凝土|轻质|加气|片石|毛石|uhpc|lightweight|foamed",
 }
+_ORDINARY = re.compile(
+    r"\S*电网|用?电力?|外购|普通|硅酸盐|热轧|带肋|商品|预拌|\d+[#号]|综合|平均|electricity|grid|power|mains|ready-?mix(?:ed)?|portland"
+)
 _ELECTRICITY = re.compile(r"电|electric|power|grid")
 
 
@@ -70,6 +73,11 @@ def is_only_a_place(text: str) -> bool:
     return not _SIZES.sub("", rest + text[at:])
 
 
+def is_a_place(text: str) -> bool:
+    """Whether a text names a part of the works, a bridge or a month, and nothing else."""
+    return bool(re.search("(?:桥|bridge)$", fold(text)) or (is_only_a_place(text) and bill_words()["parts"].find(text)))
+
+
 def ends_there(text: str, end: int) -> bool:
     """Whether a name is whole, as 水泥 is in 水泥用量 and is not in 水泥瓦."""
     rest = text[end:]
@@ -96,6 +104,7 @@ def _piece(text: str) -> Material | None:
 
 def _pieces(text: str) -> Iterator[str]:
     """A name of the table itself may hold brackets."""
+    text = text.replace("中(粗)", "中粗")
     whole = _phrases().find(text)
     is_whole = len(whole) == 1 and (whole[0].start, whole[0].end) == (0, len(text))
     return filter(None, map(str.strip, [text] if is_whole else _BREAK.split(text)))
@@ -138,17 +147,21 @@ def identify(name: str, spec: str = "", headings: tuple[str, ...] = (), dimensio
     """
     name, spec = fold(one_line(name)), fold(spec)
     pieces = [*_pieces(name), *_pieces(spec)]
+    if dimension == "labour":
+        return Material("labour")
     if dimension == "energy":
         is_bought = not any(".other" in phrase.labels for phrase in _phrases().find(f"{name} {spec}"))
         is_named = _ELECTRICITY.search(" ".join((name, spec, *map(fold, headings[:1]))))
         return Material("electricity") if is_named and is_bought else NOTHING
     around = [fold(heading) for heading in headings if len(materials_named(heading)) == 1]
-    material, is_open = None, True
+    material, is_open, in_name = None, True, len([*_pieces(name)])
     for n, piece in enumerate(pieces):
-        if found := _piece(piece):
+        found = _piece(piece)
+        # A specification lists the work that the price covers: 制作、运输、养护.
+        if found and not (found == NOTHING and n >= in_name and dimension == "volume" and _GRADE.search(spec)):
             material = _refined(found, pieces[n + 1 :]) if is_open or found.key == "concrete" else NOTHING
             break
-        is_open = is_open and (is_only_a_place(piece) or n >= len([*_pieces(name)]))
+        is_open = is_open and (is_only_a_place(piece) or n >= in_name)
     if material is None and around:
         material = next(filter(None, map(_piece, _pieces(around[0]))), None)
         is_concrete = material and material.key == "concrete" and dimension == "volume"
@@ -159,14 +172,19 @@ def identify(name: str, spec: str = "", headings: tuple[str, ...] = (), dimensio
 
 
 def residue(name: str) -> list[str]:
-    """What a name says beyond its material and grade.
+    """What a name says beyond its material and grade, less the words that fit any of its kind.
 
-    >>> residue("HRB400钢筋"), residue("C30 concrete")
+    >>> residue("HRB400热轧钢筋"), residue("C30 ready-mixed concrete")
     (['hrb400'], [])
     """
     text = _GRADE.sub(" ", fold(name))
     for phrase in reversed(_phrases().find_longest_first(text)):
         if _material(phrase):
             text = f"{text[: phrase.start]} {text[phrase.end :]}"
-    text = re.sub(r"电力?|用电|电网|外购|普通|硅酸盐|热轧|商品|electricity|grid|power|mains", " ", text)
-    return re.findall(r"[a-z\d.]+|[一-鿿]+", text)
+    return re.findall(r"[a-z\d.]+|[一-鿿]+", _ORDINARY.sub(" ", text))
+
+
+def marks(text: str) -> set[str]:
+    """The marks of steel or cement in a text: HRB400, Q355, P.O 42.5."""
+    found = (own for key, mark in _MARKS.items() if key != "concrete" for own in mark.findall(fold(text)))
+    return {re.sub(r"[.· ]", "", own) for own in found}

@@ -1,5 +1,6 @@
 """Each quantity once: no row is counted beside the rows that it sums, whether or not it says that it does."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -8,9 +9,10 @@ from itertools import islice, takewhile
 from headworks.graph.model import Evidence
 from headworks.schemes.amounts import Amount, converted
 from headworks.schemes.carbon.items import Item
-from headworks.schemes.carbon.materials import is_only_a_place, materials_named
+from headworks.schemes.carbon.materials import bill_words, is_only_a_place, marks, materials_named
 from headworks.text.folding import name_key
 
+_ERECTED = re.compile("(?<!制作)(?<!制作[、及与])安装$|架设$|吊装$")
 _MOST_SUMMED = 400
 
 
@@ -18,7 +20,8 @@ _MOST_SUMMED = 400
 class Entry:
     """A row. `style` is its numbering's, such as "9.9"; `filled` counts the cells that describe it.
 
-    `is_part` if it begins with 其中. `is_named` if its name has a cell of its own.
+    `is_part` if it begins with 其中. `is_wider` if it is of the whole bridge, or a quarter.
+    `is_named` if its name has a cell of its own.
     """
 
     item: Item
@@ -26,6 +29,7 @@ class Entry:
     filled: int
     is_heading: bool = False
     is_part: bool = False
+    is_wider: bool = False
     is_named: bool = True
     depth: int = 0
 
@@ -75,12 +79,19 @@ def _is_broken_down(whole: Entry, parts: list[Entry]) -> bool:
 
     def says_more(part: Entry) -> bool:
         title = name_key(part.item.title)
-        return part.filled > whole.filled or part.item.material is None or (name in title and name != title)
+        material = part.item.material
+        is_finer = material and ((material.grade and not own.grade) or (marks(title) and not marks(name)))
+        return bool(part.filled > whole.filled or material is None or is_finer or (name in title and name != title))
 
     return is_of_it and (parts[0].is_part or (len(parts) > 1 and all(map(says_more, parts))))
 
 
 def _is_a_bare_subtotal(entry: Entry, before: list[Entry]) -> bool:
+    if entry.is_wider:
+        material = entry.item.material
+        alike = (row for row in islice(reversed(before), _MOST_SUMMED) if row.item.material == material)
+        if len(_adding_up(entry.item, alike)) > 1:
+            return True
     parts = _adding_up(entry.item, reversed(before))
     return len(parts) > entry.is_named and all(part.filled > entry.filled for part in parts)
 
@@ -119,6 +130,30 @@ def _children(entries: list[Entry], n: int) -> list[Entry]:
     return parts
 
 
+def _may_be_part(whole: Item, child: Entry) -> bool:
+    """A numbered row within another of its material; or the resource below a norm, which adds only its waste."""
+    is_same = _under(whole, child).material == whole.material
+    share = converted(Amount(child.item.quantity or Fraction(0), child.item.unit), whole.unit)
+    is_with_waste = is_same and share and whole.quantity and 1 < share / whole.quantity < Fraction(11, 10)
+    return bool(is_with_waste or (child.style and (is_same or is_only_a_place(child.item.name))))
+
+
+def _in_context(item: Item, above: list[Entry], before: list[Entry]) -> Item:
+    """Under 扣减 it is a deduction, and under 拆除 no new material; nor is a beam that is erected after it was made."""
+    headings = " ".join(heading.item.name for heading in above)
+    alike = (
+        row.item for row in before[-20:] if row.item.quantity == item.quantity and row.item.material == item.material
+    )
+    is_erected = _ERECTED.search(item.name) and any(not _ERECTED.search(made.name) for made in alike)
+    if bill_words()["not_new"].find(headings) or is_erected:
+        return replace(item, doubt="not_new")
+    return (
+        replace(item, quantity=-abs(item.quantity))
+        if item.quantity and bill_words()["deduction"].find(headings)
+        else item
+    )
+
+
 def once_each(entries: list[Entry], titles: tuple[str, ...]) -> Iterator[Item | Evidence]:
     """Each item, under its headings, and the place of each row that only repeats others."""
     _nest(entries)
@@ -140,7 +175,7 @@ def once_each(entries: list[Entry], titles: tuple[str, ...]) -> Iterator[Item | 
             yield item.evidence
         else:
             for child in children if entry.style and item.material and item.quantity else ():
-                if child.style and (_under(item, child).material == item.material or is_only_a_place(child.item.name)):
+                if _may_be_part(item, child):
                     child.item = replace(child.item, doubt="maybe_part")
+            yield _in_context(item, above, counted)
             counted.append(entry)
-            yield item

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from difflib import get_close_matches
 from fractions import Fraction
 from functools import cache, lru_cache
 
@@ -81,6 +82,8 @@ def _draft(block: Block, row: Row, name: Cell, extraction: Extraction) -> Draft:
     draft = Draft(Mention(text_of(name), block.evidence(name)))
     for column in block.columns:
         cell, field = row.get(column.number), column.meaning
+        if cell and field == "closure_days" and cell.text in ("无", "不封航", "none"):
+            draft.figures[field] = Figure(Fraction(0), block.evidence(cell))
         if not cell or field in ("", "name") or _BLANK.fullmatch(fold(cell.text)):
             continue
         evidence = block.evidence(cell)
@@ -122,9 +125,15 @@ def _add_bills(document: Document, skipped: set[int], drafts: list[Draft], extra
             items = [item for item in read_block(rest) if isinstance(item, Item)]
             if draft and items:
                 billed = {name_key(item.name) for item in items}
-                draft.materials = [*(item for item in draft.materials if name_key(item.name) not in billed), *items]
+                draft.materials = [
+                    *(own for own in draft.materials if own.doubt == "whose" or name_key(own.name) not in billed),
+                    *items,
+                ]
             elif items:
                 extraction.notice("no_such_case", items[0].evidence.locator, name=name)
+                # They may be a misspelt case's, whose total must then not look complete.
+                for nearest in get_close_matches(name_key(name), by_name, 1, 0.5):
+                    by_name[nearest].materials += [replace(item, doubt="whose") for item in items]
 
 
 def read_cases(document: Document, extraction: Extraction) -> list[Draft]:

@@ -33,7 +33,9 @@ _TEMPORARY = re.compile("适用|suit|既有|栈桥.*(?<!主)桥|临时墩|支架
 _WITH_APPROACHES = re.compile(r"\+ ?\d*[×x*]?\(|\)\w? ?\+")
 _MAIN = re.compile("主桥|main span")
 _APPROACH = re.compile("引桥|引道|approach")
-_WORDS = re.compile(r"[一二两三四五六七八九十][零一二两三四五六七八九十百千]*(?= ?(?:米|天|日历天|个月|孔|跨))")
+_WORDS = re.compile(
+    r"[一二两三四五六七八九十][零一二两三四五六七八九十百千]*(?= ?(?:米|天|日历天|个半?月|年半|孔|跨|次))"
+)
 _TENS = {
     f"{stem}ty": 10 * n for n, stem in enumerate(("twen", "thir", "for", "fif", "six", "seven", "eigh", "nine"), 2)
 }
@@ -63,6 +65,10 @@ _CLOSURE = re.compile(
     rf"|closed)[^\d。;,]{{0,14}}{_TIME}|{_TIME}(?:ays?|eeks?)?(?: of)?(?: \w+)? closure"
 )
 _COST = re.compile(r"(?:造价|总价|投资|费用|合同[额价]|预算|成本|cost)[^\d。;,]{0,12}(\d+(?:\.\d+)?) ?([万亿]?)元")
+_CLOSURES = re.compile(rf"(?:封航|封路|封道|断交|封闭)(\d{{1,3}})次,每次[^\d。;,]{{0,4}}{_TIME}")
+_NO_CLOSURE = re.compile("(?:无需|不需要?|不用|不必|全程不)(?:封航|封路|断交|中断交通)|no closure")
+_NOT_ITS_OWN = re.compile("每|单[个片节孔跨]|循环|总投资|全线|全标段|标段合同|each|per |cycle")
+_ITS_OWN = re.compile("本方案|总工期|累计|合计|共|in all|total|overall")
 _AREA = re.compile(
     r"(?:桥面|桥梁)总?面积[^\d。;,]{0,6}(\d+(?:\.\d+)?) ?(万?)(?:m[2²]|㎡|平方?米)"
     r"|deck area[^\d.;]{0,12}(\d+(?:\.\d+)?) ?(?:m[2²]|sq)"
@@ -81,6 +87,7 @@ def in_digits(text: str) -> str:
     """Folded, with numbers in digits and without separators of thousands."""
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))|(?<![\d.]\d)(?<=\d) (?=\d{3} ?m)", "", fold(text))
     text = _WORDS.sub(lambda found: str(number_in_words(found[0])), text)
+    text = re.sub(r"(?<=\d)(?:个半(?=月)|(年)半)", lambda half: f".5{half[1] or ''}", text)
     return _ENGLISH.sub(lambda m: str(_TENS.get(m[1], 0) + ENGLISH_NUMBERS.get(m[2] or m[3], 0)), text)
 
 
@@ -150,6 +157,18 @@ def _first(pattern: re.Pattern[str], sentences: list[tuple[Evidence, str]]) -> t
     return None
 
 
+def _likeliest(pattern: re.Pattern[str], sentences: list[tuple[Evidence, str]]) -> tuple[list[str], Evidence] | None:
+    """Not that of one segment, one closure or the whole road. A total, or the scheme's own, comes first."""
+    clauses = [
+        (s, clause) for s, text in sentences for clause in re.split("[,;]", text) if not _NOT_ITS_OWN.search(clause)
+    ]
+    return _first(pattern, sorted(clauses, key=lambda pair: not _ITS_OWN.search(pair[1])))
+
+
+def _days(number: str, unit: str) -> Fraction:
+    return Fraction(number) * _DAYS[unit]
+
+
 def days(text: str) -> Fraction | None:
     """
     >>> days("11个月"), days("95")
@@ -185,17 +204,17 @@ def read_figures(outline: Outline, *, is_a_deck: bool) -> dict[str, Figure]:
     figures = dict(_deck(outline, sentences, is_a_deck=is_a_deck))
     if area := _first(_AREA, sentences):
         figures["deck_area_m2"] = Figure(Fraction(area[0][0]) * (10**4 if "万" in area[0] else 1), area[1])
-    if duration := _first(_DURATION, sentences):
-        figures["duration_days"] = Figure(Fraction(duration[0][0]) * _DAYS[duration[0][1]], duration[1])
-    # A closure "each time" is no total, and one that ruled an option out is not this scheme's.
-    closures = [
-        (s, t)
-        for s, t in sentences
-        if not re.search("每|each|per ", t) and not wordings("words").labels_in(t) & {"rejected", "considered"}
-    ]
-    if closure := _first(_CLOSURE, closures):
-        figures["closure_days"] = Figure(Fraction(closure[0][0]) * _DAYS[closure[0][1]], closure[1])
-    if cost := _first(_COST, closures):
+    if duration := _likeliest(_DURATION, sentences):
+        figures["duration_days"] = Figure(_days(*duration[0]), duration[1])
+    # What ruled an option out is not this scheme's.
+    own = [(s, text) for s, text in sentences if not wordings("words").labels_in(text) & {"rejected", "considered"}]
+    if closure := _likeliest(_CLOSURE, own):
+        figures["closure_days"] = Figure(_days(*closure[0]), closure[1])
+    elif each := _first(_CLOSURES, own):
+        figures["closure_days"] = Figure(int(each[0][0]) * _days(*each[0][1:]), each[1])
+    elif none := _first(_NO_CLOSURE, own):
+        figures["closure_days"] = Figure(Fraction(0), none[1])
+    if cost := _likeliest(_COST, own):
         figures["cost_yuan"] = Figure(Fraction(cost[0][0]) * {"万": 10**4, "亿": 10**8, "": 1}[cost[0][1]], cost[1])
     if ends := _first(_RANGE, sentences):
         figures |= {

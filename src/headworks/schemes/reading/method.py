@@ -22,13 +22,18 @@ _FIELD = re.compile(r"(?:施工|架设|主要|选定|采用)(?:方法|工法|工
 _UNLISTED = re.compile(
     r"(?:采用|选用|采取)“?([^,。;、“”]{2,14}?(?:工法|法|工艺))|(?:by|using) the ([a-z -]{3,40} method)"
 )
-_SEQUEL = re.compile("^(?:但|然而|因|故|由于|it |this |both |however)|^[^，。]{0,30},?(?:该|此|二者|两者|均)")
+_SEQUEL = re.compile(
+    "^(?:但|然而|因|故|由于|it |this |both |however)|^[^，。]{0,30},?(?:该|此|二者|两者|均)|未予|withdrawn"
+)
 _NO_MODIFIER = re.compile("非|考虑|比较|研究|[主本该][桥梁墩]|方案")
 # The 整体吊装 of 浮吊整体吊装
 _REST_OF_NAME = re.compile(
-    r"[^，。；、的须需要因]{0,6}?(?:法|吊装|现浇|悬[浇灌拼]|浇筑|拼装|架设|围堰|成孔|提升|拆除)| (?:system|erection|construction)"
+    r"[^，。；、的须需要因]{0,6}?(?:法|吊装|现浇|悬[浇灌拼]|浇筑|拼装|架设|围堰|成孔|提升|拆除)"
+    r"| (?:system|erection|construction)"
 )
+_VERDICT = re.compile("(?:故|最终|因此)?(?:[确选]定|推荐|作)为")
 _POINTS = {"stated": 8, "titled": 5, "adopted": 4, "": 0.5, "elsewhere": -1, "considered": -2, "rejected": -4}
+_ASIDE = re.compile("(?:先用|辅以|[0零][号#]块|边跨现浇段|直线段|起步|合龙段)[^,;]*$")
 _FIRM = ("stated", "adopted")
 _PLACED_BEFORE = ("而非", "而不是", "rather than", "instead of", "in place of")
 
@@ -68,7 +73,7 @@ def _stance(text: str, phrase: Phrase, others: list[Phrase]) -> str:
         and leading[-1][1] == "adopted"
         and len(leading) > 1
         and re.match("改|最", text[leading[-1][0].start :])
-        and not re.search("若|如", text[start : phrase.start])
+        and not re.search("若|如|建议", text[start : phrase.start])
     ):
         return "adopted"
     part = text.rfind(";", 0, start) + 1
@@ -79,7 +84,7 @@ def _stance(text: str, phrase: Phrase, others: list[Phrase]) -> str:
         return "elsewhere"
     if "rejected" in stances:
         return "rejected"
-    is_firm = re.search("最终|最后|确定|决定|选定|故|因此|(?<![若如])改[为用]|instead", text[start : phrase.start])
+    is_firm = re.search("最终|最后|确定|决定|选定|故|因此|(?<![若如议])改[为用]|instead", text[start : phrase.start])
     is_thought = any(s == "considered" for p, s in cues if part <= p.start < end)
     if (
         not is_firm
@@ -98,9 +103,9 @@ def _stance(text: str, phrase: Phrase, others: list[Phrase]) -> str:
         return "rejected"
     if is_thought and not is_firm and not _TURN.match(text[start:]):
         return "considered"
-    is_chosen = any(
-        s == "adopted" and p.end - p.start > 1 and len(text[p.end : following].strip(" 。.;它")) < 5 for p, s in after
-    )
+    # A verdict may come last: 甲案…，中选; or 冲击钻：…，确定为本桥的工艺.
+    is_chosen = any(s == "adopted" and p.end - p.start > 1 and len(text[p.end : following]) < 6 for p, s in after)
+    is_chosen = is_chosen or bool(_VERDICT.match(text, following) or _VERDICT.search(text, end, following))
     return "adopted" if "adopted" in stances or is_chosen else ""
 
 
@@ -161,6 +166,8 @@ def _mentions(outline: Outline) -> Iterator[_Claim]:
             if _FIELD.search(fold(passage.label)) and stance in ("", "adopted") and len(text) < 40:
                 stance = "stated"
             weight = 1.5 if "method" in passage.topics else 1 if passage.topics <= {"overview"} else 0.3
+            # 塔区梁段先用浮吊… is a means to the method, and not the method.
+            weight *= 0.5 if _ASIDE.search(folded[: phrase.start]) else 1
             is_faint = stance == "adopted" and not any(s == "adopted" and p.end - p.start > 1 for p, s in _cues(folded))
             yield _Claim(
                 Mention(_written(sentence.quote, phrase, key), sentence, key=key),
@@ -218,7 +225,7 @@ def read_method(outline: Outline) -> tuple[Mention | None, list[Mention]]:
         for key in scores
         if scores[key] <= 0
     )
-    rejected = [mentions[0] for mentions in against if mentions]
+    rejected = list({mentions[0].name: mentions[0] for mentions in against if mentions}.values())
     winner = max(scores, key=lambda key: scores[key], default="")
     unlisted = _unlisted(outline) if scores.get(winner, 0) < 2 else None
     if unlisted or scores.get(winner, 0) <= 0:

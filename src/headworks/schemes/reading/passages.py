@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
-from headworks.documents.model import Document, Heading, Paragraph, Table
+from headworks.documents.model import Block, Document, Heading, Paragraph, Table
 from headworks.graph.model import Evidence
 from headworks.schemes.tables import own_cells, text_of
 from headworks.schemes.vocabulary import wordings
@@ -15,7 +16,7 @@ MARKER = re.compile(
     r"(?:第[\d一二三四五六七八九十]{1,3}[章节步条部分]{1,2}[、,:. ]*"
     r"|step \d+[.:, ]*|\(?[\d一二三四五六七八九十]{1,3}[)、] ?|[①-⑳]"
     r"|\d{1,2}(?:\.\d{1,2}){1,3}(?![\d.]| ?[a-z]{1,2}\b|[万米吨])\.? ?|\d{1,2}\.(?!\d) ?|\(?[a-h][.)] "
-    r"|[壹贰叁肆伍陆柒捌玖](?: ?[、·] ?| )|part [a-h] |[-*•·●■◆▪] ?)"
+    r"|[壹贰叁肆伍陆柒捌玖](?: ?[、·] ?| )|part (?:[a-h]|[ivx]{1,4}) (?:- )?|[-*•·●■◆▪] ?)"
 )
 _SENTENCE = re.compile(r"(?:[^。！？!?.\n]|\.(?! +[A-Z]|\s*$))+[。！？!?.]?")
 _LABEL = re.compile(r"([^:,。;]{1,14}|[a-z /&]{1,30}):\s*(?=\S)")
@@ -78,7 +79,7 @@ def _title(document: Document) -> Paragraph | None:
 def _level(paragraph: Paragraph, body: str) -> int:
     """Of a heading, or of a short line that does a heading's work; 0 for any other."""
     folded, marker = fold(body), fold(paragraph.text.removesuffix(body))
-    if _COUNTED.search(folded) and not topics_of(body[:6]):
+    if (_COUNTED.search(folded) and not topics_of(body[:6])) or re.search(r"\.{3}|…", body):
         return 0
     if isinstance(paragraph, Heading):
         return paragraph.level
@@ -112,10 +113,33 @@ def _fields(table: Table, topics: Topics) -> Iterator[Passage]:
             )
 
 
+def _is_wrapped(line: Block | None, following: Block) -> bool:
+    if not isinstance(line, Paragraph) or not isinstance(following, Paragraph) or isinstance(line, Heading):
+        return False
+    is_next = line.locator.file_line and following.locator.file_line == line.locator.file_line + 1
+    is_open = len(line.text) > (55 if line.text.isascii() else 28) and not re.search(
+        r"[。；;：:！？]$|\s{2}", line.text
+    )
+    is_an_item = MARKER.match(fold(following.text)) or isinstance(following, Heading)
+    return bool(is_next and is_open and (not is_an_item or (line.text.isascii() and not line.text.endswith("."))))
+
+
+def _unwrapped(document: Document) -> list[Block]:
+    """Plain text that was wrapped by hand has a line for a paragraph."""
+    blocks: list[Block] = []
+    for before, block in pairwise((None, *document.blocks)):
+        last = blocks[-1] if blocks else None
+        if block and _is_wrapped(before, block) and isinstance(last, Paragraph) and isinstance(block, Paragraph):
+            blocks[-1] = Paragraph(f"{last.text}{' ' * last.text.isascii()}{block.text}", last.locator)
+        elif block:
+            blocks.append(block)
+    return blocks
+
+
 def outline(document: Document) -> Outline:
     title, passages, tables = _title(document), list[Passage](), []
     above: list[tuple[int, str, Topics]] = []
-    for block in document.blocks:
+    for block in _unwrapped(document):
         topics = next((own for _, _, own in reversed(above) if own), frozenset())
         if isinstance(block, Table):
             own = topics_of(block.caption) if len(block.caption) < 40 else frozenset()

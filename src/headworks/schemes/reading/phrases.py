@@ -25,10 +25,11 @@ _COUNT = re.compile(
     rf"(?<![a-z\d.φΦ#+~-])(?P<number>{_NUMBER}"
     rf"|{_IN_WORDS}) ?(?P<myriads>万?)余? ?(?P<unit>{_MEASURES}|{_PIECES}|[人名位])"
     rf"|(?<!c\d\d)[×/] ?(?P<after>\d+)(?![\d.a-z])|\((?P<bracketed>\d+)\)"
+    r"|(?:(?<=[一-鿿])|(?<=\s\s))(?P<bare>\d{1,3})(?=[、,;。]|$|\s\s)"
     rf"|(?<![\w.,/-])(?<!c\d\d/)(?P<english>{_NUMBER}|{'|'.join(ENGLISH_NUMBERS)}"
     r"|(?:thir|four|fif|six|seven|eigh|nine)t(?:een|y)|forty|a pair of)(?: x)?(?= [a-z])"
 )
-_MARKS = re.compile(r"[,;:。、!?()\[\]“”\"…→\n—]|\.(?!\d)| [-–] |\s{2,}|(?<=[一-鿿]) (?=[一-鿿])")
+_MARKS = re.compile(r"《[^》]{0,60}》|[,;:。、!?()\[\]“”\"…→\n—]|\.(?!\d)| [-–] |\s{2,}|(?<=[一-鿿]) (?=[一-鿿])")
 # Modifiers that begin with a small word.
 _WHOLE = re.compile("中(?:等?风化|密|粗|细)|[上下]承式|[内外]模|自重|自密实")
 _SIZE = re.compile(
@@ -67,7 +68,7 @@ def _value(number: str) -> Fraction:
 
 
 def _count(found: re.Match[str], text: str) -> Count:
-    number = found["number"] or found["after"] or found["bracketed"] or found["english"]
+    number = found["number"] or found["after"] or found["bracketed"] or found["bare"] or found["english"]
     unit = text[found.start("unit") : found.end("unit")] if found["unit"] else ""
     kind = (
         ""
@@ -130,7 +131,8 @@ def names_in(text: str) -> list[Name]:
     at, lead, last, is_open = 0, "", None, False
     for start, end, count in [*_pieces(text), (len(text), len(text), None)]:
         between = text[at:start].strip(" ·-–/*")
-        if between and not _SIZE.match(fold(between)):
+        is_a_spec = not text.isascii() and re.fullmatch(r"[a-zφΦ]*\d[a-z\d./²³-]*", fold(between)) and names and is_open
+        if between and not is_a_spec and not _SIZE.match(fold(between)):
             names.append(Name(between, text.index(between, at), last, None, lead))
             last, is_open = None, True
         piece = fold(text[start:end])

@@ -34,6 +34,7 @@ _TELLING = re.compile(
     r"(?:员|经理|师|主任|负责人|总指挥|总调度|司机|班长|队长|机|仪|泵|器|艇|枪|锤|驳|扳手|声呐|meter| \w+)$"
 )
 _DOING = re.compile("立即|停|开|关|随|统一|所有|全体|其他")
+_EACH = re.compile("每[片根孔跨节段个]|单[片根孔个]")
 _USES = re.compile(r"周转(?:使用)?(\d+)次|(?:re)?used (\d+) times")
 # C55 concrete ...... m3 ...... 4,380
 _UNIT_FIRST = re.compile(r"(.+?)(?:\.{2,}|…+|\s{2,}|\s)\s*(\S+)\s*(?:\.{2,}|…+|\s)\s*(\d[\d,.]*)")
@@ -93,6 +94,8 @@ def _listed(text: str, evidence: Evidence, topics: Topics, found: Resources, *, 
     for name in names_in(text):
         written, kind = _trimmed(name, topics)
         kind = kind or _kind_by_count(name, topics)
+        if re.search("不(?:使用|采用|用|设|配|需要?)$|无需$|\\bno $", text[: name.start]):
+            continue
         if kind not in topics or len(written) > (60 if written.isascii() else 24):
             continue
         unfit = ("measure", "people") if kind == "machinery" else ("measure",)
@@ -114,6 +117,7 @@ def quantities_in(sentence: Evidence, *, known_only: bool, is_mixed: bool = True
         yield Item(row[1].strip(" ."), amount.value, row[2], sentence)
         return
     # 混凝土（C50） is one name.
+    text = re.sub(r"[(（，,]\s*(?:其中|含|of which)[^)）;；。]*[)）]?", "", text)
     text = re.sub(r"[(（]([A-Za-z]{1,4}\d[\w./]*)[)）]", r" \1 ", text)
     names = [name for name in names_in(text) if not (is_mixed and kind_of(name.text)) or _is_a_material(name.text[-3:])]
     leading = sum(bool(n.before and not n.after and _is_a_material(n.text)) for n in names)
@@ -130,6 +134,9 @@ def quantities_in(sentence: Evidence, *, known_only: bool, is_mixed: bool = True
         clause = re.split("[;；、。]", text[name.start :])[0]
         uses = _USES.search(fold(clause))
         unit = count.amount.unit or "nr"
+        if _EACH.search(name.text) or name.lead == "每":
+            yield Item(name.text, None, unit, sentence, doubt="per_piece")
+            continue
         yield Item(
             " ".join(name.text.removesuffix("重").split()),
             count.amount.value,
@@ -170,12 +177,18 @@ def _block_topics(block: Block, topics: Topics) -> Topics:
     return headed or titled or topics & RESOURCES
 
 
+def _is_a_list(text: str) -> bool:
+    return sum(bool(name.after and kind_of(name.text)) for name in names_in(text)) > 1
+
+
 def _block(block: Block, topics: Topics, found: Resources) -> None:
     topics, material_rows = _block_topics(block, topics), []
     names = [c for c in block.columns if c.meaning not in ("piece", "serial") and topics_of(c.title) & set(_NAMED)]
     names = [
         c for c in names if any(kind_of(n.text) for r in block.rows[:20] for n in names_in(text_of(r.get(c.number))))
     ]
+    # A column under any header may hold lists: 焊工12、普工8.
+    names = names or [c for c in block.columns if any(_is_a_list(text_of(r.get(c.number))) for r in block.rows[:20])]
     section = topics
     for row in block.rows:
         cells = own_cells(row)
@@ -183,6 +196,8 @@ def _block(block: Block, topics: Topics, found: Resources) -> None:
             section = topics_of(text_of(cells[0])) & RESOURCES or section
             material_rows += [row] * ("materials" in section)
             continue
+        # A class that was never merged stands only beside its first row.
+        section = topics_of(block.text(row, "group")) & RESOURCES or section
         cell = block.cell(row, "name")
         if cell and not any(map(str.isalnum, cell.text)):
             continue

@@ -149,6 +149,8 @@ def _head(passage: Passage) -> str:
     is_general = (topics_of(head) and (not _harms(head) or head.startswith("事故"))) or re.search(
         "措施|对策|要求|辨识|识别|分析|如下|[有为是]$|^[问答]$", head
     )
+    if passage.is_heading and "事故" in head and not concept_phrases("risks").find(head):
+        return ""
     is_labelled = len(parts) > 1 and (passage.is_item or re.match(r"[^。.]*[:：→]", passage.body))
     return (
         head
