@@ -187,6 +187,11 @@ def test_the_demo_s_cap_changes_the_winner_and_its_json_is_as_documented(headwor
     assert [field for field in (*comparison, *first) if f"`{field}`" not in page] == []
 
 
+def test_a_project_may_be_typed_with_chinese_punctuation(library, tmp_path):
+    (path := tmp_path / "p.toml").write_text("environment ＝ 【“航道”，“汛期”】\r\nspan_m = 100", encoding="gbk")
+    assert ranked(library(LAUNCH)(path)) == [("甲", 1)]
+
+
 def test_the_documented_project_files_are_valid(canal, tmp_path):
     for page in ("schemes.md", "guide.zh.md"):
         text = re.search(r"```toml\n(part.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL)[1]

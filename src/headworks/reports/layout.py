@@ -103,7 +103,8 @@ def _chart(chart: Chart) -> Layout:
         layout.boxes.append(Box(label + n * 74, 0, 70, BOX_HEIGHT, (name,), name, fills[name]))
     for bar in chart.bars:
         lines, x, top = _wrapped(bar.label, label - 4, 2), float(label), layout.height
-        layout.boxes.append(Box(0, top, label - 4, BOX_HEIGHT + FONT_SIZE + 2, lines, bar.label, "FFFFFF"))
+        more = (len(lines) - 1) * (FONT_SIZE + 2)
+        layout.boxes.append(Box(0, top + 5 - more / 2, label - 4, BOX_HEIGHT + more, lines, bar.label, "FFFFFF"))
         for name, value in (part for part in bar.parts if part[1] > 0):
             text = (f"{value:,.0f}",) if value * scale > 28 else ()
             layout.boxes.append(Box(x, top + 5, value * scale, BOX_HEIGHT, text, f"{name} {value:,.1f}", fills[name]))

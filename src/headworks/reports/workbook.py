@@ -28,7 +28,7 @@ def render(sheets: Sequence[Sheet]) -> bytes:
     book, buffer = Workbook(), io.BytesIO()
     book.remove(book.worksheets[0])
     book.properties.creator = ""
-    wrapped = Alignment(wrap_text=True, vertical="top")
+    wrapped = Alignment(wrap_text=True, vertical="top", horizontal="left")
     for name, columns, rows, fills, charted in sheets:
         sheet = book.create_sheet(name)
         for number, row in enumerate([list(columns), *rows], 1):

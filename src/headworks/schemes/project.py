@@ -34,6 +34,8 @@ _NUMBERS = {
 _TEXTS = ("name", "measure", "factors", "region")
 KEYS = (*SETS, "geology", *CATEGORIES, "exclude_methods", *_NUMBERS, *_TEXTS, "weights")
 _ALSO = {"organisations": "organizations", "span_m": "span"}
+# As a Chinese keyboard types them.
+_TYPED = str.maketrans("“”，＝【】［］\u3000", '"",=[][] ')
 _MOST_TERMS, _LONGEST_TERM = 200, 200
 
 
@@ -145,11 +147,12 @@ def project_from(settings: Mapping[str, Any]) -> Project:
 
 
 def parse_project(text: str) -> Project:
+    lines = (line if '"' in line else line.translate(_TYPED) for line in text.replace("\xa0", " ").splitlines())
+    text = "\n".join(lines)
     try:
         return project_from(tomllib.loads(text))
     except tomllib.TOMLDecodeError as error:
         # TOML's own message has only a line's number.
         number = re.search(r"line (\d+)", str(error))
-        lines = text.splitlines() or [""]
-        line = lines[min(int(number[1]) if number else len(lines), len(lines)) - 1]
+        line = text.split("\n")[int(number[1]) - 1 if number else -1]
         raise HeadworksError("error.project_syntax", line=line.strip()[:120], cause=error) from error

@@ -34,6 +34,7 @@ _UNITS = {
     "carbon_tco2e": "t",
 }
 _LAYOUT = re.compile(r"[\d.()+×x* m米-]+")
+_TOTAL = re.compile("[合总小]计|平均|total|average")
 _BLANK = re.compile(r"[-—–/ ]*|无|n/?a")
 
 
@@ -61,7 +62,8 @@ def _figure(name: str, text: str, header: str) -> Fraction | None:
     amount = amount_of(re.sub(" ?co[2₂]e?", "", text))
     unit = (amount and amount.unit) or re.sub(" ?co[2₂]e?", "", unit).replace("yuan", "元") or _UNITS[name]
     value = converted(Amount(amount.value, unit), _UNITS[name]) if amount else None
-    return value if value and value > 0 else None
+    # An area of 5.200 may be 5,200 as Europe writes it.
+    return value if value and value > (0 if name != "deck_area_m2" or "." not in text else 20) else None
 
 
 def _entries(text: str) -> list[str]:
@@ -148,7 +150,11 @@ def read_cases(document: Document, extraction: Extraction) -> list[Draft]:
             and len(document.paragraphs) < 5
         ):
             tables.add(block.table.locator.table)
-            rows = [row for row in block.rows if len(own_cells(row)) > 1]
+            rows = [
+                row
+                for row in block.rows
+                if len(cells := own_cells(row)) > 1 and not _TOTAL.fullmatch(name_key(cells[0].text))
+            ]
             names = [block.cell(row, "name") or block.cell(row, "project") for row in rows]
             for row, name in zip(rows, names, strict=True):
                 if name:

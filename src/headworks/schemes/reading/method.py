@@ -131,9 +131,9 @@ def _sentences(outline: Outline) -> Iterator[tuple[Passage, Evidence, str]]:
     for _, group in rows:
         own = list(group)
         for k, (n, passage) in enumerate(own):
-            rest = ",".join(other.body for _, other in own[k + 1 :])
+            rest = ",".join(other.body[:200] for _, other in own[k + 1 : k + 12])
             if passage.is_heading and _OPTION.search(fold(passage.body)) and n + 1 < len(passages):
-                rest = passages[n + 1].body.replace("。", ",")
+                rest = passages[n + 1].body[:600].replace("。", ",")
             sentences = list(passage.sentences(whole=True))
             for sentence, after in zip(sentences, [*sentences[1:], None], strict=True):
                 # "It was rejected." speaks of the sentence before.

@@ -19,6 +19,8 @@ MARKER = re.compile(
     r"|[壹贰叁肆伍陆柒捌玖](?: ?[、·] ?| )|part (?:[a-h]|[ivx]{1,4}) (?:- )?|[-*•·●■◆▪] ?)"
 )
 _SENTENCE = re.compile(r"(?:[^。！？!?.\n]|\.(?! +[A-Z]|\s*$))+[。！？!?.]?")
+# A longer sentence is cut at a comma, since its clauses are compared each with each.
+_PIECE = re.compile(r".{1,400}(?:$|[，；;、]|, )|.{1,400}")
 _LABEL = re.compile(r"([^:,。;]{1,14}|[a-z /&]{1,30}):\s*(?=\S)")
 _COUNTED = re.compile(r"\d+ ?[台辆艘套人名吨t只根个]|\d+ x |[×x] ?\d")
 _DISCLAIMER = re.compile("虚构|编造|fiction|invented")
@@ -43,8 +45,9 @@ class Passage:
 
     def sentences(self, *, whole: bool = False) -> Iterator[Evidence]:
         for found in _SENTENCE.finditer(self.evidence.quote if whole else self.body):
-            if text := found[0].strip():
-                yield Evidence(self.evidence.locator, text)
+            for piece in _PIECE.finditer(found[0]):
+                if text := piece[0].strip():
+                    yield Evidence(self.evidence.locator, text)
 
 
 @dataclass(frozen=True)

@@ -103,6 +103,8 @@ def _listed(text: str, evidence: Evidence, topics: Topics, found: Resources, *, 
         is_telling = len(written) > 2 and _TELLING.search(written) and not _DOING.match(written)
         is_in_a_list = name.lead in ("、", "") and len(written) > 2 and "，" not in text
         if counts or (not needs_count and (_known_end(written, kind) or is_telling or is_in_a_list)):
+            # 现场设工区长, and 输送泵泵送, run into their verbs.
+            written = re.sub("^[设配](?![备计电重料合])|(?<=泵)泵$", "", written)
             found.add(kind, written, counts[0].amount if counts else None, evidence)
 
 
