@@ -9,18 +9,10 @@ from headworks.reports.model import Citations, Content, Fields, Grid, Report, Se
 from headworks.schemes.carbon.items import Item
 from headworks.schemes.case import FIGURES, LISTS, SINGLE, Case
 from headworks.schemes.library import Carbon, Shelf
-from headworks.schemes.reading.case_sheet import headers
+from headworks.schemes.reading.case_sheet import UNITS, headers
 from headworks.text.quantities import decimal
 
 _LISTED = ("method", "part", "span_m", "duration_days")
-_UNITS = {
-    "span_m": "m",
-    "min_span_m": "m",
-    "max_span_m": "m",
-    "deck_area_m2": "m2",
-    "cost_yuan": "元",
-    "carbon_tco2e": "t",
-}
 _BILL = {
     "name": 28,
     "spec": 16,
@@ -123,7 +115,7 @@ def case_sheets(case: Case, language: Language) -> list[Sheet]:
     """As `ingest` reads them. A total is written only if it was stated: any other follows the bill."""
     unwritten = {"materials", "project", *({"carbon_tco2e"} - set(case.figures))}
     fields = [name for name in headers() if name not in unwritten]
-    titles = [headers()[name][language == "en"] + (f" ({_UNITS[name]})" if name in _UNITS else "") for name in fields]
+    titles = [headers()[name][language == "en"] + (f" ({UNITS[name]})" if name in UNITS else "") for name in fields]
     row: list[str | float] = [say("case.adopted", language, name=case.name)]
     row += [float(case.figures[name]) if name in case.figures else "\n".join(case.names(name)) for name in fields[1:]]
     widths = [12 if name in FIGURES else 26 for name in fields]

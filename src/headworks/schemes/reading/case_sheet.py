@@ -25,7 +25,7 @@ from headworks.text import knowledge
 from headworks.text.folding import fold, is_chinese, name_key
 
 _TABLES = {"method": "methods", "part": "parts", "bridge_type": "bridge_types"}
-_UNITS = {
+UNITS = {
     "span_m": "m",
     "min_span_m": "m",
     "max_span_m": "m",
@@ -60,8 +60,8 @@ def _figure(name: str, text: str, header: str) -> Fraction | None:
     if name == "span_m" and re.search("[+×x*-]", text[1:]) and _LAYOUT.fullmatch(text):
         return max(spans_of(text), default=None)
     amount = amount_of(re.sub(" ?co[2₂]e?", "", text))
-    unit = (amount and amount.unit) or re.sub(" ?co[2₂]e?", "", unit).replace("yuan", "元") or _UNITS[name]
-    value = converted(Amount(amount.value, unit), _UNITS[name]) if amount else None
+    unit = (amount and amount.unit) or re.sub(" ?co[2₂]e?", "", unit).replace("yuan", "元") or UNITS[name]
+    value = converted(Amount(amount.value, unit), UNITS[name]) if amount else None
     # An area of 5.200 may be 5,200 as Europe writes it.
     return value if value and value > (0 if name != "deck_area_m2" or "." not in text else 20) else None
 
