@@ -113,7 +113,7 @@ def test_status_search_show_remove_and_reread_tell_one_story(ingested):
     assert "芦花河渡槽 ─风险量值→ 8.1" in ingested("show", hit["id"]).out
     assert ingested("show", "芦花河渡槽", "--json").json["entity"] == hit
     assert ingested("remove", "青岚管理处风险手册.md").status == 0
-    assert [file["result"] for file in ingested("reread", "--json").json["files"]] == ["reread"] * 5
+    assert [file["result"] for file in ingested("reread", "--json").json["files"]] == ["reread"] * 6
     assert ingested("plan", NOTE, "--json").json["error"]["code"] == "no_manual"
 
 

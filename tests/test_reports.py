@@ -12,7 +12,7 @@ from headworks.reports.saving import save
 from tests.samples import CONTROLS, PREVENTION, RISKS, manual
 
 NOTE = "青岚K15+500堤脚冒浑水"
-PARTS = ["一、工程概况", "二、风险分析", "三、抢险方案", "四、备料点与存放地点", "知识子图", "出处"]
+PARTS = ["一、工程概况", "二、风险分析", "三、抢险方案", "四、备料点与存放地点", "相关应急预案", "知识子图", "出处"]
 MARKUP = "<img src=x onerror=\"document.title='run'\">[red]{{7*7}}&"
 
 

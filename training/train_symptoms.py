@@ -6,21 +6,16 @@ uv run python training/train_symptoms.py
 import random
 from pathlib import Path
 
-import numpy as np
-from sklearn.feature_extraction import DictVectorizer
-from sklearn.linear_model import LogisticRegression
+from regression import fit_and_save
 
 from headworks.emergency.lexicon import lexicon
 from headworks.emergency.patrol.clauses import clauses
 from headworks.emergency.patrol.symptoms import BENIGN, BIAS, MODEL_FILE, features
-from headworks.learning.table import Table
 from headworks.text import knowledge
 from headworks.text.phrases import expand
 
 NOTES = Path(__file__).parent / "notes"
 MODEL = Path(__file__).parents[1] / "src/headworks/emergency/data" / MODEL_FILE
-# A feature none of whose weights reaches this share of the largest changes no answer, and is left out.
-SMALLEST_WEIGHT = 0.025
 
 
 def examples(chance: random.Random) -> list[tuple[str, str]]:
@@ -50,13 +45,7 @@ def main() -> None:
         if row := {name: value for names, value in features(clauses(note)) for name in names if name != BIAS}:
             rows.append(row)
             labels.append(label)
-    vectorizer = DictVectorizer(dtype=np.float32)
-    model = LogisticRegression(C=12, max_iter=120).fit(vectorizer.fit_transform(rows), labels)
-    weights = model.coef_.T
-    kept = np.abs(weights).max(axis=1) >= SMALLEST_WEIGHT * np.abs(weights).max()
-    table = dict(zip(vectorizer.get_feature_names_out()[kept], weights[kept].tolist(), strict=True))
-    MODEL.write_bytes(Table.of(table | {BIAS: model.intercept_.tolist()}, model.classes_.tolist()).to_bytes())
-    print(f"{len(rows)} examples of {len(set(labels))} labels; {kept.sum()} of {len(kept)} features kept")
+    fit_and_save(rows, labels, MODEL, BIAS, 12)
 
 
 if __name__ == "__main__":

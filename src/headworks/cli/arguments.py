@@ -65,20 +65,25 @@ def parser(language: Language) -> ArgumentParser:
 
     demo, ingest, plan = command("demo", "demo"), command("ingest", "documents"), command("plan", "planning")
     ingest.add_argument("paths", nargs="+", metavar="PATH", help=about("paths"))
-    ingest.add_argument("--as", dest="kind", choices=("manual", "table", "standard", "scheme"), help=about("kind"))
+    ingest.add_argument(
+        "--as", dest="kind", choices=("manual", "table", "response-plan", "standard", "scheme"), help=about("kind")
+    )
     for planning in (demo, plan):
         planning.add_argument("note", nargs="*", metavar="NOTE", help=about("note"))
         for settled in ("office", "work", "event"):
             planning.add_argument(f"--{settled}", metavar="NAME", help=about(settled))
-    plan.add_argument("--from", dest="file", type=Path, metavar="FILE", help=about("file"))
-    demo.add_argument("--only", choices=("plan", "review", "schemes"), help=about("only"))
+    respond = command("respond", "responding")
+    respond.add_argument("incident", nargs="*", metavar="TEXT", help=about("incident"))
+    for batched in (plan, respond):
+        batched.add_argument("--from", dest="file", type=Path, metavar="FILE", help=about("file"))
+    demo.add_argument("--only", choices=("plan", "respond", "review", "schemes"), help=about("only"))
     rules, review = command("rules", "reviewing"), command("review", "reviewing")
     review.add_argument("report", type=Path, metavar="REPORT", help=about("report"))
     for reviewing in (rules, review):
         reviewing.add_argument("--standard", action="append", default=[], metavar="NAME", help=about("standard"))
     rules.add_argument("--correct", type=Path, metavar="FILE", help=about("correct"))
     review.add_argument("--conditions", type=Path, metavar="FILE", help=about("conditions"))
-    for reporting in (demo, plan, rules, review, *_bridge_commands(command, anywhere, about)):
+    for reporting in (demo, plan, respond, rules, review, *_bridge_commands(command, anywhere, about)):
         reporting.add_argument("-o", "--output", type=Path, metavar="FILE", help=about("output"))
     command("status", "documents").add_argument("--notices", action="store_true", help=about("notices"))
     search, show = command("search", "browsing"), command("show", "browsing")

@@ -14,13 +14,15 @@ from headworks.workspace import Workspace, read_notes
 
 def demo(call: Call) -> None:
     options, language = call.options, call.language
-    notes = read_notes(examples.notes(language))
+    notes, typed = read_notes(examples.notes(language)), " ".join(options.note)
     only = options.only or ("plan" if options.note or options.output else None)
     with TemporaryDirectory() as folder, Workspace(Path(folder, "demo.db")) as workspace:
         outcomes = workspace.ingest(examples.documents(language))
         settled = {"office": options.office, "event": options.event, "work": options.work}
-        plan = workspace.plan(" ".join(options.note) or notes[0], **settled)
-        answers: dict[str, Result] = {"plan": [plan], "review": workspace.review(examples.report(language))}
+        plan = workspace.plan(typed or notes[0], **settled)
+        response = workspace.respond(typed if typed and only == "respond" else examples.INCIDENTS[language])
+        answers: dict[str, Result] = {"plan": [plan], "respond": [response]}
+        answers["review"] = workspace.review(examples.report(language))
         answers["schemes"] = workspace.recommend(examples.project(language))
     if not call.as_json:
         write(call.say("cli.demo"), "")
@@ -28,7 +30,7 @@ def demo(call: Call) -> None:
     if only and options.output:
         to_file(call, answers[only])
     if call.as_json:
-        values = answers | {"plan": plan}
+        values = answers | {"plan": plan, "respond": response}
         call.print_json(values[only] if only else values)
         return
     for name, answer in answers.items():

@@ -4,6 +4,11 @@ from pathlib import Path
 
 from headworks.messages import Language
 
+INCIDENTS = {
+    "zh": "连降暴雨，青岚渠渠堤出现较大险情，已转移群众一千二百人",
+    "en": "Heavy rain has flooded Harrow County, and 1,200 people have been evacuated",
+}
+
 
 def documents(language: Language) -> Path:
     return Path(__file__).parent / language

@@ -136,3 +136,8 @@ class Citations:
 def citation(source: Source, language: Language) -> str:
     where = source.locator.text(language) or say("report.file_name", language)
     return source.document + say("locator.separator", language) + where
+
+
+def level_name(level: str | None, language: Language) -> str:
+    """Of a response."""
+    return say(f"respond.level_{level}" if level else "respond.no_level", language)

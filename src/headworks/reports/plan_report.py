@@ -20,6 +20,7 @@ from headworks.reports.model import (
     Sentence,
     Steps,
     Text,
+    level_name,
 )
 from headworks.reports.subgraph import subgraph
 
@@ -156,6 +157,15 @@ class _Writer:
             steps = [self._steps(hazard.measures)] if hazard.work else []
             yield Section(self.say("further") + self.say("colon") + event, (fields, *steps))
 
+    def referrals(self) -> Iterator[Section]:
+        rows = tuple(
+            ((self.cite(plan.title, plan.source),), (Text(level_name(plan.level, self._language)),))
+            for plan in self._plan.response_plans
+        )
+        if rows:
+            grid = Grid((self._kind("response_plan"), self._kind("response_level")), (3, 2), rows)
+            yield Section(self.say("referrals"), (grid, Sentence(self.say("referred"))))
+
     def open_questions(self) -> Iterator[Section]:
         plan = self._plan
         if plan.works:
@@ -185,7 +195,8 @@ def plan_report(plan: Plan, language: Language) -> Report:
     if plan.status == "ok" and plan.work:
         title = writer.say("title") + writer.say("colon") + (plan.event or "")
         sections += [writer.overview(plan.work), writer.analysis(), writer.rescue(), writer.logistics()]
-        sections += [*writer.further(), Section(writer.say("picture"), (subgraph(plan, plan.work, language),))]
+        sections += [*writer.further(), *writer.referrals()]
+        sections.append(Section(writer.say("picture"), (subgraph(plan, plan.work, language),)))
     else:
         title = writer.say(plan.status)
         sections += [*writer.open_questions(), *writer.further()]

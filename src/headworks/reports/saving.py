@@ -13,16 +13,18 @@ from headworks.reports.model import Report
 if TYPE_CHECKING:
     from headworks.compliance.rulebook import Rulebook
     from headworks.emergency.planning.plan import Plan
+    from headworks.emergency.response.response import Response
     from headworks.schemes.carbon.account import Account
     from headworks.schemes.case import Case
     from headworks.schemes.comparison import Comparison
     from headworks.schemes.library import Shelf
 
-Result: TypeAlias = "Sequence[Plan] | Review | Rulebook | Account | Shelf | Comparison"
+Result: TypeAlias = "Sequence[Plan] | Sequence[Response] | Review | Rulebook | Account | Shelf | Comparison"
 _FORMATS = (".html", ".htm", ".docx", ".json")
 # For each kind of result, the functions that make its report and its sheets. They are imported when first needed.
 _MAKERS = {
     "Plan": ("plan_report.plan_report", ""),
+    "Response": ("response_report.response_report", ""),
     "Review": ("review_report.review_report", "review_sheets.review_sheets"),
     "Rulebook": ("rules_report.rules_report", ""),
     "Account": ("account_report.account_report", "account_report.account_sheets"),
@@ -32,7 +34,9 @@ _MAKERS = {
 
 
 def _kind(result: Result) -> str:
-    return "Plan" if isinstance(result, Sequence) else type(result).__name__
+    if isinstance(result, Sequence):
+        return type(result[0]).__name__ if result else "Plan"
+    return type(result).__name__
 
 
 def _maker(name: str) -> Any:
@@ -47,7 +51,7 @@ def _check(path: Path, formats: Sequence[str]) -> None:
 
 def check_format(path: Path, kind: str) -> None:
     """`kind` is the name of the result's class."""
-    _check(path, (*_FORMATS, *[".jsonl"] * (kind == "Plan"), *[".xlsx"] * bool(_MAKERS[kind][1])))
+    _check(path, (*_FORMATS, *[".jsonl"] * (kind in ("Plan", "Response")), *[".xlsx"] * bool(_MAKERS[kind][1])))
 
 
 def reports(result: Result, language: Language) -> list[Report]:
@@ -85,7 +89,7 @@ def _write(path: Path, content: bytes, mode: str) -> None:
 
 
 def save(result: Result, path: Path | str, language: Language = "zh") -> None:
-    """Write any result; plans go in a list. As Word, the review of a Word report is a commented copy."""
+    """Write any result; plans and responses go in a list. As Word, the review of a Word report is a commented copy."""
     path = Path(path)
     check_format(path, _kind(result))
     _write(path, _content(result, path.suffix.lower(), language), "wb")

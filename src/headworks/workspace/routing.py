@@ -4,12 +4,17 @@ from importlib import import_module
 
 from headworks.documents.model import Document
 from headworks.emergency.manual import extractor as manuals
+from headworks.emergency.response.titles import is_a_response_plan
 from headworks.graph.extraction import Extraction
 from headworks.messages import HeadworksError
 from headworks.schemes.titles import is_titled_a_scheme, may_be_a_scheme
 
 # Imported when first needed.
-_EXTRACTORS = {"standard": "headworks.compliance.extractor", "scheme": "headworks.schemes.extractor"}
+_EXTRACTORS = {
+    "standard": "headworks.compliance.extractor",
+    "scheme": "headworks.schemes.extractor",
+    "response-plan": "headworks.emergency.response.extractor",
+}
 
 
 def version(kind: str) -> str:
@@ -42,6 +47,14 @@ def _as_standard(document: Document, document_id: str, *, is_known: bool) -> tup
     return "standard", extraction
 
 
+def _as_response_plan(document: Document, document_id: str) -> tuple[str, Extraction]:
+    from headworks.emergency.response.extractor import extract
+
+    extraction = Extraction(document_id)
+    extract(document, extraction)
+    return "response-plan", extraction
+
+
 def _detected(document: Document, document_id: str) -> tuple[str, Extraction] | None:
     """A scheme has tables of risks and numbered clauses too, so one that says what it is comes first."""
     is_titled = is_titled_a_scheme(document)
@@ -56,6 +69,8 @@ def _detected(document: Document, document_id: str) -> tuple[str, Extraction] | 
 
 def extract(document: Document, document_id: str, kind: str | None) -> tuple[str, Extraction]:
     """What a document proved to be, and what it adds to the graph. With no `kind`, each is tried."""
+    if kind == "response-plan" or (kind is None and is_a_response_plan(document)):
+        return _as_response_plan(document, document_id)
     if kind is None:
         found = _detected(document, document_id)
     elif kind in _EXTRACTORS:

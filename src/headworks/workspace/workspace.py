@@ -2,12 +2,13 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Self
 
-from headworks.emergency.planning.plan import Plan
+from headworks.emergency.planning.plan import Plan, Referral
 from headworks.emergency.planning.planner import Planner
 from headworks.graph.model import Decision, StoredDocument
 from headworks.graph.store import Store
@@ -20,6 +21,8 @@ from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
 if TYPE_CHECKING:
     from headworks.compliance.review import Review
     from headworks.compliance.rulebook import Rulebook
+    from headworks.emergency.response.responder import Responder
+    from headworks.emergency.response.response import Response
     from headworks.schemes.comparison import Comparison
     from headworks.schemes.library import Library, Shelf
 
@@ -45,6 +48,7 @@ class Workspace:
             raise HeadworksError("error.store", path=path, cause=error.strerror) from error
         self._store = Store(path)
         self._planner: tuple[object, Planner] | None = None
+        self._responder: tuple[object, Responder | None] | None = None
         self._library: tuple[object, Library] | None = None
 
     def __enter__(self) -> Self:
@@ -117,7 +121,31 @@ class Workspace:
         with self._store.reading() as state:
             if self._planner is None or self._planner[0] != state:
                 self._planner = state, Planner(self._store.graph, self.word_vectors())
-            return self._planner[1].plan(note, office, event, work)
+            plan = self._planner[1].plan(note, office, event, work)
+            responder = self._loaded_responder(state) if plan.event else None
+        if not (responder and plan.work and plan.event):
+            return plan
+        whereabouts = f"{plan.work.office} {plan.work.address.text if plan.work.address else ''}"
+        applying = responder.on_patrol(note, plan.event, whereabouts).plans
+        return replace(plan, response_plans=tuple(Referral(own.title, own.level, own.source) for own in applying))
+
+    def _loaded_responder(self, state: object) -> "Responder | None":
+        if self._responder is None or self._responder[0] != state:
+            self._responder = state, None
+            if any(document.kind == "response-plan" for document in self._store.documents()):
+                from headworks.emergency.response.plans import load_plans
+                from headworks.emergency.response.responder import Responder
+
+                self._responder = state, Responder(load_plans(self._store.graph))
+        return self._responder[1]
+
+    def respond(self, text: str) -> "Response":
+        """The response plans that apply to an incident, each with its level and its actions."""
+        with self._store.reading() as state:
+            responder = self._loaded_responder(state)
+        if responder is None:
+            raise HeadworksError("error.no_response_plan")
+        return responder.respond(text)
 
     def rules(self, standard: Names = ()) -> "Rulebook":
         """The clauses and rules of every standard, or of those whose title or file name holds `standard`."""

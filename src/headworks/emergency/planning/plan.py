@@ -110,6 +110,15 @@ class FurtherHazard:
 
 
 @dataclass(frozen=True)
+class Referral:
+    """A response plan that applies too. `level` is the one that the note itself meets, if any."""
+
+    title: str
+    level: str | None
+    source: Source
+
+
+@dataclass(frozen=True)
 class Plan:
     """`reason` says why the status is not "ok"; `cautions` say what to check before acting on it."""
 
@@ -139,3 +148,4 @@ class Plan:
     equipment: tuple[Supply, ...] = ()
     materials: tuple[Supply, ...] = ()
     material_points: tuple[MaterialPoint, ...] = ()
+    response_plans: tuple[Referral, ...] = ()

@@ -1,0 +1,113 @@
+"""Provinces, prefectures and counties: a city implies its province."""
+
+import re
+from collections import defaultdict
+from functools import cache
+from importlib.resources import files
+from itertools import accumulate
+from typing import NamedTuple
+
+import rjieba
+
+from headworks.emergency.response.vocabulary import data
+from headworks.text import knowledge
+from headworks.text.phrases import Phrases
+
+Place = tuple[str, ...]
+"""From the province down; empty for the whole country. A municipality has "" for its prefecture."""
+# 黄河 in 黄河口 is no town, nor 海南 in 海南州 a province.
+_NOT_A_PLACE = re.compile("[路街江河湖湾](?![道堤水面])|[镇乡村](?![镇庄民])|大道|大桥|大学|时间")
+
+_A_STREET = re.compile("[东南西北中]?路|街(?!道)|大道|大学")
+_RUNS_ON = re.compile("(?:.*[^一-鿿])?[^在省市州]")
+_UNLISTED = re.compile(
+    r"(?!国家|全国|中国|中华)[一-鿿]{2,10}?(?:(?<!城)市|[省县区州旗镇乡村厂矿港]|街道|管理[处局所]|公司|水库|电站|枢纽|学校|大学|医院)"
+    r"|(?:[A-Z][a-z]+ ){1,3}(?:County|City|District|Borough|Valley|Dam|Reservoir)"
+)
+
+
+class Named(NamedTuple):
+    text: str
+    place: Place
+
+
+def _lines() -> list[list[str]]:
+    lines = files(__package__).joinpath("data", "places.txt").read_text(encoding="utf-8").splitlines()
+    return [line.split() for line in lines if not line.startswith("#")]
+
+
+@cache
+def _gazetteer() -> tuple[Phrases, dict[str, set[Place]], frozenset[str]]:
+    places: dict[str, set[Place]] = defaultdict(set)
+    short = set()
+    for province, prefecture, *counties in _lines():
+        for path in ((province,), (province, prefecture), *((province, prefecture, county) for county in counties)):
+            place, stem = tuple(name.replace("/", "").strip("-") for name in path), path[-1].partition("/")[0]
+            if place[-1]:
+                places[place[-1]].add(place)
+                places[stem].add(place)
+                places[f"{stem}州"] |= {place} if "自治州" in place[-1] else set()
+                short |= {stem} if stem != place[-1] else set()
+    for entry in knowledge.words(data()["provinces"]["short"]):
+        for name in (entry[0] + direction for direction in "东南西北中"):
+            places[name] = places[name] or places[entry[1:]]
+            short.add(name)
+    known = {name: own for name, own in places.items() if own}
+    return Phrases({name: [name] for name in known}), known, frozenset(short)
+
+
+def places_in(text: str) -> list[Named]:
+    """A name that several places share counts only where the others in the text settle it.
+
+    >>> [named.place for named in places_in("怀化一个县发洪水")]
+    [('湖南省', '怀化市')]
+    """
+    phrases, known, short = _gazetteer()
+    found = phrases.find_longest_first(text)
+    cuts = {0, *accumulate(map(len, rjieba.cut(text)))} if found else set()
+    choices = []
+    for phrase in found:
+        name = text[phrase.start : phrase.end]
+        depth = min(map(len, known[name]))
+        is_whole = (phrase.start == 0 and name in short) or (phrase.start in cuts and (phrase.end in cuts or depth < 3))
+        # 岚县 in 青岚县 is no county.
+        if (name not in short and (len(name) > 2 or not _RUNS_ON.fullmatch(text, 0, phrase.start))) or (
+            name in short
+            and (is_whole or depth == 1)
+            and not (_A_STREET if depth == 2 else _NOT_A_PLACE).match(text, phrase.end)
+        ):
+            choices.append((name, [place for place in known[name] if len(place) == depth]))
+    sure = {places[0][0] for _, places in choices if len(places) == 1 and len(places[0]) < 3}
+    settled = [(name, [p for p in places if not sure or p[0] in sure]) for name, places in choices]
+    return list(dict.fromkeys(Named(name, places[0]) for name, places in settled if len(places) == 1))
+
+
+def jurisdiction_of(title: str) -> Place:
+    """A place or a body that no list has stands alone, so that its plan is never taken for a national one.
+
+    >>> jurisdiction_of("青岚县防汛应急预案"), jurisdiction_of("国家地震应急预案")
+    (('青岚县',), ())
+    """
+    unlisted = _UNLISTED.match(title)
+    return max((named.place for named in places_in(title)), key=len, default=(unlisted[0],) if unlisted else ())
+
+
+def is_within(place: Place, whole: Place) -> bool:
+    return place[: len(whole)] == whole
+
+
+def is_listed(place: Place) -> bool:
+    return not place or place[0] in _capitals()
+
+
+def rank_of(place: Place) -> str:
+    """As criteria name it."""
+    if len(place) == 2:
+        return "省会城市" if place[1] in _capitals().values() else "设区的市"
+    return "直辖市" if place[0].endswith("市") else "省级" if len(place) == 1 else "县级"
+
+
+@cache
+def _capitals() -> dict[str, str]:
+    """A province lists its capital first."""
+    return {province: prefecture.replace("/", "") for province, prefecture, *_ in reversed(_lines())}

@@ -1,0 +1,87 @@
+"""The response plans of a store, as they are asked about."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from headworks.emergency.response.criteria import Endpoints, condition_of
+from headworks.emergency.response.grading import Criterion, Ladder
+from headworks.emergency.response.levels import Level
+from headworks.emergency.response.places import Place
+from headworks.emergency.response.response import Action, Deadline
+from headworks.emergency.response.stages import STAGES, Stage
+from headworks.emergency.response.steps import landmarks_in
+from headworks.graph.model import Entity, Fact, Source
+from headworks.graph.queries import Graph
+
+
+@dataclass(frozen=True, eq=False)
+class ResponsePlan:
+    """Its criteria and actions are read from `facts` only once an incident needs them."""
+
+    entity: Entity
+    source: Source
+    facts: Mapping[str, list[Fact]]
+
+    @cached_property
+    def jurisdiction(self) -> Fact:
+        return self.facts["applies_in"][0]
+
+    @cached_property
+    def place(self) -> Place:
+        return tuple(self.jurisdiction.attributes.get("place", ()))
+
+    @cached_property
+    def covered(self) -> dict[str, Fact]:
+        return {fact.attributes["key"]: fact for fact in reversed(self.facts["covers"])}
+
+    @cached_property
+    def left_out(self) -> set[str]:
+        return {fact.attributes["key"] for fact in self.facts["leaves_out"]} - set(self.covered)
+
+    @cached_property
+    def terms(self) -> dict[str, Fact]:
+        return {fact.object.name: fact for fact in self.facts["mentions"]}
+
+    @cached_property
+    def landmarks(self) -> set[str]:
+        """The rivers, lakes and gauging stations that its criteria name."""
+        return {name for fact in self.facts["triggered_by"] for name in landmarks_in(fact.object.name)}
+
+    @cached_property
+    def ladder(self) -> Ladder:
+        endpoints, criteria = Endpoints(**self.entity.attributes), []
+        for fact in self.facts["triggered_by"]:
+            level: Level = fact.subject.name  # type: ignore[assignment]
+            text, hazards = fact.object.name, frozenset(fact.attributes.get("hazards", ()))
+            criteria.append(Criterion(level, text, condition_of(text, endpoints), hazards, fact.source))
+        return Ladder(criteria)
+
+    @cached_property
+    def actions(self) -> dict[Stage, list[Action]]:
+        actions: dict[Stage, list[Action]] = {stage: [] for stage in STAGES}
+        for fact in self.facts["requires"]:
+            own = fact.attributes
+            scope = tuple(own.get("levels", ())), frozenset(own.get("hazards", ()))
+            actions[own["stage"]].append(
+                Action(fact.source.quote, own.get("body", ""), own.get("heading", ""), fact.source, *scope)
+            )
+        return actions
+
+    @cached_property
+    def deadlines(self) -> tuple[Deadline, ...]:
+        found = (
+            Deadline(fact.attributes["minutes"], fact.source.quote, fact.source) for fact in self.facts["has_deadline"]
+        )
+        return tuple(sorted(found, key=lambda deadline: deadline.minutes))
+
+
+def load_plans(graph: Graph) -> list[ResponsePlan]:
+    plans = []
+    for entity, source in graph.mentions(kind="response_plan"):
+        facts: dict[str, list[Fact]] = defaultdict(list)
+        for fact in graph.facts(scope=entity.id):
+            facts[fact.relation].append(fact)
+        plans.append(ResponsePlan(entity, source, facts))
+    return sorted(plans, key=lambda plan: (plan.source.document, plan.entity.name, plan.entity.id))

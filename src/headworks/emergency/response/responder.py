@@ -1,0 +1,172 @@
+"""From an incident's description to the plans that apply, each with its level and its actions."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from headworks.conditions.logic import AllOf
+from headworks.emergency.response.criteria import in_words
+from headworks.emergency.response.grading import Grade, grade
+from headworks.emergency.response.incident import Incident, read_incident
+from headworks.emergency.response.levels import Level, levels_in
+from headworks.emergency.response.places import is_listed, places_in
+from headworks.emergency.response.plans import ResponsePlan
+from headworks.emergency.response.ranking import Fit, Shelf
+from headworks.emergency.response.response import Action, Applicable, Lead, Met, Response, Unknown
+from headworks.emergency.response.stages import Stage
+from headworks.emergency.response.vocabulary import data, hazards_named, name_of, phrases
+from headworks.messages import HeadworksError, Message, Wording
+from headworks.text.folding import fold
+
+LONGEST_TEXT = 2000
+_MOST_PLANS, _MOST_GRADED, _MOST_UNKNOWNS = 5, 7, 5
+# What the hazard, the place, a criterion that is met, and mutual information can each add to a score.
+_HAZARD, _PLACE, _MET, _INFORMATION = 4.0, 1.6, 1.0, 0.5
+# A word such as 滑坡 or 地铁 may be innocent. It takes more to think so if a place is named.
+_IDLE, _SURELY_IDLE = 0.8, 0.97
+# 在做好Ⅲ级响应工作的基础上
+_BUILDS_ON = re.compile("在[^，。]{0,30}基础上|in addition to[^,.]*")
+
+
+class _Scored(NamedTuple):
+    score: float
+    information: float
+    fit: Fit
+    grade: Grade
+
+
+def _hazards(incident: Incident) -> frozenset[str]:
+    """With those that they are near: a typhoon's rain is graded as a flood."""
+    return frozenset(incident.hazards).union(
+        *(data()["hazards"][hazard].get("near", ()) for hazard in incident.hazards)
+    )
+
+
+def _actions(plan: ResponsePlan, level: Level | None, hazards: frozenset[str]) -> dict[Stage, tuple[Action, ...]]:
+    """Those of the level, and of any that it builds on, come before those of every level."""
+    fitting = {stage: [a for a in own if not a.hazards or a.hazards & hazards] for stage, own in plan.actions.items()}
+    levels = [level] if level else []
+    for own in levels:
+        said = (
+            found for action in fitting["response"] if own in action.levels for found in _BUILDS_ON.findall(action.text)
+        )
+        levels += [other for text in said for other in levels_in(text) if other not in levels]
+    graded = [action for own in levels for action in fitting["response"] if own in action.levels]
+    fitting["response"] = [*dict.fromkeys(graded), *(action for action in fitting["response"] if not action.levels)]
+    return {stage: tuple(own) for stage, own in fitting.items()}
+
+
+def _leads(fit: Fit, incident: Incident, terms: Sequence[str]) -> Iterator[Lead]:
+    plan = fit.plan
+    for hazard in fit.hazards:
+        source = plan.covered[hazard].source if hazard in plan.covered else plan.source
+        yield Lead("hazard", " ".join(incident.said[hazard]) or incident.text, name_of("hazards", hazard), source)
+    name = plan.jurisdiction.object.name
+    for named in incident.places if plan.place else ():
+        if named.place[: len(plan.place)] == plan.place:
+            yield Lead("place", named.text, Wording(name, name), plan.jurisdiction.source)
+    led = {word for hazard in fit.hazards for word in incident.said[hazard]} | set(plan.place)
+    yield from (
+        Lead("term", term, Wording(term, term), plan.terms[term].source)
+        for term in terms
+        if term in plan.terms and term not in led
+    )
+
+
+def _applicable(scored: _Scored, incident: Incident, terms: Sequence[str]) -> Applicable:
+    plan, graded = scored.fit.plan, scored.grade
+    met = {
+        way.criterion: Met(
+            way.criterion.source.quote, in_words(AllOf(way.parts), way.criterion.text), way.criterion.source
+        )
+        for way in graded.met
+    }
+    unknown: dict[str, Unknown] = {}
+    for way, leaves in graded.unknown:
+        criterion = way.criterion
+        named = hazards_named(criterion.text)
+        if (named and named.isdisjoint(_hazards(incident))) or criterion.source in (
+            own.source for own in unknown.values()
+        ):
+            continue
+        if len(unknown) == _MOST_UNKNOWNS:
+            break
+        # Each fact once, at the nearest level that it would reach.
+        name = re.sub(r"[\d.]+", "", " ".join(leaf.name for leaf in leaves))
+        unknown.setdefault(
+            name,
+            Unknown(criterion.level, in_words(AllOf(leaves), criterion.text), criterion.source.quote, criterion.source),
+        )
+    return Applicable(
+        title=plan.entity.name,
+        document=plan.source.document,
+        jurisdiction=plan.jurisdiction.object.name,
+        issuer=next((fact.object.name for fact in plan.facts["issued_by"]), None),
+        score=round(scored.score, 3),
+        mutual_information=round(scored.information, 3),
+        entities=tuple(_leads(scored.fit, incident, terms)),
+        level=graded.level,
+        graded=bool(plan.facts["triggered_by"]),
+        criteria=tuple(met.values()),
+        would_raise=tuple(unknown.values()),
+        stages=_actions(plan, graded.level, _hazards(incident)),
+        deadlines=plan.deadlines,
+        source=plan.source,
+    )
+
+
+class Responder:
+    def __init__(self, plans: Sequence[ResponsePlan]) -> None:
+        self.shelf = Shelf(plans)
+
+    def _scored(self, fits: list[Fit], incident: Incident, terms: Sequence[str]) -> list[_Scored]:
+        provinces = {named.place for named in incident.places if len(named.place) == 1 and is_listed(named.place)}
+        is_national = "national" in incident.cues or (len(provinces) > 1 and "provincial" not in incident.cues)
+        information = {fit.plan: self.shelf.mutual_information(fit.plan, terms) for fit in fits}
+        most = max(information.values(), default=0) or 1
+
+        def before_grading(fit: Fit) -> float:
+            depth = len([name for name in fit.plan.place if name])
+            nearness = (not depth) if is_national or not incident.places else bool(depth) + depth / 10
+            return _HAZARD * fit.worth + _PLACE * nearness + _INFORMATION * information[fit.plan] / most
+
+        likeliest = sorted(fits, key=before_grading, reverse=True)[:_MOST_GRADED]
+        graded = [(fit, grade(fit.plan.ladder, incident, _hazards(incident))) for fit in likeliest]
+        scored = [
+            _Scored(before_grading(fit) + _MET * bool(own.level), information[fit.plan], fit, own)
+            for fit, own in graded
+        ]
+        # A mere sign of a hazard is not enough, unless a criterion is met as well.
+        return sorted((s for s in scored if s.fit.worth >= 0.5 or s.grade.level), key=lambda s: -s.score)
+
+    def respond(self, text: str) -> Response:
+        if len(text) > LONGEST_TEXT:
+            raise HeadworksError("error.long_incident", limit=LONGEST_TEXT, length=len(text))
+        incident = read_incident(text)
+        has_harm = any(count.keys and count.value for count in incident.counts)
+        if "pretended" in incident.cues and (not has_harm or "supposed" in incident.cues):
+            return Response(text, reason=Message.of("respond.no_incident"))
+        return self._response(text, incident)
+
+    def on_patrol(self, note: str, event: str, whereabouts: str) -> Response:
+        """For a note that a manual has already put down to `event`, at a work whose office and address are known."""
+        hazards = sorted(phrases("patrol").labels_in(event))
+        places = (*places_in(whereabouts), *self.shelf.own_places(fold(whereabouts))) or tuple(places_in(note))
+        known = replace(read_incident(note), hazards=dict.fromkeys(hazards, 1), said=dict.fromkeys(hazards, (event,)))
+        return self._response(note, replace(known, places=places, idleness=0))
+
+    def _response(self, text: str, incident: Incident) -> Response:
+        places, cautions = tuple(dict.fromkeys((*incident.places, *self.shelf.own_places(incident.text)))), []
+        incident = replace(incident, places=places or self.shelf.by_landmark(incident.text))
+        fits, terms = self.shelf.fits(incident), self.shelf.terms(incident)
+        if not incident.places and len({fit.plan.place for fit in fits if fit.plan.place}) > 1:
+            fits, cautions = [fit for fit in fits if not fit.plan.place], [Message.of("respond.say_where")]
+        scored = self._scored(fits, incident, terms)
+        scored = [own for own in scored if not self.shelf.is_general(own.fit.plan)] or scored
+        if not scored or incident.idleness >= (_SURELY_IDLE if places else _IDLE):
+            return Response(text, reason=Message.of("respond.no_plan"), cautions=tuple(cautions) * (not scored))
+        if not places and any(own.fit.plan.place for own in scored):
+            cautions.append(Message.of("respond.assumed_place"))
+        plans = tuple(_applicable(own, incident, terms) for own in scored[:_MOST_PLANS])
+        return Response(text, plans, None, tuple(cautions))

@@ -1,0 +1,87 @@
+"""What `respond` says."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from headworks.emergency.response.levels import Level
+from headworks.emergency.response.stages import Stage
+from headworks.graph.model import Source
+from headworks.messages import Message, Wording
+
+
+@dataclass(frozen=True)
+class Action:
+    """`body` is who does it, where the text says. `heading` is that of its section."""
+
+    text: str
+    body: str
+    heading: str
+    source: Source
+    levels: tuple[Level, ...] = field(default=(), repr=False)
+    hazards: frozenset[str] = field(default=frozenset(), repr=False)
+
+
+@dataclass(frozen=True)
+class Deadline:
+    minutes: int
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Met:
+    """A criterion, and the `condition` in it that the incident meets."""
+
+    text: str
+    condition: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Unknown:
+    """A `fact` that the incident does not give, and that would bring it to `level`."""
+
+    level: Level
+    fact: str
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Lead:
+    """An entity of the incident that led to a plan. `kind` is "hazard", "place" or "term"."""
+
+    kind: str
+    text: str
+    name: Wording
+    source: Source
+
+
+@dataclass(frozen=True)
+class Applicable:
+    """`graded` is whether the plan has criteria at all."""
+
+    title: str
+    document: str
+    jurisdiction: str
+    issuer: str | None
+    score: float
+    mutual_information: float
+    entities: tuple[Lead, ...]
+    level: Level | None
+    graded: bool
+    criteria: tuple[Met, ...]
+    would_raise: tuple[Unknown, ...]
+    stages: Mapping[Stage, tuple[Action, ...]]
+    deadlines: tuple[Deadline, ...]
+    source: Source
+
+
+@dataclass(frozen=True)
+class Response:
+    """`reason` says why no plan fits."""
+
+    text: str
+    plans: tuple[Applicable, ...] = ()
+    reason: Message | None = None
+    cautions: tuple[Message, ...] = ()

@@ -1,0 +1,88 @@
+"""A plan's actions in the paper's four stages, whatever its headings call them; and its deadlines for reporting."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from headworks.emergency.response.amounts import plain
+from headworks.emergency.response.levels import Level, levels_in, levels_of
+from headworks.emergency.response.outline import Line
+from headworks.emergency.response.vocabulary import data
+from headworks.graph.model import Evidence
+from headworks.text.folding import fold
+
+Stage = Literal["warning", "response", "handling", "recovery"]
+STAGES: tuple[Stage, ...] = ("warning", "response", "handling", "recovery")
+_BODY = re.compile(
+    r"(?:^|[，,由：])((?:(?![，,。；;：:当根按在对向将与要应须时])[^\s\d]|应急){0,28}?"
+    r"(?:部门|单位|机构|政府|指挥部办公室|指挥部|办公室|委员会|联席会议|防指|防总|防办|中心|总队|指挥长|总指挥|主任|工作组|领导|成员|大队|支队|[厅局部委办司])(?:[（(][^）)]{0,20}[）)])?)"
+    r"(?=[要应须按在负组加立及做派启密视根指协主开发会向对每提签统将迅继进严落牵宣决批参根及立])"
+    r"|^((?:The )?[A-Z][\w' -]{2,50}?) (?:shall|must|will|should)\b"
+)
+_DEADLINE = re.compile(
+    r"(\d+(?:\.\d+)?)个?(小时|分钟)之?内[^,;。]{0,24}?(?:报|反馈)|报[^;。]{0,30}?不[得能]?(?:超过|晚于|迟于)[^,;。\d]{0,8}(\d+(?:\.\d+)?)个?(小时|分钟)"
+    r"|(?:report|inform|notify)[^.]{0,60}within (\d+) ?(hours?|minutes?)"
+)
+_SHORTEST_ACTION = 8
+
+
+class Written(NamedTuple):
+    """`levels` is empty for an action of every level."""
+
+    stage: Stage
+    levels: tuple[Level, ...]
+    text: str
+    body: str
+    line: Line
+
+
+def _named(title: str) -> str:
+    patterns = data()["stages"].items()
+    return next((stage for stage, pattern in patterns if re.search(pattern, title)), "")
+
+
+def stage_of(line: Line, *, has_a_level: bool) -> Stage | None:
+    """A chapter such as 组织体系 is of no stage, whatever its sections are called. Else the nearest heading decides."""
+    named = [stage for title in line.titles if (stage := _named(title))]
+    if not named or named[0] == "none" or named[-1] == "none":
+        return None
+    if named[0] in ("warning", "recovery") and "response" not in named[1:2]:
+        return named[0]  # type: ignore[return-value]
+    return "response" if has_a_level else named[-1]  # type: ignore[return-value]
+
+
+def body_of(text: str) -> str:
+    found = _BODY.search(text)
+    return (found[1] or found[2]) if found and found.start() < 40 else ""
+
+
+def read_actions(lines: Sequence[Line], grades: dict[str, Level], criteria: set[str]) -> Iterator[Written]:
+    """`criteria` are the sentences that state one, and are no actions."""
+    for line in lines:
+        sentences = [
+            s for s in line.sentences() if s not in criteria and not re.search("(?:情[况形]|条件)之一|following", s)
+        ]
+        if not sentences or len("".join(sentences)) < _SHORTEST_ACTION:
+            continue
+        start = line.text.index(sentences[0])
+        text = line.text[start : line.text.rindex(sentences[-1]) + len(sentences[-1])]
+        # With no heading to say, a line is of the one level that it begins with.
+        leads = [levels_in(above.text[:40]) for above in (line, *reversed(line.above))]
+        levels = levels_of(line, grades) or next(
+            (own for own in leads if len(own) == 1 and "响应" in line.evidence.quote + "".join(line.titles)), []
+        )
+        if stage := stage_of(line, has_a_level=bool(levels)):
+            yield Written(stage, tuple(levels) * (stage == "response"), text, body_of(text), line)
+
+
+def read_deadlines(lines: Sequence[Line]) -> Iterator[tuple[int, Evidence]]:
+    """Each in minutes, with its sentence."""
+    for line in lines:
+        for sentence in line.sentences() if re.search("小时|分钟|within", fold(line.text)) else ():
+            for found in list(_DEADLINE.finditer(plain(sentence)))[:1]:
+                number, unit = (group for group in found.groups() if group)
+                if "预报" not in found[0]:
+                    yield (
+                        round(float(number) * (1 if unit[0] in "分m" else 60)),
+                        Evidence(line.evidence.locator, sentence),
+                    )

@@ -1,0 +1,69 @@
+"""The words of incidents and plans, as phrases to find."""
+
+import re
+from functools import cache, lru_cache
+from typing import Any
+
+import rjieba
+
+from headworks.messages import Wording
+from headworks.text import knowledge
+from headworks.text.phrases import Phrases
+
+
+@cache
+def data() -> dict[str, Any]:
+    return knowledge.load("headworks.emergency.response", "incidents")
+
+
+@cache
+def hazard_phrases() -> Phrases:
+    """Labelled by the hazard, with a "?" before it where the phrase is only a sign."""
+    hazards = data()["hazards"].items()
+    names = {key: knowledge.words(entry["names"]) for key, entry in hazards}
+    return Phrases(names | {f"?{key}": knowledge.words(entry.get("signs", [])) for key, entry in hazards})
+
+
+def hazards_named(text: str) -> set[str]:
+    return {label for label in hazard_phrases().labels_in(text) if label[0] != "?"}
+
+
+def name_of(table: str, key: str) -> Wording:
+    entry = data()[table].get(key, {"zh": key, "en": key})
+    return Wording(entry["zh"], entry["en"])
+
+
+@cache
+def phrases(table: str) -> Phrases:
+    """The "measures", "subjects", "works", "patrol" or "cues", labelled by key."""
+    entries = data()[table].items()
+    return Phrases(
+        {key: knowledge.words(entry["names"] if isinstance(entry, dict) else entry) for key, entry in entries}
+    )
+
+
+@cache
+def _synonyms() -> Phrases:
+    groups = [knowledge.words(group) for group in data()["synonyms"]["words"]]
+    return Phrases({group[0]: group for group in groups})
+
+
+@cache
+def _empty() -> frozenset[str]:
+    return frozenset(knowledge.words(data()["synonyms"]["empty"]))
+
+
+@lru_cache(maxsize=8192)
+def content_words(folded: str) -> frozenset[str]:
+    """
+    >>> sorted(content_words("发生通讯大范围瘫痪"))
+    ['中断', '大面积', '通信']
+    """
+    folded = re.sub(r"(?<=\d)以上|(?<=\d)(?:以上)?[个座条]", " ", folded)
+    found = _synonyms().find_longest_first(folded)
+    words = {min(phrase.labels) for phrase in found}
+    for phrase in reversed(found):
+        folded = f"{folded[: phrase.start]} {folded[phrase.end :]}"
+    for run in re.findall("[一-鿿]+|[a-z]{3,}", folded):
+        words.update([run.removesuffix("s")] if run.isascii() else (word for word in rjieba.cut(run) if len(word) > 1))
+    return frozenset(words - _empty())
