@@ -14,7 +14,7 @@ from benchmarks.measuring import medians
 from headworks.documents.reading import open_document
 from headworks.workspace import Workspace
 
-CASES = Path(__file__).parent / "incidents" / "tuning-1" / "respond.jsonl"
+CASES = Path(__file__).parent / "incidents" / "tuning" / "respond.jsonl"
 ROUNDS = 5
 
 

@@ -66,7 +66,7 @@ def test_the_word_report_has_four_parts_and_a_picture_for_each_plan(canal, tmp_p
     save([canal.plan(NOTE), canal.plan("芦花河渡槽正常")], path := tmp_path / "plan.docx")
     paragraphs = docx.Document(path).paragraphs
     assert [p.text for p in paragraphs if p.style.name == "Title"] == ["应急预案：渗流破坏", "未见异常"]
-    assert [p.text for p in paragraphs if p.style.name == "Heading 1"][1:7] == PARTS
+    assert [p.text for p in paragraphs if p.style.name == "Heading 1"][1:8] == PARTS
     assert any(
         "存在风险事件" in p.text and "兽穴蚁道" in p.text for p in read_document("a.docx", path.read_bytes()).paragraphs
     )

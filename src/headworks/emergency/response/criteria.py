@@ -2,33 +2,27 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 from typing import NamedTuple
 
-from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Trait
-from headworks.conditions.wording import described
+from headworks.conditions.logic import AllOf, AnyOf, Condition
 from headworks.emergency.response.amounts import Amount, amounts_in, plain
+from headworks.emergency.response.leaves import EVENTS, Described, Measured, Reached
 from headworks.emergency.response.measures import EXTENTS, measured
-from headworks.emergency.response.steps import Step, declared_grade, steps_in, waters_in, with_colours, works_in
+from headworks.emergency.response.steps import (
+    Step,
+    declared_grade,
+    hours_ahead,
+    steps_in,
+    waters_in,
+    with_colours,
+    works_in,
+)
 from headworks.emergency.response.vocabulary import content_words, name_of
 from headworks.text.folding import fold, is_chinese
 from headworks.text.quantities import Quantity, decimal
 
-# Scales that say what has happened. The others only say to what, or where.
-EVENTS = (
-    "danger",
-    "stage",
-    "flood",
-    "waterlogging",
-    "drought",
-    "cyclone",
-    "rain",
-    "colour",
-    "response",
-    "grade",
-    "plant",
-)
 LONGEST_SENTENCE = 600
 # 接近20年一遇 is taken as nine tenths of it.
 _NEARLY = Fraction(9, 10)
@@ -36,6 +30,7 @@ _ASIDE = re.compile(r"\((?![不含][^)]{0,12}\)|[12一二ⅠⅡ]\))[^()]*\)")
 _COUNTS_TOO = re.compile(r"\((?:含|包括)?(失踪|失联|中毒)[^)]{0,6}\)|\((?:含|包括)(?!本数|\d)[^\d)]+\)")
 _OR = re.compile(r"或者?是?(?!以上|以下)|\bor\b(?! (?:more|fewer|less))")
 _AND = re.compile(r",|(?<!,)(?:并且|且|同时(?=[^发出]))| and (?=\d|the|an? )")
+_ANY_STORM = re.compile("热带气旋|[因受]台风|^.?(?<![强])台风(?:造成|导致|引发)")
 _OPEN_ENDED = re.compile("其他(?:需要|应当?|认为|情[况形])|认为需要|需要启动|any other|见附")
 
 
@@ -44,44 +39,6 @@ class Endpoints(NamedTuple):
 
     below_includes: bool = False
     above_includes: bool = True
-
-
-@dataclass(frozen=True)
-class Measured(Comparison):
-    """A number of an incident against a bound. `ceiling` is the top of its range, which the next level starts from.
-
-    `bound` is the limit in the unit that the plan gives it in.
-    """
-
-    keys: frozenset[str] = frozenset()
-    words: frozenset[str] = frozenset()
-    waters: frozenset[str] = frozenset()
-    ceiling: Fraction | None = None
-    says_low: bool = False
-    says_high: bool = False
-    bound: str = ""
-
-
-@dataclass(frozen=True)
-class Reached(Trait):
-    """A step on a scale, or any beyond it. `is_key` asks for 重点 or 重要 works."""
-
-    scale: str = ""
-    rank: int = 0
-    subject: str = ""
-    words: frozenset[str] = frozenset()
-    waters: frozenset[str] = frozenset()
-    is_key: bool = False
-
-
-@dataclass(frozen=True)
-class Described(Trait):
-    """Something with no number or scale, which is met by saying much the same."""
-
-    words: frozenset[str] = frozenset()
-
-
-Leaf = Measured | Reached | Described
 
 
 def _paired(text: str, amounts: list[Amount]) -> list[Amount]:
@@ -149,8 +106,11 @@ class _Reader:
         self._amounts = list(measured(text, _paired(text, list(amounts_in(text, **endpoints._asdict())))))
         steps = [step for step in steps_in(text) if not step.is_denied and step.scale != "grade"]
         # Beside a number or another event, 洪涝灾害 and 强降雨 only set the scene.
-        scene = [
-            step for step in steps if (step.scale, step.rank) in (("waterlogging", 0), ("rain", 1), ("cyclone", 0))
+        scene = [step for step in steps if (step.scale, step.rank) in (("waterlogging", 0), ("rain", 1))]
+        scene += [
+            step
+            for step in steps
+            if step.scale == "cyclone" and _ANY_STORM.search(text[max(step.start - 1, 0) : step.end + 2])
         ]
         has_more = any(s.scale in EVENTS for s in steps if s not in scene) or any(
             a.dimension not in EXTENTS for a, _ in self._amounts
@@ -252,6 +212,7 @@ class _Reader:
                     words=words,
                     waters=waters_in(text),
                     is_key=is_key,
+                    within=hours_ahead(text) if scale == "cyclone" else None,
                 )
 
     def _alternative(self, clauses: list[tuple[int, int]]) -> Condition | None:
@@ -340,20 +301,3 @@ def condition_of(text: str, endpoints: Endpoints) -> AnyOf:
         if 0 < len(part.strip()) <= LONGEST_SENTENCE and not _OPEN_ENDED.search(part)
     ]
     return AnyOf(tuple(choice for part in parts for choice in _Reader(part, endpoints).alternatives()))
-
-
-def _worded(condition: Condition) -> Condition:
-    if isinstance(condition, AllOf | AnyOf):
-        parts = dict.fromkeys(map(_worded, condition.parts))
-        names = [part.name for part in parts if isinstance(part, Trait)]
-        repeated = {Trait(name) for name in names if any(name in other and name != other for other in names)}
-        return type(condition)(tuple(part for part in parts if part not in repeated))
-    assert isinstance(condition, Leaf)
-    if isinstance(condition, Measured) and condition.keys:
-        return Trait(f"{condition.name} {condition.operator} {condition.bound}")
-    return Trait(condition.name.lstrip("并且"))
-
-
-def in_words(condition: Condition, criterion: str) -> str:
-    """A listed measure against its bound, and anything else in the criterion's own words."""
-    return described(_worded(condition), "zh" if is_chinese(criterion) else "en")

@@ -8,7 +8,8 @@ from pathlib import PurePath
 
 from headworks.conditions.logic import leaves
 from headworks.documents.model import Document, Locator
-from headworks.emergency.response.criteria import LONGEST_SENTENCE, Endpoints, Measured, condition_of, in_words
+from headworks.emergency.response.criteria import LONGEST_SENTENCE, Endpoints, condition_of
+from headworks.emergency.response.leaves import Measured, in_words
 from headworks.emergency.response.levels import Level, grade_levels, read_criteria
 from headworks.emergency.response.outline import Line, read_lines
 from headworks.emergency.response.places import jurisdiction_of, places_in
@@ -108,7 +109,7 @@ class _Plan:
         lines, title = self._lines, self._title
         own = [line for line in lines if re.search("适用范围|scope", "".join(line.titles[-1:])) and line.text]
         scope = list(_sentences(own)) or [s for s in _sentences(lines) if _SCOPE.search(s.quote)][:1]
-        titled = hazards_named(title.quote)
+        titled = set(hazards_named(title.quote))
         for hazard in sorted(titled):
             self._hazard("covers", hazard, title, is_titled=True)
         for sentence in scope:

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from headworks.conditions.logic import AllOf, AnyOf, Condition, Truth, all_of, compare
-from headworks.emergency.response.criteria import EVENTS, Described, Leaf, Measured, Reached
 from headworks.emergency.response.incident import Count, Incident
+from headworks.emergency.response.leaves import EVENTS, Described, Leaf, Measured, Reached
 from headworks.emergency.response.levels import LEVELS, Level
 from headworks.emergency.response.measures import EXTENTS
-from headworks.emergency.response.steps import Step
+from headworks.emergency.response.steps import Step, hours_ahead
 from headworks.graph.model import Source
 from headworks.text.quantities import Quantity
 
@@ -31,6 +31,7 @@ _TELLING = (
     "animals",
     *EXTENTS,
 )
+_APPROACHING = re.compile("登陆|上岸|预[报计]|将|要|影响|[逼靠接]近|进|过境|袭|来|风力|级")
 _LEAST_LIKENESS, _UNSAID = 0.34, 0.25
 
 
@@ -150,7 +151,7 @@ class _Grader:
             return [count for count in keyed if not count.is_a_part] or keyed
         if leaf.limit.dimension == "money":
             return [count for count in counts if not count.keys or not leaf.keys]
-        free = [count for count in counts if not (count.keys and leaf.keys)]
+        free = [c for c in counts if not c.keys or not (leaf.keys or leaf.limit.dimension == "people")]
         overlaps = [sum(self._ladder.weights[word] for word in count.words & leaf.words) for count in free]
         best = max(overlaps, default=0)
         is_told = leaf.limit.dimension in _TELLING or (
@@ -183,6 +184,10 @@ class _Grader:
             return True
         if leaf.subject in ("canal", "check_dam"):
             steps = [step for step in steps if step.subject]
+        if leaf.scale == "cyclone" and "登陆" in leaf.words and not _APPROACHING.search(incident.text):
+            return None
+        if leaf.within and (hours_ahead(incident.text) or 0) > leaf.within:
+            return False
         if leaf.scale == "size":
             steps = self._of_the_event(steps, way)
         if not steps:
@@ -275,8 +280,8 @@ def _is_another_series(way: Way, other: Way, said: Callable[[str], bool]) -> boo
     return is_unkeyed and bool(own) and not any(map(said, own)) and any(map(said, theirs))
 
 
-def _steps(way: Way) -> list[tuple[str, int]]:
-    return sorted((leaf.scale, leaf.rank) for leaf in way.parts if isinstance(leaf, Reached))
+def _steps(way: Way) -> list[tuple[str, int, int]]:
+    return sorted((leaf.scale, leaf.rank, leaf.within or 0) for leaf in way.parts if isinstance(leaf, Reached))
 
 
 def _limits(way: Way) -> tuple[object, ...]:

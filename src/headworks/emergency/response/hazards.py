@@ -70,7 +70,9 @@ def hazards_in(text: str) -> Hazards:
     likelihoods = _likelihoods(text) if is_chinese(text) else {}
     idleness = likelihoods.pop(NONE, 0)
     for hazard, likelihood in likelihoods.items():
-        if likelihood >= (_BESIDE_A_SIGN if hazard in weights else _ALONE):
+        if likelihood >= (_BESIDE_A_SIGN if hazard in weights else _ALONE) and (
+            weights.get(hazard, 0) >= 1 or 2 * likelihood > idleness
+        ):
             weights[hazard] = max(weights.get(hazard, 0), 0.8) + 0.3 * likelihood
             said.setdefault(hazard, ())
     return Hazards(weights, said, idleness)

@@ -22,7 +22,7 @@ _NOBODY = re.compile(
 _PHYSICAL = ("period", "magnitude", "area", "depth", "length", "mass")
 _EVERYDAY = ("metro", "railway", "aviation", "telecom")
 _NOT_FOUND = re.compile(
-    "(?:没有?|未|无)(?:发现|发生|出现|造成|引起|影响)[^,;。]*|[跟像如][^,;。]{1,6}(?:一样|似的|一般)|《[^》]*(?<!预案)》"
+    "(?:没有?|未|无)(?:发现|发生|出现|造成|引起|影响)[^,;。]*|[跟像如][^,;。]{1,6}(?:一样|似的|一般)[^;。]*|(?:简直|堪比|好比)[^,;。]*|《[^》]*(?<!预案)》"
 )
 
 
@@ -128,12 +128,14 @@ def read_incident(original: str) -> Incident:
     counts += _implied(counts, places, waters)
     implied = list(_implied_steps(text, steps, counts, waters))
     # In everyday words 台风 is any named storm. Its class is that of its wind, or the one that it is said to have.
-    if not re.search("为台风|台风(?:级|强度)|是台风", text):
+    if not re.search("(?<!因)为台风|台风(?:级|强度)|是台风", text):
         steps = [step._replace(rank=1) if (step.scale, step.rank) == ("cyclone", 3) else step for step in steps]
     has_force = any(step.scale == "cyclone" for step in implied)
     steps = [step for step in steps if not (has_force and (step.scale, step.rank) == ("cyclone", 1))] + implied
     asserted = _NOT_FOUND.sub("", text)
-    words = content_words(asserted).union(*(content_words(rank_of(named.place)) for named in places))
+    words = content_words(asserted).union(
+        *(content_words(rank_of(named.place)) for named in sorted(places, key=lambda n: len(n.place))[-1:])
+    )
     cues = phrases("cues").labels_in(text)
     weights, said, idleness = hazards_in(asserted)
     for hazard in _measured_hazards(text, counts):

@@ -11,7 +11,9 @@ from headworks.graph.model import Evidence
 from headworks.text.folding import fold
 
 _NUMERALS = "[一二三四五六七八九十]{1,3}"
-_DECIMAL = r"\d{1,2}(?:\.\d{1,2}){1,4}(?![\d.]|[万亿%米级倍])\.?"
+# 2.3座水厂停产 is the second item of a list, and no section 2.3.
+_COUNTED = "[万亿%米级倍座]|个(?!人)|条(?!件)|名(?!词)|小时|人(?:以[上下]|死亡)"
+_DECIMAL = rf"\d{{1,2}}(?:\.\d{{1,2}}){{1,4}}(?![\d.]|{_COUNTED})\.?"
 _STYLES = {
     "appendix": r"附[件录表] ?(?:\d{1,2}|[一二三四五六七八九十])?(?=[ :]|$)|(?:appendix|annex) \w{1,2}\b",
     "decimal": _DECIMAL,
@@ -23,7 +25,8 @@ _STYLES = {
     "(1)": r"\(?\d{1,2}\)",
     "(a)": r"\(?[a-z]\)|[a-z][.、](?=[^a-z])",
     "①": "[①-⑳]",
-    "1.": r"\d{1,2}(?:[.、](?!\d)| +(?=[^\d ])|(?=总则|[一-鿿]{2,12}(?: |$))(?![个座条人名级年月日小万亿天]))",
+    "1.": r"\d{1,2}(?:\.(?=\d+(?:[座个条名人]|小时))|、|\.(?!\d)"
+    r"| +(?=[^\d ])|(?=总则|[一-鿿]{2,12}(?: |$))(?![个座条人名级年月日小万亿天]))",
 }
 _MARKER = re.compile("|".join(f"({pattern})" for pattern in _STYLES.values()))
 # Where a second number begins within a line: "1总则 1.1编制目的", "3.1.6预警发布 （1）暴雨…"

@@ -52,6 +52,7 @@ def _gazetteer() -> tuple[Phrases, dict[str, set[Place]], frozenset[str]]:
         for name in (entry[0] + direction for direction in "东南西北中"):
             places[name] = places[name] or places[entry[1:]]
             short.add(name)
+    places |= {name: places[province] for name, province in data()["provinces"]["others"].items()}
     known = {name: own for name, own in places.items() if own}
     return Phrases({name: [name] for name in known}), known, frozenset(short)
 

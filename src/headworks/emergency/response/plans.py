@@ -12,8 +12,10 @@ from headworks.emergency.response.places import Place
 from headworks.emergency.response.response import Action, Deadline
 from headworks.emergency.response.stages import STAGES, Stage
 from headworks.emergency.response.steps import landmarks_in
+from headworks.emergency.response.vocabulary import subject_words
 from headworks.graph.model import Entity, Fact, Source
 from headworks.graph.queries import Graph
+from headworks.text.folding import fold
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +50,13 @@ class ResponsePlan:
     def landmarks(self) -> set[str]:
         """The rivers, lakes and gauging stations that its criteria name."""
         return {name for fact in self.facts["triggered_by"] for name in landmarks_in(fact.object.name)}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """What its title, its scope and its criteria speak of."""
+        facts = (*self.facts["has_scope"], *self.facts["triggered_by"])
+        text = " ".join((self.entity.name, *(fact.object.name for fact in facts)))
+        return subject_words(fold(text))
 
     @cached_property
     def ladder(self) -> Ladder:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from headworks.emergency.response.incident import Incident
 from headworks.emergency.response.places import Named, Place, is_listed, is_within
 from headworks.emergency.response.plans import ResponsePlan
-from headworks.emergency.response.vocabulary import content_words, data
+from headworks.emergency.response.vocabulary import content_words, data, subject_words
 from headworks.text.folding import fold
 
 # What a hazard is worth to a plan that has it in its title, only in its scope, or only one that is near it.
@@ -20,11 +20,12 @@ _TITLE_WORDS = re.compile("国家|突发|重大|处置|应急|预案|事件|事�
 
 
 class Fit(NamedTuple):
-    """`hazards` are the incident's that the plan covers."""
+    """`hazards` are the incident's that the plan covers, and `words` those that they otherwise share."""
 
     plan: ResponsePlan
     worth: float
     hazards: tuple[str, ...]
+    words: tuple[str, ...] = ()
 
 
 class Shelf:
@@ -99,7 +100,16 @@ class Shelf:
                 yield Fit(plan, max(own.values()), tuple(own))
         for plan, words in self._unlisted.items():
             if said := [word for word in words if word in incident.text]:
-                yield Fit(plan, _TITLED if 2 * len(said) >= len(words) else _LEAST_FIT, ())
+                yield Fit(plan, _TITLED if 2 * len(said) >= len(words) else _LEAST_FIT, (), tuple(said))
+
+    def _by_words(self, incident: Incident, local: Sequence[ResponsePlan]) -> Iterator[Fit]:
+        """No lexicon has every hazard. A place's plan also fits if its criteria speak of what the incident does."""
+        named = {hazard for hazard, weight in incident.hazards.items() if weight >= 1}
+        own = subject_words(incident.text) - {word for place in incident.places for word in content_words(place.text)}
+        for plan in local:
+            shared = own & plan.words if named <= set(plan.covered) else set()
+            if shared := {word for word in shared if word not in "".join(plan.place)}:
+                yield Fit(plan, _SCOPED if len(shared) > 1 else _LEAST_FIT, (), tuple(sorted(shared)))
 
     def fits(self, incident: Incident) -> list[Fit]:
         """A local plan is left out if the incident is elsewhere. A general plan serves only where no other does."""
@@ -109,6 +119,11 @@ class Shelf:
             return not places or any(is_within(place, plan.place) for place in places)
 
         fits = [fit for fit in self._by_subject(incident) if fit.worth >= _LEAST_FIT and reaches(fit.plan)]
+        fitting = {fit.plan for fit in fits if fit.worth >= _SCOPED}
+        by_words = list(
+            self._by_words(incident, [p for p in self.plans if places and p.place and reaches(p) and p not in fitting])
+        )
+        fits = [*by_words, *(fit for fit in fits if all(fit.plan is not other.plan for other in by_words))]
         named = tuple(hazard for hazard, weight in incident.hazards.items() if weight >= 0.7)
         return [*fits, *(Fit(plan, _GENERAL, named) for plan in self._general if named and reaches(plan))]
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from headworks.conditions.logic import AllOf
-from headworks.emergency.response.criteria import in_words
 from headworks.emergency.response.grading import Grade, grade
 from headworks.emergency.response.incident import Incident, read_incident
+from headworks.emergency.response.leaves import in_words
 from headworks.emergency.response.levels import Level, levels_in
 from headworks.emergency.response.places import is_listed, places_in
 from headworks.emergency.response.plans import ResponsePlan
@@ -20,7 +20,7 @@ from headworks.messages import HeadworksError, Message, Wording
 from headworks.text.folding import fold
 
 LONGEST_TEXT = 2000
-_MOST_PLANS, _MOST_GRADED, _MOST_UNKNOWNS = 5, 7, 5
+_MOST_PLANS, _MOST_GRADED, _MOST_UNKNOWNS = 5, 6, 5
 # What the hazard, the place, a criterion that is met, and mutual information can each add to a score.
 _HAZARD, _PLACE, _MET, _INFORMATION = 4.0, 1.6, 1.0, 0.5
 # A word such as 滑坡 or 地铁 may be innocent. It takes more to think so if a place is named.
@@ -62,6 +62,7 @@ def _leads(fit: Fit, incident: Incident, terms: Sequence[str]) -> Iterator[Lead]
     for hazard in fit.hazards:
         source = plan.covered[hazard].source if hazard in plan.covered else plan.source
         yield Lead("hazard", " ".join(incident.said[hazard]) or incident.text, name_of("hazards", hazard), source)
+    yield from (Lead("term", word, Wording(word, word), plan.source) for word in fit.words)
     name = plan.jurisdiction.object.name
     for named in incident.places if plan.place else ():
         if named.place[: len(plan.place)] == plan.place:

@@ -141,7 +141,12 @@ def landmarks_in(text: str) -> frozenset[str]:
     """Gauging stations, and the waters that do not cross the whole country."""
     stations = (
         name
-        for name in re.findall("([一-鿿]{2})(?:水文)?站", text)
-        if name not in ("控制", "水文", "雨量", "监测", "气象", "水电")
+        for name in re.findall("([一-鿿]{2})(?:水文站|站|水库|岛)", text)
+        if name not in ("控制", "水文", "雨量", "监测", "气象", "水电", "大型", "中型", "小型", "重点", "海岛")
     )
     return waters_in(text).union(stations) - GREAT_RIVERS
+
+
+def hours_ahead(text: str) -> int | None:
+    found = re.search(r"(\d{1,3})小时(?:之?[内后]|以[内后]|左右)[^;。]{0,12}(?:登陆|影响)", text)
+    return int(found[1]) if found else None

@@ -24,8 +24,9 @@ def hazard_phrases() -> Phrases:
     return Phrases(names | {f"?{key}": knowledge.words(entry.get("signs", [])) for key, entry in hazards})
 
 
-def hazards_named(text: str) -> set[str]:
-    return {label for label in hazard_phrases().labels_in(text) if label[0] != "?"}
+@lru_cache(maxsize=8192)
+def hazards_named(text: str) -> frozenset[str]:
+    return frozenset(label for label in hazard_phrases().labels_in(text) if label[0] != "?")
 
 
 def name_of(table: str, key: str) -> Wording:
@@ -67,3 +68,9 @@ def content_words(folded: str) -> frozenset[str]:
     for run in re.findall("[一-鿿]+|[a-z]{3,}", folded):
         words.update([run.removesuffix("s")] if run.isascii() else (word for word in rjieba.cut(run) if len(word) > 1))
     return frozenset(words - _empty())
+
+
+def subject_words(folded: str) -> frozenset[str]:
+    """Without the words that every plan has, such as those for its casualties."""
+    general = set(knowledge.words(data()["synonyms"]["general"]))
+    return frozenset(word for word in content_words(folded) - general if not phrases("measures").find(word))
