@@ -12,6 +12,7 @@ from headworks.emergency.response.places import places_in
 from headworks.messages import HeadworksError
 from headworks.reports.saving import save
 from headworks.workspace import routing
+from headworks.workspace.models import Models
 
 ACTIONS = "\n5 应急处置\n省应急厅负责组织抢险救援队伍。\n"
 
@@ -82,7 +83,7 @@ PIECES = "|".join(
 @given(st.lists(st.lists(st.sampled_from([*PIECES, "|"]), max_size=14).map("".join), min_size=2, max_size=4))
 def test_no_wording_of_a_criterion_breaks_the_reader(criteria):
     document = read_document("plan.txt", graded(*criteria).encode())
-    assert routing.extract(document, "id", "response-plan")[0] == "response-plan"
+    assert routing.extract(document, "id", "response-plan", Models())[0] == "response-plan"
 
 
 @pytest.mark.parametrize(

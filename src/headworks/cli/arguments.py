@@ -17,6 +17,12 @@ def _positive(text: str) -> int:
     return int(text)
 
 
+def _rate(text: str) -> float:
+    if not 0 <= float(text) < 1:
+        raise ArgumentTypeError(f"{text!r} is not between 0 and 1")
+    return float(text)
+
+
 def _bridge_commands(
     command: Callable[[str, str], ArgumentParser], anywhere: ArgumentParser, about: Callable[[str], str]
 ) -> tuple[ArgumentParser, ...]:
@@ -41,6 +47,32 @@ def _bridge_commands(
         counting.add_argument("--region", metavar="NAME", help=about("region"))
         counting.add_argument("--year", type=_positive, metavar="YEAR", help=about("year"))
     return listing, show, recommend, carbon
+
+
+def _teaching_commands(command: Callable[[str, str], ArgumentParser], about: Callable[[str], str]) -> ArgumentParser:
+    """Returns the one that makes a report."""
+    label, train, evaluate = (command(name, "teaching") for name in ("label", "train", "evaluate"))
+    for teaching in (label, train, evaluate):
+        teaching.add_argument("task", choices=("patrol", "clauses", "schemes"), help=about("task"))
+    for seeded in (label, train):
+        seeded.add_argument("--seed", type=_positive, default=1, metavar="N", help=about("seed"))
+    label.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help=about("labelled"))
+    train.add_argument("--corpus", type=Path, action="append", default=[], metavar="FILE", help=about("corpus"))
+    train.add_argument("--test", type=Path, metavar="FILE", help=about("test"))
+    train.add_argument("--folder", type=Path, metavar="DIR", help=about("folder"))
+    train.add_argument("--encoder", metavar="NAME", help=about("encoder"))
+    for name in ("layers", "epochs", "patience", "batch-size"):
+        train.add_argument(f"--{name}", type=_positive, metavar="N", help=about(name))
+    train.add_argument("--encoder-rate", type=_rate, metavar="RATE", help=about("encoder-rate"))
+    train.add_argument("--swap", type=_rate, metavar="SHARE", help=about("swap"))
+    train.add_argument("--lstm", choices=("both", "forward", "none"), help=about("lstm"))
+    train.add_argument("--loss", choices=("crf", "bcrf", "softmax"), help=about("loss"))
+    train.add_argument("--no-bert", dest="bert", action="store_false", help=about("no-bert"))
+    for name in ("frozen", "concatenate", "forget"):
+        train.add_argument(f"--{name}", action="store_true", help=about(name))
+    evaluate.add_argument("corpus", type=Path, metavar="CORPUS", help=about("corpus"))
+    evaluate.add_argument("--model", type=Path, metavar="FILE", help=about("model"))
+    return evaluate
 
 
 def parser(language: Language) -> ArgumentParser:
@@ -83,7 +115,15 @@ def parser(language: Language) -> ArgumentParser:
         reviewing.add_argument("--standard", action="append", default=[], metavar="NAME", help=about("standard"))
     rules.add_argument("--correct", type=Path, metavar="FILE", help=about("correct"))
     review.add_argument("--conditions", type=Path, metavar="FILE", help=about("conditions"))
-    for reporting in (demo, plan, respond, rules, review, *_bridge_commands(command, anywhere, about)):
+    for reporting in (
+        demo,
+        plan,
+        respond,
+        rules,
+        review,
+        *_bridge_commands(command, anywhere, about),
+        _teaching_commands(command, about),
+    ):
         reporting.add_argument("-o", "--output", type=Path, metavar="FILE", help=about("output"))
     command("status", "documents").add_argument("--notices", action="store_true", help=about("notices"))
     search, show = command("search", "browsing"), command("show", "browsing")

@@ -17,18 +17,18 @@ from headworks.reports.terminal import grid, plain
 from headworks.workspace.outcomes import Outcome
 
 # Windows allows a pool no more than this.
-_CORES = min(os.cpu_count() or 1, 61)
+CORES = min(os.cpu_count() or 1, 61)
 
 
 @contextmanager
-def _progress_bar(call: Call) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(call: Call, label: str = "cli.reading") -> Iterator[Callable[[int, int], None]]:
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
     # With no thread to redraw it, the bar is safe to have open while worker processes are forked.
     bar = Progress(
         *columns, console=Console(stderr=True), auto_refresh=False, transient=True, disable=not sys.stderr.isatty()
     )
     with bar:
-        task = bar.add_task(call.say("cli.reading"))
+        task = bar.add_task(call.say(label))
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
@@ -68,14 +68,14 @@ def _expanded(pattern: str) -> list[Path]:
 def ingest(call: Call) -> int:
     # Windows leaves 手册/*.docx for the program to expand.
     paths = [found for path in call.options.paths for found in _expanded(path)]
-    with call.open(create=True) as workspace, _progress_bar(call) as progress:
-        outcomes = workspace.ingest(paths, call.options.kind, processes=_CORES, progress=progress)
+    with call.open(create=True) as workspace, progress_bar(call) as progress:
+        outcomes = workspace.ingest(paths, call.options.kind, processes=CORES, progress=progress)
     return report_outcomes(call, outcomes)
 
 
 def reread(call: Call) -> int:
-    with call.open() as workspace, _progress_bar(call) as progress:
-        outcomes = workspace.reread(processes=_CORES, progress=progress)
+    with call.open() as workspace, progress_bar(call) as progress:
+        outcomes = workspace.reread(processes=CORES, progress=progress)
     return report_outcomes(call, outcomes)
 
 
@@ -105,6 +105,8 @@ def status(call: Call) -> None:
     write(table)
     for label, counts in (("cli.entities", entities), ("cli.facts", facts)):
         write(plain(f"\n{say(label)}", "bold") + plain(say("report.colon") + say("report.list").join(counts)))
+    for model in state.models:
+        write(say("train.in_use", task=model.task, language=model.language, id=model.id))
     noticed = [entry for entry in state.documents if entry.notices]
     if call.options.notices:
         write(*("\n".join([f"\n{entry.document.name}", *_notice_lines(call, entry.notices)]) for entry in noticed))

@@ -86,3 +86,10 @@ class Decision:
     value: str
     author: str
     reason: str
+
+
+@dataclass(frozen=True)
+class StoredModel:
+    id: str
+    task: str
+    language: str

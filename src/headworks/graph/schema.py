@@ -48,6 +48,13 @@ MIGRATIONS = (
             "CREATE TABLE derived (name TEXT PRIMARY KEY, basis TEXT NOT NULL, content BLOB NOT NULL)",
         ),
     ),
+    Migration(
+        "models",
+        (
+            """CREATE TABLE models (id TEXT NOT NULL, task TEXT NOT NULL, language TEXT NOT NULL, card TEXT NOT NULL,
+                content BLOB NOT NULL, PRIMARY KEY (task, language))""",
+        ),
+    ),
 )
 
 

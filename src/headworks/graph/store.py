@@ -11,7 +11,7 @@ from urllib.parse import quote
 
 from headworks.documents.model import Locator
 from headworks.graph.extraction import Extraction, locator_json
-from headworks.graph.model import Decision, Notice, StoredDocument, content_id
+from headworks.graph.model import Decision, Notice, StoredDocument, StoredModel, content_id
 from headworks.graph.queries import Graph
 from headworks.graph.schema import format_version, migrate, transaction
 from headworks.messages import HeadworksError, Message
@@ -147,6 +147,24 @@ class Store:
             query = "DELETE FROM decisions WHERE action = ? AND subject = ?"
             self._db.executemany(query, ((action, subject) for subject in subjects))
             self._db.executemany(_DECIDE, map(astuple, decisions))
+
+    def models(self) -> list[StoredModel]:
+        return [StoredModel(*row) for row in self._db.execute("SELECT id, task, language FROM models ORDER BY 2, 3")]
+
+    def model(self, model_id: str) -> bytes:
+        row = self._db.execute("SELECT content FROM models WHERE id = ?", (model_id,)).fetchone()
+        if row is None:
+            raise HeadworksError("error.model_replaced")
+        return bytes(row[0])
+
+    def put_model(self, model: StoredModel, card: str, content: bytes) -> None:
+        """In place of any for the same task and language."""
+        with self._writing():
+            self._db.execute("INSERT OR REPLACE INTO models VALUES (?, ?, ?, ?, ?)", (*astuple(model), card, content))
+
+    def remove_models(self, task: str) -> int:
+        with self._writing():
+            return self._db.execute("DELETE FROM models WHERE task = ?", (task,)).rowcount
 
     def basis(self) -> str:
         """Changes whenever a document comes, goes or is read by another extractor."""

@@ -1,7 +1,17 @@
-"""What a tagger is, whether it is made of patterns or trained."""
+"""What a tagger is, whether it is made of patterns or trained; and the labelled text that it is judged on."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Protocol
+
+from headworks.messages import Language
+from headworks.text.folding import is_chinese
+
+# In Chinese an entity may begin anywhere, even between the 30 and the m of 30m.
+_UNITS = {"zh": re.compile(r"\S"), "en": re.compile(r"[A-Za-zÀ-ÿ]+|\d+|\S")}
+OUTSIDE = "O"
+UNKNOWN = "?"
+"""The label of a stretch that may or may not be an entity."""
 
 
 class Tag(NamedTuple):
@@ -16,3 +26,64 @@ class Tagger(Protocol):
     def tag(self, text: str) -> Sequence[Tag]:
         """In order, with none overlapping another."""
         ...
+
+
+class Example(NamedTuple):
+    """Examples of one `group`, such as a document or a template, stay on one side of a split."""
+
+    text: str
+    tags: tuple[Tag, ...] = ()
+    group: str = ""
+
+
+Span = tuple[int, int]
+
+
+def units(text: str, language: Language) -> list[Span]:
+    return [found.span() for found in _UNITS[language].finditer(text)]
+
+
+def language_of(examples: Iterable[Example]) -> Language:
+    """Of most of them."""
+    return "zh" if sum(1 if is_chinese(example.text) else -1 for example in examples) >= 0 else "en"
+
+
+def to_bio(tags: Iterable[Tag], spans: Sequence[Span]) -> list[str]:
+    """A mark for each of the spans that a text was cut into. A span has the label of any tag that it touches.
+
+    >>> to_bio([Tag(1, 3, "work")], [(0, 1), (1, 2), (2, 3)])
+    ['O', 'B-work', 'I-work']
+    """
+    marks, at = [OUTSIDE] * len(spans), 0
+    for start, end, label in sorted(tags):
+        while at < len(spans) and spans[at][1] <= start:
+            at += 1
+        first = at
+        while at < len(spans) and spans[at][0] < end:
+            marks[at] = label if label == UNKNOWN else f"{'B' if at == first else 'I'}-{label}"
+            at += 1
+    return marks
+
+
+def from_marks(marks: Iterable[str], spans: Iterable[Span]) -> tuple[Tag, ...]:
+    """From BIO, BMES or BIOES. A mark that goes on with nothing begins an entity."""
+    tags: list[Tag] = []
+    open_label = None
+    for mark, (start, end) in zip(marks, spans, strict=True):
+        position, label = mark[0], mark[2:]
+        if position in "IME" and label == open_label:
+            tags[-1] = tags[-1]._replace(end=end)
+        elif mark != OUTSIDE:
+            tags.append(Tag(start, end, label))
+        open_label = label if position in "BIM" else None
+    return tuple(tags)
+
+
+def apart(tags: Iterable[Tag]) -> tuple[Tag, ...]:
+    """Those that overlap none before them, in the text's order."""
+    taken, kept = set[int](), []
+    for tag in tags:
+        if tag.start < tag.end and taken.isdisjoint(range(tag.start, tag.end)):
+            taken.update(range(tag.start, tag.end))
+            kept.append(tag)
+    return tuple(sorted(kept))

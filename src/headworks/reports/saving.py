@@ -14,17 +14,23 @@ if TYPE_CHECKING:
     from headworks.compliance.rulebook import Rulebook
     from headworks.emergency.planning.plan import Plan
     from headworks.emergency.response.response import Response
+    from headworks.learning.scoring import Evaluation
     from headworks.schemes.carbon.account import Account
     from headworks.schemes.case import Case
     from headworks.schemes.comparison import Comparison
     from headworks.schemes.library import Shelf
+    from headworks.workspace.teaching import Training
 
-Result: TypeAlias = "Sequence[Plan] | Sequence[Response] | Review | Rulebook | Account | Shelf | Comparison"
+Result: TypeAlias = (
+    "Sequence[Plan] | Sequence[Response] | Review | Rulebook | Account | Shelf | Comparison | Evaluation | Training"
+)
 _FORMATS = (".html", ".htm", ".docx", ".json")
 # For each kind of result, the functions that make its report and its sheets. They are imported when first needed.
 _MAKERS = {
     "Plan": ("plan_report.plan_report", ""),
     "Response": ("response_report.response_report", ""),
+    "Evaluation": ("training_report.evaluation_report", ""),
+    "Training": ("training_report.training_report", ""),
     "Review": ("review_report.review_report", "review_sheets.review_sheets"),
     "Rulebook": ("rules_report.rules_report", ""),
     "Account": ("account_report.account_report", "account_report.account_sheets"),
@@ -101,3 +107,12 @@ def save_case(case: "Case", path: Path | str, language: Language = "zh") -> None
 
     _check(Path(path), (".xlsx",))
     _write(Path(path), workbook.render(scheme_report.case_sheets(case, language)), "xb")
+
+
+def save_card(training: "Training", folder: Path, language: Language = "zh") -> None:
+    """Write a model's card, for people and for programs, and the plot of its loss."""
+    from headworks.reports.training_report import loss_plot
+
+    for name in ("card.html", "card.json"):
+        save(training, folder / name, language)
+    _write(folder / "loss.svg", loss_plot(training.card.history, language).encode(), "wb")

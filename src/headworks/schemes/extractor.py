@@ -7,6 +7,7 @@ from typing import Any
 from headworks.documents.model import Document, Locator
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import Entity
+from headworks.learning.tagging import Tagger
 from headworks.messages import HeadworksError, Language, say
 from headworks.schemes.carbon.account import account
 from headworks.schemes.carbon.factors import Factors
@@ -14,6 +15,8 @@ from headworks.schemes.case import LISTS
 from headworks.schemes.reading.case_sheet import read_cases
 from headworks.schemes.reading.document import is_a_scheme, read_scheme
 from headworks.schemes.reading.draft import Draft, Mention
+from headworks.schemes.reading.passages import outline
+from headworks.schemes.reading.tagged import add_tagged
 from headworks.text import knowledge
 from headworks.text.folding import is_chinese
 from headworks.text.quantities import decimal
@@ -105,13 +108,15 @@ def _add(extraction: Extraction, draft: Draft) -> None:
     _add_carbon(extraction, scheme, draft, language)
 
 
-def extract(document: Document, extraction: Extraction, *, is_known: bool) -> bool:
+def extract(document: Document, extraction: Extraction, tagger: Tagger | None, *, is_known: bool) -> bool:
     """False if it proves to be no scheme. `is_known` if its title or the user has said that it is one."""
     drafts = read_cases(document, extraction)
     if not drafts:
         draft = read_scheme(document, extraction)
         if not is_known and not is_a_scheme(draft):
             return False
+        if tagger:
+            add_tagged(outline(document), tagger, draft.lists)
         lacking = [name for name in ("method", "machinery", "members", "risks", "environment") if not draft.lists[name]]
         if len(lacking) == 5 and not draft.materials:
             raise HeadworksError("error.empty_scheme")

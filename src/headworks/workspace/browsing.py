@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from headworks.graph import ontology
-from headworks.graph.model import Entity, Fact, Notice, Source, StoredDocument
+from headworks.graph.model import Entity, Fact, Notice, Source, StoredDocument, StoredModel
 from headworks.graph.queries import Graph
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError
 from headworks.text.folding import name_key
+from headworks.workspace.models import models_of
 
 _MOST_CHOICES = 12
 
@@ -28,6 +29,7 @@ class StoreStatus:
     documents: tuple[DocumentStatus, ...]
     entities: Mapping[str, int]
     facts: Mapping[str, int]
+    models: tuple[StoredModel, ...]
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,9 @@ class EntityDetails:
 def status(store: Store) -> StoreStatus:
     from headworks.workspace.routing import version
 
+    models = models_of(store)
     documents = (
-        DocumentStatus(d, d.extractor != version(d.kind), tuple(store.notices(d.id))) for d in store.documents()
+        DocumentStatus(d, d.extractor != version(d.kind, models), tuple(store.notices(d.id))) for d in store.documents()
     )
     entities, facts = store.graph.entity_counts(), store.graph.fact_counts()
     return StoreStatus(
@@ -63,6 +66,7 @@ def status(store: Store) -> StoreStatus:
         tuple(documents),
         {kind: entities.get(kind, 0) for kind in ontology.kinds()},
         {relation: facts.get(relation, 0) for relation in ontology.relations()},
+        models.held,
     )
 
 

@@ -1,7 +1,9 @@
 """Files into the store: read on as many cores as are given, and stored one transaction a document."""
 
 import gc
+import multiprocessing
 import os
+import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
@@ -15,6 +17,7 @@ from headworks.graph.model import StoredDocument, content_id
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message
 from headworks.workspace import routing
+from headworks.workspace.models import Models, models_of
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
 
 # What Word, Excel and the system leave in a folder.
@@ -26,6 +29,7 @@ class _Job:
     name: str
     content: bytes
     kind: str | None
+    models: Models
     path: Path | None = None
 
 
@@ -35,18 +39,21 @@ _Read = tuple[StoredDocument, Extraction] | Message
 def _read(job: _Job) -> _Read:
     try:
         document = read_document(job.name, job.content)
-        kind, extraction = routing.extract(document, content_id(job.name, job.content), job.kind)
+        kind, extraction = routing.extract(document, content_id(job.name, job.content), job.kind, job.models)
     except HeadworksError as error:
         return error.message
     except Exception as error:  # One strange file must not cost the user the others.
         return Message.of("error.reader_failed", cause=f"{type(error).__name__}: {error}"[:200])
     counts = extraction.rows, extraction.rows_used
-    return StoredDocument(extraction.document_id, job.name, kind, routing.version(kind), *counts), extraction
+    version = routing.version(kind, job.models)
+    return StoredDocument(extraction.document_id, job.name, kind, version, *counts), extraction
 
 
 def _pool(processes: int) -> ProcessPoolExecutor:
     # Reading makes millions of small objects and few cycles; looking for those takes a fifth of the time.
-    return ProcessPoolExecutor(processes, initializer=gc.set_threshold, initargs=(200_000,))
+    # A process that has trained has threads, and a fork of it may hang.
+    context = multiprocessing.get_context("spawn" if "onnxruntime" in sys.modules else None)
+    return ProcessPoolExecutor(processes, context, initializer=gc.set_threshold, initargs=(200_000,))
 
 
 def _read_alone(job: _Job) -> _Read:
@@ -122,7 +129,10 @@ def ingest(
     store: Store, paths: Sequence[Path], kind: DocumentKind | None, processes: int, progress: Progress
 ) -> list[Outcome]:
     files = list({file.resolve(): file for path in paths for file in _files(path, store)}.values())
-    current = {d.id: d for d in store.documents() if d.extractor == routing.version(d.kind) and kind in (None, d.kind)}
+    models = models_of(store)
+    current = {
+        d.id: d for d in store.documents() if d.extractor == routing.version(d.kind, models) and kind in (None, d.kind)
+    }
 
     def job(file: Path) -> _Job | Outcome:
         try:
@@ -134,12 +144,12 @@ def ingest(
         if (document := current.get(content_id(name, content))) and document in store.documents():
             replaced = store.put_origin(file.resolve(), document.id)
             return Outcome(str(file), "replaced" if replaced else "unchanged", document)
-        return _Job(name, content, kind, file)
+        return _Job(name, content, kind, models, file)
 
     return _store_all(store, map(job, files), len(files), processes, progress)
 
 
-def reread(store: Store, processes: int, progress: Progress) -> list[Outcome]:
-    documents = store.documents()
-    jobs = (_Job(document.name, store.original(document.id), document.kind) for document in documents)
+def reread(store: Store, processes: int, progress: Progress, kinds: Sequence[str] | None = None) -> list[Outcome]:
+    documents, models = [d for d in store.documents() if kinds is None or d.kind in kinds], models_of(store)
+    jobs = (_Job(document.name, store.original(document.id), document.kind, models) for document in documents)
     return _store_all(store, jobs, len(documents), processes, progress)

@@ -8,6 +8,7 @@ from headworks.emergency.response.titles import is_a_response_plan
 from headworks.graph.extraction import Extraction
 from headworks.messages import HeadworksError
 from headworks.schemes.titles import is_titled_a_scheme, may_be_a_scheme
+from headworks.workspace.models import Models
 
 # Imported when first needed.
 _EXTRACTORS = {
@@ -17,16 +18,20 @@ _EXTRACTORS = {
 }
 
 
-def version(kind: str) -> str:
+def version(kind: str, models: Models) -> str:
     """Of the extractor that now reads a kind of document."""
-    return str((import_module(_EXTRACTORS[kind]) if kind in _EXTRACTORS else manuals).version())
+    return str((import_module(_EXTRACTORS[kind]) if kind in _EXTRACTORS else manuals).version()) + models.version(kind)
 
 
-def _as_scheme(document: Document, document_id: str, *, is_known: bool) -> tuple[str, Extraction] | None:
+def _as_scheme(
+    document: Document, document_id: str, models: Models, *, is_known: bool
+) -> tuple[str, Extraction] | None:
     from headworks.schemes.extractor import extract
 
     extraction = Extraction(document_id)
-    return ("scheme", extraction) if extract(document, extraction, is_known=is_known) else None
+    return (
+        ("scheme", extraction) if extract(document, extraction, models.tagger("schemes"), is_known=is_known) else None
+    )
 
 
 def _as_manual(document: Document, document_id: str, *, tables_only: bool) -> tuple[str, Extraction] | None:
@@ -35,7 +40,9 @@ def _as_manual(document: Document, document_id: str, *, tables_only: bool) -> tu
     return (found, extraction) if found else None
 
 
-def _as_standard(document: Document, document_id: str, *, is_known: bool) -> tuple[str, Extraction] | None:
+def _as_standard(
+    document: Document, document_id: str, models: Models, *, is_known: bool
+) -> tuple[str, Extraction] | None:
     from headworks.compliance.extractor import extract
     from headworks.compliance.standard.clauses import is_a_standard, read_standard
     from headworks.compliance.standard.tagger import PatternTagger
@@ -43,7 +50,7 @@ def _as_standard(document: Document, document_id: str, *, is_known: bool) -> tup
     standard, extraction = read_standard(document), Extraction(document_id)
     if not is_known and not is_a_standard(standard):
         return None
-    extract(standard, extraction, PatternTagger())
+    extract(standard, extraction, models.tagger("clauses", PatternTagger()) or PatternTagger())
     return "standard", extraction
 
 
@@ -55,26 +62,26 @@ def _as_response_plan(document: Document, document_id: str) -> tuple[str, Extrac
     return "response-plan", extraction
 
 
-def _detected(document: Document, document_id: str) -> tuple[str, Extraction] | None:
+def _detected(document: Document, document_id: str, models: Models) -> tuple[str, Extraction] | None:
     """A scheme has tables of risks and numbered clauses too, so one that says what it is comes first."""
     is_titled = is_titled_a_scheme(document)
     is_likely = is_titled or may_be_a_scheme(document)
     return (
-        (_as_scheme(document, document_id, is_known=is_titled) if is_likely else None)
+        (_as_scheme(document, document_id, models, is_known=is_titled) if is_likely else None)
         or _as_manual(document, document_id, tables_only=False)
-        or (None if is_likely else _as_scheme(document, document_id, is_known=False))
-        or _as_standard(document, document_id, is_known=False)
+        or (None if is_likely else _as_scheme(document, document_id, models, is_known=False))
+        or _as_standard(document, document_id, models, is_known=False)
     )
 
 
-def extract(document: Document, document_id: str, kind: str | None) -> tuple[str, Extraction]:
+def extract(document: Document, document_id: str, kind: str | None, models: Models) -> tuple[str, Extraction]:
     """What a document proved to be, and what it adds to the graph. With no `kind`, each is tried."""
     if kind == "response-plan" or (kind is None and is_a_response_plan(document)):
         return _as_response_plan(document, document_id)
     if kind is None:
-        found = _detected(document, document_id)
+        found = _detected(document, document_id, models)
     elif kind in _EXTRACTORS:
-        found = (_as_scheme if kind == "scheme" else _as_standard)(document, document_id, is_known=True)
+        found = (_as_scheme if kind == "scheme" else _as_standard)(document, document_id, models, is_known=True)
     else:
         found = _as_manual(document, document_id, tables_only=kind == "table")
     if found is None:

@@ -13,9 +13,11 @@ from headworks.emergency.planning.planner import Planner
 from headworks.graph.model import Decision, StoredDocument
 from headworks.graph.store import Store
 from headworks.learning.table import Table
+from headworks.learning.tagging import Example
 from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, in_file
 from headworks.workspace import bridges, browsing
+from headworks.workspace.models import TASKS, Task, models_of, tagger_in
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
 
 if TYPE_CHECKING:
@@ -23,15 +25,19 @@ if TYPE_CHECKING:
     from headworks.compliance.rulebook import Rulebook
     from headworks.emergency.response.responder import Responder
     from headworks.emergency.response.response import Response
+    from headworks.learning.scoring import Evaluation
+    from headworks.learning.settings import Settings
+    from headworks.learning.training import Watcher
     from headworks.schemes.comparison import Comparison
     from headworks.schemes.library import Library, Shelf
+    from headworks.workspace.teaching import Teacher, Training
 
 AnyPath = str | os.PathLike[str]
 Names = str | Sequence[str]
 _VECTORS = "word vectors"
 
 
-def _quietly(done: int, total: int) -> None:
+def _quietly(*_: object) -> None:
     """No progress is shown."""
 
 
@@ -120,7 +126,10 @@ class Workspace:
         """The plan for a patrol note. `office`, `event` and `work` settle what the note leaves open."""
         with self._store.reading() as state:
             if self._planner is None or self._planner[0] != state:
-                self._planner = state, Planner(self._store.graph, self.word_vectors())
+                self._planner = (
+                    state,
+                    Planner(self._store.graph, self.word_vectors(), models_of(self._store).tagger("patrol")),
+                )
             plan = self._planner[1].plan(note, office, event, work)
             responder = self._loaded_responder(state) if plan.event else None
         if not (responder and plan.work and plan.event):
@@ -216,6 +225,50 @@ class Workspace:
                     raise HeadworksError("error.no_schemes")
                 self._library = (state, book.identity), Library(cases, book)
         return recommend(self._library[1], described)
+
+    def _teacher(self, task: Task) -> "Teacher":
+        from headworks.workspace.teaching import Teacher
+
+        return Teacher(self._store, task, self.word_vectors)
+
+    def label(self, task: Task, *, seed: int = 1) -> list[Example]:
+        """Text to train on, labelled from the graph."""
+        return self._teacher(task).label(seed)
+
+    def train(
+        self,
+        task: Task,
+        examples: Sequence[Example] | None,
+        held_out: Sequence[Example] | None,
+        settings: "Settings",
+        folder: AnyPath | None = None,
+        *,
+        watch: "Watcher" = _quietly,
+        processes: int = 1,
+    ) -> "Training":
+        """Train a tagger, and adopt it if it beats the current one. With None, `label` and a split stand in."""
+        teacher = self._teacher(task)
+        sides = teacher.sides(teacher.label(settings.seed) if examples is None else examples, held_out, settings)
+        training = teacher.train(*sides, settings, Path(folder or f"{self._store.path}.training/{task}"), watch)
+        if training.adopted:
+            self._reread_for(task, processes)
+        return training
+
+    def forget(self, task: Task, *, processes: int = 1) -> int:
+        """Go back to the built-in tagger. Returns how many models were removed."""
+        count = self._store.remove_models(task)
+        self._reread_for(task, processes)
+        return count
+
+    def _reread_for(self, task: Task, processes: int) -> None:
+        from headworks.workspace import ingestion
+
+        ingestion.reread(self._store, processes, _quietly, [kind for kind, own in TASKS.items() if own == task])
+        self._refresh_vectors()
+
+    def evaluate(self, task: Task, examples: Sequence[Example], model: AnyPath | None = None) -> "Evaluation":
+        """Score the tagger that is in use, or the one in the file that a training left."""
+        return self._teacher(task).evaluate(examples, tagger_in(Path(model)) if model else None)
 
     def status(self) -> browsing.StoreStatus:
         with self._store.reading():

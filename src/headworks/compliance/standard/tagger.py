@@ -11,6 +11,7 @@ from headworks.learning.tagging import Tag
 from headworks.text.folding import fold
 from headworks.text.quantities import find_quantities
 
+LABELS = ("sobj", "obj", "prop", "cmp", "Rprop", "ARprop", "Robj")
 _MODAL = (
     r"(?:[且并也亦均都尚还另]|同时|分别|至少)*(?:不?应当?|不?宜|不得|不?可以?|必须|严禁|禁止)(?:[另再]|分别|同时|至少)*"
 )

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, cast
 
 from headworks.emergency.kinds import work_kinds
 from headworks.emergency.lexicon import lexicon
@@ -67,12 +67,17 @@ def find_mentions(reading: Reading, gazetteer: Gazetteer, work_span: tuple[int, 
     spans += [("office", found.start, found.end) for found in reading.offices]
     spans += [("address", found.start, found.end) for found in reading.addresses]
     spans += [("risk_value", *span) for span in reading.values]
+    # What the graph knows by name stands. A trained tagger has the say over the rest.
+    spans += [
+        (cast(MentionType, label), start, end) for start, end, label in reading.tags if label != "event" or troubled
+    ]
     spans += [("work", word.start, word.end) for word in reaches]
     spans += [("event", word.start, word.end) for word in events]
     spans += [("factor", word.start, word.end) for word in factors]
     rest = lexicon().words.find_longest_first(blank(note, [span[1:] for span in _free(spans)]))
     spans += [("part", w.start, w.end) for w in rest if w.labels & lexicon().parts and w.end - w.start > 1]
     taken = _free(spans)
-    unnamed = [clause for clause in troubled if not any(clause.start <= word.start < clause.end for word in events)]
+    starts = [word.start for word in events] + [start for kind, start, _ in taken if kind == "event"]
+    unnamed = [clause for clause in troubled if not any(clause.start <= start < clause.end for start in starts)]
     spans = _free([*taken, *(_description(clause, taken) for clause in unnamed)])
     return tuple(Mention(kind, note[start:end], start, end) for kind, start, end in spans)

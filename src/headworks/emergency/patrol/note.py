@@ -12,6 +12,7 @@ from headworks.emergency.patrol.clauses import BLANK, Clause, blank, clauses
 from headworks.emergency.patrol.gazetteer import Gazetteer
 from headworks.emergency.patrol.names import NameMatch, Names
 from headworks.emergency.patrol.symptoms import BENIGN, likelihoods
+from headworks.learning.tagging import Tag, Tagger
 from headworks.messages import HeadworksError
 from headworks.text.chainage import WrittenChainage, find_chainages
 from headworks.text.folding import fold, is_chinese
@@ -79,6 +80,7 @@ class Reading:
     clauses: Sequence[Clause]
     findings: Sequence[Finding]
     is_clear: bool
+    tags: Sequence[Tag]
 
 
 def _trouble(clause: Clause) -> float:
@@ -167,7 +169,7 @@ def _silent_part(note: str, match: NameMatch) -> list[tuple[int, int]]:
     return [(start, end) for start, end in zip(edges[::2], edges[1::2], strict=True) if start < end]
 
 
-def read_note(note: str, gazetteer: Gazetteer, names: Names) -> Reading:
+def read_note(note: str, gazetteer: Gazetteer, names: Names, tagger: Tagger | None) -> Reading:
     if not note.strip():
         raise HeadworksError("error.empty_note")
     if len(note) > MAX_NOTE_LENGTH:
@@ -191,5 +193,10 @@ def read_note(note: str, gazetteer: Gazetteer, names: Names) -> Reading:
     parts = clauses(note, proper, [place.start for place in places], gazetteer.events)
     trouble = {clause: _trouble(clause) for clause in parts}
     is_clear = _is_clear(parts, trouble, bool(places or offices), note)
+    tags = tagger.tag(note) if tagger else ()
+    # A trained tagger may put a clause before the planner that the rules passed over. It never clears one.
+    for clause in parts if max(trouble.values(), default=0) < _DOUBT_WITH_A_SIGN else ():
+        if any(tag.label == "event" and note[tag.start : tag.end] in clause.said for tag in tags):
+            trouble[clause] = _DOUBT_WITH_A_SIGN
     findings = [] if is_clear else _findings(parts, trouble, places)
-    return Reading(note, offices, addresses, matches, chainages, values, parts, findings, is_clear)
+    return Reading(note, offices, addresses, matches, chainages, values, parts, findings, is_clear, tags)

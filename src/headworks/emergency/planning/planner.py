@@ -15,6 +15,7 @@ from headworks.emergency.planning.matching import Match, Matcher, Settled
 from headworks.emergency.planning.plan import Candidate, FurtherHazard, Plan, Status
 from headworks.emergency.planning.risks import Manuals
 from headworks.graph.queries import Graph
+from headworks.learning.tagging import Tag, Tagger
 from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import name_key
@@ -66,11 +67,11 @@ class _Attempt:
 
 
 class Planner:
-    def __init__(self, graph: Graph, vectors: WordVectors) -> None:
+    def __init__(self, graph: Graph, vectors: WordVectors, tagger: Tagger | None = None) -> None:
         self._gazetteer, self._manuals, self._vectors = Gazetteer(graph), Manuals(graph), vectors
         if not self._gazetteer.works:
             raise HeadworksError("error.no_manual")
-        self._names = Names(self._gazetteer)
+        self._names, self._tagger = Names(self._gazetteer), tagger
         self._composer = Composer(self._manuals)
 
     def _attempt(self, reading: Reading, finding: Finding, settled: Settled) -> _Attempt:
@@ -99,7 +100,7 @@ class Planner:
         settled = Settled(
             gazetteer.office_called(office) if office else frozenset(), gazetteer.works_called(work) if work else ()
         )
-        reading = read_note(note, gazetteer, self._names)
+        reading = read_note(note, gazetteer, self._names, self._tagger)
         attempts = [self._attempt(reading, finding, settled) for finding in reading.findings]
         understood = [attempt for attempt in attempts if attempt.is_understood]
         # A later finding must be clearly the stronger to come first.
@@ -123,6 +124,10 @@ class Planner:
             also = (Message.of("plan.also_unread", text=_text_of(note, piece)) for piece in unread)
             plan = replace(plan, cautions=(*plan.cautions, *also))
         return replace(plan, mentions=mentions)
+
+    def tag(self, text: str) -> list[Tag]:
+        """A plan's mentions, to compare a trained tagger with."""
+        return [Tag(mention.start, mention.end, mention.type) for mention in self.plan(text).mentions]
 
     def _without_event(self, reading: Reading, match: Match) -> Plan:
         site = match.site if match.site and match.site.basis != "event" else None

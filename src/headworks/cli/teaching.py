@@ -1,0 +1,65 @@
+"""`label`, `train` and `evaluate`."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+from headworks.cli.context import Call, write
+from headworks.cli.documents import CORES, progress_bar
+from headworks.cli.output import check_output, present, to_terminal
+from headworks.learning.card import Epoch
+from headworks.learning.corpora import read_corpus, write_corpus
+from headworks.learning.settings import Settings
+from headworks.reports.saving import save_card
+
+
+def label(call: Call) -> None:
+    options = call.options
+    with call.open() as workspace:
+        examples = workspace.label(options.task, seed=options.seed)
+    write_corpus(examples, options.output)
+    counts = {"path": str(options.output), "examples": len(examples), "tags": sum(len(e.tags) for e in examples)}
+    call.print_json(counts) if call.as_json else write(call.say("train.labelled", **counts))
+
+
+def _forget(call: Call) -> None:
+    with call.open() as workspace:
+        count = workspace.forget(call.options.task, processes=CORES)
+    call.print_json({"forgotten": count}) if call.as_json else write(call.say("train.forgotten", count=count))
+
+
+def train(call: Call) -> None:
+    options = call.options
+    if options.forget:
+        _forget(call)
+        return
+    examples = [example for path in options.corpus for example in read_corpus(path)] or None
+    held_out = read_corpus(options.test) if options.test else None
+    given = {field.name: own for field in fields(Settings) if (own := getattr(options, field.name, None)) is not None}
+    # A dictionary misses entities.
+    usual: dict[str, Any] = {"loss": "bcrf"} if options.task == "schemes" and not examples else {}
+    said = 0
+    with call.open(create=bool(examples)) as workspace, progress_bar(call, "train.training") as progress:
+
+        def watch(done: int, total: int, history: Sequence[Epoch]) -> None:
+            nonlocal said
+            for said, epoch in enumerate(history[said:], said + 1):  # noqa: B020
+                write(call.say("train.after_epoch", n=said, loss=f"{epoch.loss:.4f}", f1=f"{epoch.f1:.3f}"), aside=True)
+            progress(done, total)
+
+        settings = Settings(**usual | given)
+        training = workspace.train(
+            options.task, examples, held_out, settings, options.folder, watch=watch, processes=CORES
+        )
+    save_card(training, Path(training.folder), call.language)
+    call.print_json(training) if call.as_json else to_terminal(call, training)
+
+
+def evaluate(call: Call) -> None:
+    options = call.options
+    examples = read_corpus(options.corpus)
+    with call.open(create=options.task != "patrol") as workspace:
+        check_output(call, workspace, "Evaluation", options.corpus)
+        evaluation = workspace.evaluate(options.task, examples, options.model)
+    present(call, evaluation)
