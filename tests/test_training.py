@@ -108,7 +108,7 @@ def test_each_ablation_learns_and_its_export_tags_alike(encoder, changes):
 
 def test_an_interrupted_training_resumes_to_the_same_end_and_a_stalled_one_stops(encoder, tmp_path):
     def fit(folder, watch=lambda *_: None, epochs=3):
-        trainer = Trainer(Settings(encoder, epochs=epochs, patience=3), "zh", ["machinery"])
+        trainer = Trainer(Settings(encoder, epochs=epochs, patience=3, encoder_rate=0.005), "zh", ["machinery"])
         trainer.fit(MACHINES[:80], MACHINES[280:], folder, watch)
         return trainer.history
 
@@ -121,7 +121,8 @@ def test_an_interrupted_training_resumes_to_the_same_end_and_a_stalled_one_stops
     steps = []
     assert fit(tmp_path, lambda done, *_: steps.append(done)) == fit(None)
     assert steps[0] == 10
-    assert len(fit(tmp_path, epochs=40)) < 40
+    scores = [epoch.f1 for epoch in fit(tmp_path, epochs=40)]
+    assert len(scores) == scores.index(max(scores)) + 1 + 3 < 40
 
 
 def test_a_patrol_tagger_is_trained_and_then_used_without_torch(headworks, encoder, tmp_path):

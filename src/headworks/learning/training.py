@@ -148,7 +148,7 @@ class Trainer:
 
     def _has_stalled(self) -> bool:
         scores = [epoch.f1 for epoch in self.history]
-        return any(scores) and scores[::-1].index(max(scores)) >= self.settings.patience
+        return any(scores) and len(scores) - scores.index(max(scores)) > self.settings.patience
 
     def fit(self, train: Sequence[Example], tuning: Sequence[Example], folder: Path | None, watch: Watcher) -> None:
         """Leaves the network as it was after the epoch that did best on `tuning`. Checkpoints go in `folder`."""
