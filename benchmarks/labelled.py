@@ -1,10 +1,12 @@
 """The public corpora that people labelled, as examples: each function gives a train side and a test side."""
 
 import csv
+import json
+import re
 from itertools import accumulate
 from pathlib import Path
 
-from headworks.learning.tagging import Example, from_marks
+from headworks.learning.tagging import Example, Link, Tag, apart, from_marks
 
 
 def example(words, marks, between=""):
@@ -30,3 +32,33 @@ def clauses_en(corpora):
             ]
 
     return side("train"), side("test")
+
+
+def conll04(corpora):
+    """Train with dev, as SpERT's final model has it."""
+
+    def side(name):
+        for record in json.loads(Path(corpora, "conll04", f"conll04_{name}.json").read_text(encoding="utf-8")):
+            marks = [{"L": "E", "U": "S"}.get(mark[0], mark[0]) + mark[1:] for mark in record["tags"]]
+            one = example(record["tokens"], marks, " ")
+            links = (Link(one.tags[own["head"]], own["type"], one.tags[own["tail"]]) for own in record["relations"])
+            yield one._replace(links=tuple(links))
+
+    return [*side("train"), *side("dev")], list(side("test"))
+
+
+def somuut(corpora):
+    """Examples, and each text's triples of names. It gives no offsets, so a name is put where it first stands clear
+    of a longer one; a name that has no such place is lost to training, and still counts in the score."""
+    examples, triples = [], {}
+    for record in json.loads(Path(corpora, "somuut.json").read_text(encoding="utf-8")):
+        text, said, tags = record["text"], record["spo_list"], {}
+        names = {(own[end], own[f"{end}_type"]) for own in said for end in ("subject", "object")}
+        for name, kind in sorted(names, key=lambda own: (-len(own[0]), own)):
+            places = (Tag(*found.span(), kind) for found in re.finditer(re.escape(name), text))
+            if clear := [tag for tag in places if tag in apart((*tags.values(), tag))]:
+                tags.setdefault(name, clear[0])
+        triples[text] = {(own["subject"], own["predicate"], own["object"]) for own in said}
+        links = {Link(tags[h], name, tags[t]) for h, name, t in triples[text] if h != t and h in tags and t in tags}
+        examples.append(Example(text, apart(tags.values()), "", tuple(sorted(links))))
+    return examples, triples

@@ -18,7 +18,7 @@ import torch
 
 from benchmarks import labelled, rule_trees
 from headworks.compliance.standard.grammar import parse
-from headworks.compliance.standard.tagger import PatternTagger
+from headworks.compliance.standard.tagger import PatternTagger, TrainedTagger
 from headworks.learning.corpora import read_corpus
 from headworks.learning.runs import run
 from headworks.learning.runtime import load_tagger
@@ -91,7 +91,8 @@ def clauses(data, work):
     train, test = labelled.clauses_zh(data / "corpora")
     done = trained("clauses", Settings(concatenate=True), train, test, work)
     show("patterns", scored(PatternTagger(), test))
-    for name, tagger in {"true labels": None, "patterns": PatternTagger(), "model": load_tagger(done.model)}.items():
+    taggers = {"true labels": None, "patterns": PatternTagger(), "model": load_tagger(done.model)}
+    for name, tagger in (taggers | {"as review uses it": TrainedTagger(taggers["model"])}).items():
         print(f"right trees from {name}: {right_trees(data, tagger, test)}")
     inference(done, test)
 
@@ -154,9 +155,7 @@ def schemes(data, work, loss="bcrf"):
         "schemes", documents, "scheme", Settings(layers=6, concatenate=True, loss=loss, epochs=6), work
     )
     records = [record for record in workspace.export() if record.get("kind") in LABELS]
-    added = {
-        r["object"] for r in workspace.export() if "attributes" in r and r["attributes"].get("detail") == "模型识别"
-    }
+    added = {r[end] for r in workspace.export() if r.get("attributes", {}).get("by") for end in ("subject", "object")}
     names = {label: [r["name"] for r in records if r["kind"] == label and r["id"] not in added] for label in LABELS}
     dictionary, model, test = DictionaryTagger(names), tagger_in(work / "schemes/model.zip"), list(bridge_sentences())
     show("fresh sentences, the dictionary", scored(dictionary, test))

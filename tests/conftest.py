@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shutil
+import string
 from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
@@ -118,3 +119,20 @@ def browser():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="session")
+def encoder(tmp_path_factory):
+    """Tiny, and randomly started."""
+    torch = pytest.importorskip("torch", reason="the train extra is not installed")
+    transformers = pytest.importorskip("transformers")
+    folder = tmp_path_factory.mktemp("encoder")
+    letters = [*string.ascii_lowercase, *string.digits]
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
+    words += [*string.punctuation, *map(chr, range(0x4E00, 0x9FA6))]
+    transformers.BertTokenizer(vocab={word: n for n, word in enumerate(words)}).save_pretrained(folder)
+    torch.manual_seed(1)
+    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2, "max_position_embeddings": 64}
+    config = transformers.BertConfig(vocab_size=len(words), num_hidden_layers=1, initializer_range=0.2, **sizes)
+    transformers.BertModel(config).save_pretrained(folder)
+    return str(folder)

@@ -2,8 +2,8 @@
 
 import json
 import random
+import re
 import sqlite3
-import string
 import subprocess
 import sys
 import zipfile
@@ -29,20 +29,6 @@ from headworks.learning.training import Trainer  # noqa: E402
 from headworks.learning.windows import Cutter  # noqa: E402
 
 QUICK = ("--epochs", 4, "--batch-size", 16, "--encoder-rate", 0.002)
-
-
-@pytest.fixture(scope="module")
-def encoder(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("encoder")
-    letters = [*string.ascii_lowercase, *string.digits]
-    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *letters, *(f"##{letter}" for letter in letters)]
-    words += [*string.punctuation, *map(chr, range(0x4E00, 0x9FA6))]
-    transformers.BertTokenizer(vocab={word: n for n, word in enumerate(words)}).save_pretrained(folder)
-    torch.manual_seed(1)
-    sizes = {"hidden_size": 32, "intermediate_size": 64, "num_attention_heads": 2, "max_position_embeddings": 64}
-    config = transformers.BertConfig(vocab_size=len(words), num_hidden_layers=1, initializer_range=0.2, **sizes)
-    transformers.BertModel(config).save_pretrained(folder)
-    return str(folder)
 
 
 def sentences(count, *slots):
@@ -158,14 +144,19 @@ def test_an_adopted_scheme_tagger_rereads_the_store_and_only_adds(headworks, enc
     (tmp_path / "方案.md").write_text(scheme + "\n\n## 附言\n\n夜间调来飞云架待命。\n", encoding="utf-8")
     write_corpus(MACHINES, tmp_path / "corpus.json")
 
-    def machines():
-        return headworks("schemes", "list", "--json").json["schemes"][0]["machinery"]
+    def machines(name="machinery"):
+        return headworks("schemes", "list", "--json").json["schemes"][0][name]
 
     headworks("ingest", "方案.md")
     before, graph = machines(), headworks("export").out
-    headworks("train", "schemes", "--corpus", "corpus.json", "--encoder", encoder, *QUICK)
-    assert "飞云架" in set(machines()) - set(before)
-    assert machines()[: len(before)] == before
+    options = "--corpus", "corpus.json", "--encoder", encoder, *QUICK, "--folder", "kept"
+    headworks("train", "schemes", *options)
+    assert "飞云架" in machines("also_found")
+    assert machines() == before
+    (tmp_path / "方案.md").write_text(re.sub("投入步履式.*", "夜间调来飞云架待命。", scheme), encoding="utf-8")
+    headworks("--store", "other.db", "ingest", "方案.md")
+    headworks("--store", "other.db", "train", "schemes", *options)
+    assert "飞云架" in headworks("--store", "other.db", "schemes", "list", "--json").json["schemes"][0]["machinery"]
     assert headworks("evaluate", "schemes", "corpus.json", "--json").json["span"]["f1"] > 0.95
     assert not headworks("status", "--json").json["documents"][0]["outdated"]
     headworks("train", "schemes", "--forget")
@@ -187,7 +178,9 @@ def test_a_clause_tagger_reads_a_wording_that_the_patterns_cannot(standard, work
 
     standard("1.0.1 闸墩肥瘦不应小于2m。\n")
     before = rule()
-    assert workspace.train("clauses", clauses, None, Settings(encoder, epochs=6, encoder_rate=0.002)).adopted
+    assert workspace.train(
+        "clauses", clauses, None, Settings(encoder, batch_size=8, concatenate=True, encoder_rate=0.002)
+    ).adopted
     assert (rule().subject, rule().property) == ("闸墩", "肥瘦") != (before.subject, before.property)
 
 

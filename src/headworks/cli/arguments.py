@@ -1,6 +1,7 @@
 """The commands and their options, with help in either language."""
 
 import os
+import re
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -49,27 +50,56 @@ def _bridge_commands(
     return listing, show, recommend, carbon
 
 
+def _whole(text: str) -> int:
+    return 0 if text == "0" else _positive(text)
+
+
+def _folds(text: str) -> int:
+    if _positive(text) < 2:
+        raise ArgumentTypeError(f"{text!r} is not 2, 3, 4, …")
+    return int(text)
+
+
+def _settings(train: ArgumentParser, about: Callable[[str], str]) -> None:
+    """Any that takes a value can be swept."""
+    kinds: dict[str, tuple[Callable[[str], object], str]] = {"encoder": (str, "NAME"), "masking": (_whole, "EPOCHS")}
+    kinds |= dict.fromkeys(("layers", "epochs", "patience", "batch-size", "dimension"), (_positive, "N"))
+    kinds |= {"encoder-rate": (_rate, "RATE"), "swap": (_rate, "SHARE"), "dropout": (_rate, "SHARE")}
+    choices = {"lstm": ("both", "forward", "none"), "loss": ("crf", "bcrf", "softmax"), "relations": ("icnn", "cnn")}
+    for name, (kind, metavar) in kinds.items():
+        train.add_argument(f"--{name}", type=kind, metavar=metavar, help=about(name))
+    for name, own in choices.items():
+        train.add_argument(f"--{name}", choices=own, help=about(name))
+
+    def sweep(text: str) -> tuple[str, list[object]]:
+        name, _, given = text.partition("=")
+        values = [value.strip() for value in re.split("[,，]", given)]
+        if not all(values) or not (name in kinds or set(values) <= set(choices.get(name, ()))):
+            raise ArgumentTypeError(f"{text!r} is not SETTING=VALUE,VALUE for one of {', '.join((*kinds, *choices))}")
+        return name.replace("-", "_"), [kinds[name][0](value) if name in kinds else value for value in values]
+
+    train.add_argument("--sweep", type=sweep, action="append", default=[], metavar="NAME=A,B", help=about("sweep"))
+    train.add_argument("--folds", type=_folds, metavar="K", help=about("folds"))
+    for name in ("bert", "interaction"):
+        train.add_argument(f"--no-{name}", dest=name, action="store_false", help=about(f"no-{name}"))
+    for name in ("frozen", "concatenate"):
+        train.add_argument(f"--{name}", action="store_true", help=about(name))
+
+
 def _teaching_commands(command: Callable[[str, str], ArgumentParser], about: Callable[[str], str]) -> ArgumentParser:
     """Returns the one that makes a report."""
     label, train, evaluate = (command(name, "teaching") for name in ("label", "train", "evaluate"))
     for teaching in (label, train, evaluate):
-        teaching.add_argument("task", choices=("patrol", "clauses", "schemes"), help=about("task"))
+        tasks = "patrol", "clauses", "schemes", "scheme-relations", "plan-relations"
+        teaching.add_argument("task", choices=tasks, help=about("task"))
     for seeded in (label, train):
         seeded.add_argument("--seed", type=_positive, default=1, metavar="N", help=about("seed"))
     label.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help=about("labelled"))
     train.add_argument("--corpus", type=Path, action="append", default=[], metavar="FILE", help=about("corpus"))
     train.add_argument("--test", type=Path, metavar="FILE", help=about("test"))
     train.add_argument("--folder", type=Path, metavar="DIR", help=about("folder"))
-    train.add_argument("--encoder", metavar="NAME", help=about("encoder"))
-    for name in ("layers", "epochs", "patience", "batch-size"):
-        train.add_argument(f"--{name}", type=_positive, metavar="N", help=about(name))
-    train.add_argument("--encoder-rate", type=_rate, metavar="RATE", help=about("encoder-rate"))
-    train.add_argument("--swap", type=_rate, metavar="SHARE", help=about("swap"))
-    train.add_argument("--lstm", choices=("both", "forward", "none"), help=about("lstm"))
-    train.add_argument("--loss", choices=("crf", "bcrf", "softmax"), help=about("loss"))
-    train.add_argument("--no-bert", dest="bert", action="store_false", help=about("no-bert"))
-    for name in ("frozen", "concatenate", "forget"):
-        train.add_argument(f"--{name}", action="store_true", help=about(name))
+    train.add_argument("--forget", action="store_true", help=about("forget"))
+    _settings(train, about)
     evaluate.add_argument("corpus", type=Path, metavar="CORPUS", help=about("corpus"))
     evaluate.add_argument("--model", type=Path, metavar="FILE", help=about("model"))
     return evaluate

@@ -58,6 +58,11 @@ def show(call: Call) -> None:
         scope = f"{_brief(found.scopes[fact.scope])} · " if fact.scope and fact.subject.kind != "work" else ""
         relation = fact.attributes.get("comparison") or relation_label(fact.relation, language)
         write(plain(f" ─{relation}→ ").join(ends))
+        scope += (
+            f"{call.say('case.by_model')} {fact.attributes.get('confidence', '')}".strip() + " · "
+            if fact.by_model
+            else ""
+        )
         write(plain(f"    {scope}{citation(fact.source, language)}", "dim"))
     _say_if_cut(call, len(found.facts), limit)
 

@@ -12,6 +12,7 @@ from headworks.learning.card import Epoch
 from headworks.learning.corpora import read_corpus, write_corpus
 from headworks.learning.settings import Settings
 from headworks.reports.saving import save_card
+from headworks.workspace.labelling import relations_of
 
 
 def label(call: Call) -> None:
@@ -20,7 +21,9 @@ def label(call: Call) -> None:
         examples = workspace.label(options.task, seed=options.seed)
     write_corpus(examples, options.output)
     counts = {"path": str(options.output), "examples": len(examples), "tags": sum(len(e.tags) for e in examples)}
-    call.print_json(counts) if call.as_json else write(call.say("train.labelled", **counts))
+    counts["relations"] = sum(len(example.links) for example in examples)
+    said = call.say("train.related" if counts["relations"] else "train.labelled", **counts)
+    call.print_json(counts) if call.as_json else write(said)
 
 
 def _forget(call: Call) -> None:
@@ -34,8 +37,9 @@ def train(call: Call) -> None:
     if options.forget:
         _forget(call)
         return
-    examples = [example for path in options.corpus for example in read_corpus(path)] or None
-    held_out = read_corpus(options.test) if options.test else None
+    possible = relations_of(options.task)
+    examples = [example for path in options.corpus for example in read_corpus(path, possible)] or None
+    held_out = read_corpus(options.test, possible) if options.test else None
     given = {field.name: own for field in fields(Settings) if (own := getattr(options, field.name, None)) is not None}
     # A dictionary misses entities.
     usual: dict[str, Any] = {"loss": "bcrf"} if options.task == "schemes" and not examples else {}
@@ -44,21 +48,20 @@ def train(call: Call) -> None:
 
         def watch(done: int, total: int, history: Sequence[Epoch]) -> None:
             nonlocal said
+            said = min(said, len(history))
             for said, epoch in enumerate(history[said:], said + 1):  # noqa: B020
                 write(call.say("train.after_epoch", n=said, loss=f"{epoch.loss:.4f}", f1=f"{epoch.f1:.3f}"), aside=True)
             progress(done, total)
 
-        settings = Settings(**usual | given)
-        training = workspace.train(
-            options.task, examples, held_out, settings, options.folder, watch=watch, processes=CORES
-        )
+        what = options.task, examples, held_out, Settings(**usual | given), options.folder
+        training = workspace.train(*what, sweep=dict(options.sweep), folds=options.folds, watch=watch, processes=CORES)
     save_card(training, Path(training.folder), call.language)
     call.print_json(training) if call.as_json else to_terminal(call, training)
 
 
 def evaluate(call: Call) -> None:
     options = call.options
-    examples = read_corpus(options.corpus)
+    examples = read_corpus(options.corpus, relations_of(options.task))
     with call.open(create=options.task != "patrol") as workspace:
         check_output(call, workspace, "Evaluation", options.corpus)
         evaluation = workspace.evaluate(options.task, examples, options.model)

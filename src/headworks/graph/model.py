@@ -56,6 +56,11 @@ class Fact:
     attributes: Attributes
     source: Source
 
+    @property
+    def by_model(self) -> bool:
+        """Whether a trained model read it. One that a relation extractor read has a "confidence"."""
+        return self.attributes.get("by") == "model"
+
 
 @dataclass(frozen=True)
 class Notice:

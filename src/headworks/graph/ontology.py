@@ -32,7 +32,12 @@ def relation_label(relation: str, language: Language) -> str:
     return str(_ontology()["relations"][relation][language])
 
 
+def ends(relation: str) -> list[tuple[str, str]]:
+    """Each pair of kinds that it may join."""
+    own = _ontology()["relations"][relation]
+    return [(head, tail) for head in own["from"] for tail in own["to"]]
+
+
 @cache
 def allows(subject_kind: str, relation: str, object_kind: str) -> bool:
-    ends = _ontology()["relations"].get(relation)
-    return ends is not None and subject_kind in ends["from"] and object_kind in ends["to"]
+    return relation in _ontology()["relations"] and (subject_kind, object_kind) in ends(relation)

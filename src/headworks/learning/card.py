@@ -9,10 +9,22 @@ from headworks.messages import Language
 
 @dataclass(frozen=True)
 class Epoch:
-    """`loss` is for a unit of the training text, and `f1` is by span on the tuning text."""
+    """`loss` is for a unit of the training text, and `f1` is by relation, or else by span, on the tuning text."""
 
     loss: float
     f1: float
+
+
+@dataclass(frozen=True)
+class Trial:
+    """`scores` are the F1 on each fold, with these `changes` to the settings."""
+
+    changes: Mapping[str, Any]
+    scores: tuple[float, ...]
+
+    @property
+    def mean(self) -> float:
+        return sum(self.scores) / len(self.scores)
 
 
 @dataclass(frozen=True)
@@ -22,8 +34,10 @@ class Card:
     task: str
     language: Language
     labels: tuple[str, ...]
+    relations: tuple[str, ...]
     settings: Mapping[str, Any]
     hardware: str
     examples: Mapping[str, int]
     history: tuple[Epoch, ...]
     scores: Mapping[str, float]
+    trials: tuple[Trial, ...] = ()

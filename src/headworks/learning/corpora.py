@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from pathlib import Path
 from typing import Any
 
 from headworks.documents.reading import load_text
-from headworks.learning.tagging import OUTSIDE, Example, Tag, apart, from_marks, to_bio, units
+from headworks.learning.tagging import OUTSIDE, Example, Link, Signature, Tag, apart, from_marks, to_bio, units
 from headworks.messages import HeadworksError, in_file
 from headworks.text.folding import is_chinese
 
@@ -39,29 +39,52 @@ def _read_columns(text: str) -> Iterator[Example]:
     return (_sentence(run) for has_text, run in runs if has_text)
 
 
-def _checked(text: str, spans: Iterable[Sequence[Any]], group: object, place: str, number: int) -> Example:
+def _tags(text: str, spans: Iterable[Sequence[Any]], place: str, number: int) -> list[Tag]:
     """A span that a person dragged over a space as well is trimmed."""
-    tags = set()
+    tags = []
     for start, end, label in spans:
         if not (0 <= start < end <= len(text) and (words := text[start:end]).strip() and label.strip()):
             raise HeadworksError(f"error.{place}_span", line=number, start=start, end=end)
         first = start + len(words) - len(words.lstrip())
-        tags.add(Tag(first, first + len(words.strip()), label.strip()))
-    if len(kept := apart(sorted(tags))) < len(tags):
+        tags.append(Tag(first, first + len(words.strip()), label.strip()))
+    if len(apart(sorted(set(tags)))) < len(set(tags)):
         raise HeadworksError(f"error.{place}_overlap", line=number)
-    return Example(text + "", kept, str(group or ""))
+    return tags
 
 
-def _read_doccano(text: str) -> Iterator[Example]:
+def _example(text: str, tags: Iterable[Tag], group: object, links: Iterable[Link] = ()) -> Example:
+    return Example(text + "", tuple(sorted(set(tags))), str(group or ""), tuple(sorted(set(links))))
+
+
+def _links(
+    relations: Iterable[Any], by_id: dict[Any, Tag], possible: Collection[Signature], number: int
+) -> Iterator[Link]:
+    names, pairs = sorted({name for _, name, _ in possible}), dict[tuple[Tag, Tag], str]()
+    for relation in relations:
+        head, name, tail = by_id.get(relation["from_id"]), relation["type"].strip(), by_id.get(relation["to_id"])
+        if name not in names:
+            raise HeadworksError("error.unknown_relation", line=number, name=name, choices=", ".join(names))
+        if head is None or tail is None or head == tail or pairs.setdefault((head, tail), name) != name:
+            raise HeadworksError("error.relation_ends", line=number, name=name)
+        if (head.label, name, tail.label) not in possible:
+            ends = "; ".join(f"{first} → {second}" for first, own, second in sorted(possible) if own == name)
+            raise HeadworksError(
+                "error.relation_kinds", line=number, name=name, found=f"{head.label} → {tail.label}", ends=ends
+            )
+        yield Link(head, name, tail)
+
+
+def _read_doccano(text: str, possible: Collection[Signature]) -> Iterator[Example]:
     for number, line in enumerate(text.split("\n"), 1):
         try:
             if line.strip():
                 record = json.loads(line)
-                key = [key for key in ("label", "labels", "entities") if key in record][0]  # noqa: RUF015
-                spans = [
-                    (s["start_offset"], s["end_offset"], s["label"]) if isinstance(s, dict) else s for s in record[key]
-                ]
-                yield _checked(record["text"], spans, record.get("group"), "line", number)
+                listed = [record[key] for key in ("label", "labels", "entities") if key in record][0]  # noqa: RUF015
+                spans = [(s["start_offset"], s["end_offset"], s["label"]) if isinstance(s, dict) else s for s in listed]
+                tags = _tags(record["text"], spans, "line", number)
+                by_id = {own.get("id"): tag for own, tag in zip(listed, tags, strict=True) if isinstance(own, dict)}
+                links = _links(record.get("relations", ()), by_id, possible, number) if possible else ()
+                yield _example(record["text"], tags, record.get("group"), links)
         except _WRONG_SHAPE as error:
             raise HeadworksError("error.corpus_line", line=number) from error
 
@@ -80,7 +103,7 @@ def _read_label_studio(text: str) -> Iterator[Example]:
             data = task.get("data", task)
             if done or "label" in task:
                 spans = [(v["start"], v["end"], v["labels"][0]) for v in values or task.get("label", ())]
-                yield _checked(data["text"], spans, data.get("group"), "task", number)
+                yield _example(data["text"], _tags(data["text"], spans, "task", number), data.get("group"))
         except _WRONG_SHAPE as error:
             raise HeadworksError("error.corpus_task", line=number) from error
 
@@ -92,7 +115,7 @@ def _bmes(marks: Sequence[str]) -> Iterator[str]:
 
 def _columns(examples: Iterable[Example], spelt: Callable[[Sequence[str]], Iterable[str]]) -> Iterator[str]:
     """Chinese goes a character a line. English goes a word a line, and so loses its own spacing."""
-    for text, tags, group in examples:
+    for text, tags, group, _ in examples:
         spans = [(at, at + 1) for at in range(len(text))] if is_chinese(text) else units(text, "en")
         yield from [_GROUP + group] * bool(group)
         for (start, end), mark in zip(spans, spelt(to_bio(tags, spans)), strict=True):
@@ -110,29 +133,52 @@ def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
+def _records(examples: Sequence[Example]) -> Iterator[dict[str, Any]]:
+    """doccano has one shape for a project with relations, and another for one without."""
+    has_links = any(example.links for example in examples)
+    for text, tags, group, links in examples:
+        ids = {tag: n for n, tag in enumerate(tags, 1)}
+        entities = [{"id": n, "label": t.label, "start_offset": t.start, "end_offset": t.end} for t, n in ids.items()]
+        relations = [
+            {"id": n, "from_id": ids[h], "to_id": ids[t], "type": name} for n, (h, name, t) in enumerate(links, 1)
+        ]
+        yield {
+            "text": text,
+            **({"entities": entities, "relations": relations} if has_links else {"label": tags}),
+            "group": group,
+        }
+
+
 _WRITERS: dict[str, Callable[[Sequence[Example]], Iterable[str]]] = {
-    ".jsonl": lambda examples: (_json({"text": e.text, "label": e.tags, "group": e.group}) for e in examples),
+    ".jsonl": lambda examples: map(_json, _records(examples)),
     ".json": lambda examples: ("[", ",\n".join(_json(_task(example)) for example in examples), "]"),
     ".bio": lambda examples: _columns(examples, list),
     ".bmes": lambda examples: _columns(examples, _bmes),
 }
 
 
-def read_corpus(path: Path | str) -> list[Example]:
-    """doccano's .jsonl, Label Studio's .json, or columns under any other extension."""
-    read = {".jsonl": _read_doccano, ".json": _read_label_studio}.get(Path(path).suffix.lower(), _read_columns)
+def read_corpus(path: Path | str, possible: Collection[Signature] = ()) -> list[Example]:
+    """doccano's .jsonl, Label Studio's .json, or columns under any other extension.
+
+    With `possible` relations, it must be doccano's, and have some of those and no other.
+    """
+    readers = {".jsonl": lambda text: _read_doccano(text, possible), ".json": _read_label_studio}
     with in_file(path):
         text = re.sub("\r\n?", "\n", load_text(Path(path)))
-        if examples := [example for example in read(text) if example.text.strip()]:
-            return examples
-        raise HeadworksError("error.empty")
+        examples = [one for one in readers.get(Path(path).suffix.lower(), _read_columns)(text) if one.text.strip()]
+        if not examples:
+            raise HeadworksError("error.empty")
+        if possible and not any(example.links for example in examples):
+            raise HeadworksError("error.no_relations")
+        return examples
 
 
 def write_corpus(examples: Sequence[Example], path: Path | str) -> None:
     """It never replaces a file, which may hold someone's corrections."""
     path = Path(path)
-    if (lines := _WRITERS.get(path.suffix.lower())) is None:
-        raise HeadworksError("error.report_format", extension=path.suffix or path.name, choices=" ".join(_WRITERS))
+    writers = {".jsonl": _WRITERS[".jsonl"]} if any(example.links for example in examples) else _WRITERS
+    if (lines := writers.get(path.suffix.lower())) is None:
+        raise HeadworksError("error.report_format", extension=path.suffix or path.name, choices=" ".join(writers))
     try:
         with path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
             file.writelines(f"{line}\n" for line in lines(examples))

@@ -2,10 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 
-from headworks.learning.tagging import OUTSIDE, UNKNOWN, Example, Tag, to_bio
+from headworks.learning.tagging import OUTSIDE, UNKNOWN, Example, Link, Reader, Reading, Tag, to_bio
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,8 @@ class Score:
 class Evaluation:
     """`span` counts exact spans over all labels. `character` is the mean over B- and I- tags, weighted by support.
 
-    `confusion` counts characters, by their true label and then the one found.
+    `confusion` counts characters, by their true label and then the one found. `relation` counts a relation as
+    right only with both its ends, their spans and labels exact; it is None for a tagger.
     """
 
     span: Score
@@ -34,6 +35,13 @@ class Evaluation:
     span_by_label: Mapping[str, Score]
     character_by_label: Mapping[str, Score]
     confusion: Mapping[str, Mapping[str, int]]
+    relation: Score | None = None
+    relation_by_label: Mapping[str, Score] = field(default_factory=dict)
+
+    @property
+    def f1(self) -> float:
+        """The one by which models are compared."""
+        return (self.relation or self.span).f1
 
 
 def _weighted(scores: Sequence[Score]) -> Score:
@@ -75,3 +83,21 @@ def evaluate(examples: Iterable[Example], predictions: Iterable[Sequence[Tag]]) 
         {label: _weighted(scores) for label, scores in by_mark.items()},
         {truth: {guess: confused[truth, guess] for guess in (*labels, OUTSIDE)} for truth in (*labels, OUTSIDE)},
     )
+
+
+def evaluate_reader(examples: Sequence[Example], reader: Reader | None, least_confidence: float = 0) -> Evaluation:
+    """With no reader, nothing is found."""
+    readings = reader.read_all([one.text for one in examples]) if reader else [Reading({}, {})] * len(examples)
+    evaluation = evaluate(examples, (tuple(reading.tags) for reading in readings))
+    true = {(n, link) for n, example in enumerate(examples) for link in example.links}
+    found = {
+        (n, link) for n, own in enumerate(readings) for link, sure in own.links.items() if sure >= least_confidence
+    }
+
+    def counted(links: set[tuple[int, Link]]) -> Counter[str]:
+        return Counter(link.label for _, link in links)
+
+    counts = counted(true & found), counted(found), counted(true)
+    by_label = {label: Score.of(*(own[label] for own in counts)) for label in sorted(counted(true | found))}
+    whole = Score.of(*(own.total() for own in counts))
+    return replace(evaluation, relation=whole, relation_by_label=by_label) if by_label else evaluation

@@ -45,3 +45,19 @@ def split(examples: Sequence[Example], share: float, seed: int) -> tuple[list[Ex
         [e for n, group in enumerate(groups) if (n in chosen) == side for e in group] for side in (False, True)
     )
     return rest, part
+
+
+def folds(examples: Sequence[Example], count: int, seed: int) -> list[tuple[list[Example], list[Example]]]:
+    """`count` splits, whose smaller sides together hold each example once."""
+    rest, parts = list(examples), []
+    for left in range(count, 1, -1):
+        rest, part = split(rest, 1 / left, seed)
+        parts.append(part)
+    parts.append(rest)
+    return [([one for other in parts if other is not part for one in other], part) for part in parts]
+
+
+def apart_from(examples: Sequence[Example], others: Sequence[Example]) -> list[Example]:
+    """Those that share neither a text nor a group with any of `others`."""
+    texts, groups = {other.text for other in others}, {other.group for other in others} - {""}
+    return [example for example in examples if example.text not in texts and example.group not in groups]

@@ -1,7 +1,7 @@
 """What a tagger is, whether it is made of patterns or trained; and the labelled text that it is judged on."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from headworks.messages import Language
@@ -28,12 +28,47 @@ class Tagger(Protocol):
         ...
 
 
+Signature = tuple[str, str, str]
+"""The label of a head, a relation, and the label of a tail."""
+
+
+class Link(NamedTuple):
+    head: Tag
+    label: str
+    tail: Tag
+
+    @property
+    def signature(self) -> Signature:
+        return self.head.label, self.label, self.tail.label
+
+
+class Reading(NamedTuple):
+    """Each comes with the likelihood that it is right: for a link, that both its ends are too."""
+
+    tags: Mapping[Tag, float]
+    links: Mapping[Link, float]
+
+
+class Reader(Protocol):
+    def read_all(self, texts: Sequence[str]) -> Sequence[Reading]: ...
+
+
+class Model(Tagger, Reader, Protocol):
+    """A trained one can do both."""
+
+
 class Example(NamedTuple):
     """Examples of one `group`, such as a document or a template, stay on one side of a split."""
 
     text: str
     tags: tuple[Tag, ...] = ()
     group: str = ""
+    links: tuple[Link, ...] = ()
+
+    def moved(self, text: str, tags: Sequence[Tag]) -> "Example":
+        """With another text, in which each of its tags has become one of `tags`."""
+        new = dict(zip(self.tags, tags, strict=True))
+        return Example(text, tuple(tags), self.group, tuple(Link(new[h], label, new[t]) for h, label, t in self.links))
 
 
 Span = tuple[int, int]

@@ -39,8 +39,10 @@ class _Writer:
 
     def _leads(self, plan: Applicable) -> Content:
         named = ((lead, lead.name.text(self._language)) for lead in plan.entities)
+        marks = {"model": f" ({say('case.by_model', self._language)})"}
         return tuple(
-            self.cite(name if lead.text == name else f"{lead.text} → {name}", lead.source) for lead, name in named
+            self.cite((name if lead.text == name else f"{lead.text} → {name}") + marks.get(lead.kind, ""), lead.source)
+            for lead, name in named
         )
 
     def summary(self, number: int, plan: Applicable) -> Section:

@@ -7,7 +7,7 @@ from headworks.messages import Language, say
 from headworks.reports.account_report import account_sections, tonnes
 from headworks.reports.model import Citations, Content, Fields, Grid, Report, Section, Sheet, Text
 from headworks.schemes.carbon.items import Item
-from headworks.schemes.case import FIGURES, LISTS, SINGLE, Case
+from headworks.schemes.case import ALSO, FIGURES, LISTS, SINGLE, Case
 from headworks.schemes.library import Carbon, Shelf
 from headworks.schemes.reading.case_sheet import UNITS, headers
 from headworks.text.quantities import decimal
@@ -29,7 +29,9 @@ _BILL = {
 
 def _case_data(case: Case, carbon: Carbon) -> dict[str, Any]:
     data: dict[str, Any] = {"id": case.id, "name": case.name, "document": case.source.document}
-    data |= {name: next(iter(case.names(name)), None) if name in SINGLE else case.names(name) for name in LISTS}
+    data |= {
+        name: next(iter(case.names(name)), None) if name in SINGLE else case.names(name) for name in (*LISTS, ALSO)
+    }
     data |= {name: case.figures.get(name) for name in FIGURES}
     data["materials"] = [
         {"name": item.title, "quantity": item.quantity, "unit": item.unit, "source": case.cited(item)}
@@ -60,7 +62,7 @@ def _total(carbon: Carbon, language: Language) -> Content:
 
 
 def _details(case: Case, carbon: Carbon, cite: Citations, language: Language) -> Iterator[Section]:
-    names = [name for name in dict.fromkeys((*SINGLE, *FIGURES, *LISTS)) if name in case.values]
+    names = [name for name in dict.fromkeys((*SINGLE, *FIGURES, *LISTS, ALSO)) if name in case.values]
     rows = [(say(f"case.{name}", language), values(case, name, cite, language)) for name in names if name != "steps"]
     amounts = (
         f"{item.title} {'?' if item.quantity is None else decimal(item.quantity)} {item.unit}"

@@ -1,9 +1,9 @@
-"""A tagger's scores as a report; and a training's, which is its model's card, with the plot of its loss."""
+"""A model's scores as a report; and a training's, which is its model's card, with the plot of its loss."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from headworks.learning.card import Epoch
+from headworks.learning.card import Epoch, Trial
 from headworks.learning.scoring import Evaluation, Score
 from headworks.messages import Language, say
 from headworks.reports.model import Content, Fields, Grid, Report, Section, Sentence, Text
@@ -18,9 +18,13 @@ def _row(*cells: object) -> tuple[Content, ...]:
     return tuple((Text(f"{cell:.3f}" if isinstance(cell, float) else str(cell)),) for cell in cells)
 
 
+def _settings(settings: Mapping[str, object]) -> str:
+    return " ".join(f"{name}={value}" for name, value in settings.items() if value is not None)
+
+
 def _scores(evaluation: Evaluation, language: Language) -> Iterator[Section]:
     headers = tuple(say(f"train.{name}", language) for name in ("label", "precision", "recall", "f1", "support"))
-    for unit in ("span", "character"):
+    for unit in ("relation", "span", "character")[not evaluation.relation :]:
         scores: dict[str, Score] = {
             **getattr(evaluation, f"{unit}_by_label"),
             say("train.all", language): getattr(evaluation, unit),
@@ -32,6 +36,15 @@ def _scores(evaluation: Evaluation, language: Language) -> Iterator[Section]:
     yield Section(say("train.confusion", language), (Grid(("", *confusion), (1,) * (len(confusion) + 1), rows),))
 
 
+def _trials(trials: Sequence[Trial], language: Language) -> Iterator[Section]:
+    headers = tuple(say(f"train.{name}", language) for name in ("settings", "mean", "folds"))
+    rows = tuple(
+        _row(_settings(trial.changes) or "—", trial.mean, " ".join(f"{score:.3f}" for score in trial.scores))
+        for trial in sorted(trials, key=lambda trial: -trial.mean)
+    )
+    yield from [Section(say("train.trials", language), (Grid(headers, (2, 1, 2), rows),))] * bool(rows)
+
+
 def evaluation_report(evaluation: Evaluation, language: Language) -> Report:
     return Report(
         language, say("train.evaluation", language), "", "clear", tuple(_scores(evaluation, language)), (), ""
@@ -40,12 +53,15 @@ def evaluation_report(evaluation: Evaluation, language: Language) -> Report:
 
 def training_report(training: "Training", language: Language) -> Report:
     card = training.card
-    settings = " ".join(f"{name}={value}" for name, value in card.settings.items() if value is not None)
-    facts = {"settings": settings, "hardware": card.hardware, "folder": training.folder}
+    facts = {"settings": _settings(card.settings), "hardware": card.hardware, "folder": training.folder}
     facts["examples"] = " / ".join(map(str, card.examples.values()))
     fields = Fields(tuple((say(f"train.{name}", language), (Text(value),)) for name, value in facts.items()))
     verdict = Sentence(training.verdict.text(language), not training.adopted)
-    sections = (*_scores(training.evaluation, language), Section(say("train.model", language), (fields, verdict)))
+    sections = (
+        *_trials(card.trials, language),
+        *_scores(training.evaluation, language),
+        Section(say("train.model", language), (fields, verdict)),
+    )
     title = say("train.card", language, task=card.task, language=card.language)
     return Report(
         language, title, "", "clear" if training.adopted else "ask", sections, (), say("train.footer", language)

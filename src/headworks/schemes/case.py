@@ -8,9 +8,11 @@ from typing import Any
 
 from headworks.graph.model import Evidence, Fact, Source
 from headworks.graph.queries import Graph
+from headworks.messages import say
 from headworks.schemes.carbon.account import Account, account
 from headworks.schemes.carbon.factors import Factors
 from headworks.schemes.carbon.items import Item
+from headworks.text.folding import is_chinese
 
 # Each field, with its relation in the graph and the kind of thing at the other end.
 LISTS = {
@@ -28,6 +30,9 @@ LISTS = {
     "tolerances": ("inspected_for", "tolerance"),
     "risks": ("has_risk", "construction_risk"),
 }
+# A model's facts stand in for these where the rules found none. Its others are listed under ALSO, and not compared.
+ALSO = "also_found"
+_FILLED_BY_A_MODEL = ("environment", "geology", "members", "machinery", "technologies", "risks")
 SINGLE = ("method", "part", "bridge_type")
 FIGURES = (
     "span_m",
@@ -81,7 +86,7 @@ class Case:
 def _case(identifier: str, name: str, source: Source, facts: list[Fact]) -> Case:
     values: dict[str, list[Value]] = defaultdict(list)
     figures, materials = {}, []
-    for fact in facts:
+    for fact in (fact for fact in facts if not fact.by_model):
         own: dict[str, Any] = dict(fact.attributes)
         if fact.relation == "consumes":
             del own["order"]
@@ -93,6 +98,11 @@ def _case(identifier: str, name: str, source: Source, facts: list[Fact]) -> Case
             )
             if "value" in own:
                 figures[own["field"]] = Fraction(own["value"])
+    empty = {LISTS[name][0]: name for name in _FILLED_BY_A_MODEL if not values.get(name)}
+    for fact in (fact for fact in facts if fact.by_model):
+        thing = fact.subject if fact.object.id == identifier else fact.object
+        detail = say("case.by_model", "zh" if is_chinese(thing.name) else "en") * (fact.relation in empty)
+        values[empty.get(fact.relation, ALSO)].append(Value(thing.name, fact.source, detail))
     return Case(identifier, name, source, {name: tuple(own) for name, own in values.items()}, figures, tuple(materials))
 
 

@@ -7,7 +7,8 @@ from typing import Any
 from headworks.documents.model import Document, Locator
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import Entity
-from headworks.learning.tagging import Tagger
+from headworks.learning.prose import add_triples
+from headworks.learning.tagging import Reader, Tagger
 from headworks.messages import HeadworksError, Language, say
 from headworks.schemes.carbon.account import account
 from headworks.schemes.carbon.factors import Factors
@@ -16,7 +17,8 @@ from headworks.schemes.reading.case_sheet import read_cases
 from headworks.schemes.reading.document import is_a_scheme, read_scheme
 from headworks.schemes.reading.draft import Draft, Mention
 from headworks.schemes.reading.passages import outline
-from headworks.schemes.reading.tagged import add_tagged
+from headworks.schemes.reading.tagged import further, is_not_adopted
+from headworks.schemes.relations import GENRE, sentences
 from headworks.text import knowledge
 from headworks.text.folding import is_chinese
 from headworks.text.quantities import decimal
@@ -79,15 +81,20 @@ def _add_works(extraction: Extraction, scheme: Entity, draft: Draft) -> None:
         extraction.fact(ends[0], "member_of", ends[1], firms[0].evidence, scheme)
 
 
-def _add(extraction: Extraction, draft: Draft) -> None:
+def _add_mention(extraction: Extraction, scheme: Entity, field: str, mention: Mention, /, **attributes: Any) -> None:
+    relation, kind = LISTS[field]
+    thing = extraction.entity(kind, mention.name, mention.evidence)
+    first, second = (thing, scheme) if kind == "geology" else (scheme, thing)
+    extraction.fact(first, relation, second, mention.evidence, scheme, **attributes)
+
+
+def _add(extraction: Extraction, draft: Draft) -> Entity:
     scheme = extraction.statement("scheme", draft.name.name, draft.name.evidence)
     language: Language = "zh" if is_chinese(draft.name.name) else "en"
-    for field, (relation, kind) in LISTS.items():
-        for order, mention in enumerate(draft.lists.get(field, ())):
-            thing = extraction.entity(kind, mention.name, mention.evidence)
-            first, second = (thing, scheme) if kind == "geology" else (scheme, thing)
-            own = {"detail": mention.detail, "key": mention.key, "order": order + 1 if kind == "step" else None}
-            extraction.fact(first, relation, second, mention.evidence, scheme, field=field, **own)
+    for field in LISTS:
+        for order, mention in enumerate(draft.lists.get(field, ()), 1):
+            own = {"detail": mention.detail, "key": mention.key, "order": order if field == "steps" else None}
+            _add_mention(extraction, scheme, field, mention, field=field, **own)
     for field, figure in draft.figures.items():
         value = Fraction(figure.value)
         feature = extraction.entity("feature", f"{say(f'case.{field}', language)} {decimal(value)}", figure.evidence)
@@ -106,24 +113,30 @@ def _add(extraction: Extraction, draft: Draft) -> None:
         extraction.fact(scheme, "consumes", material, item.evidence, scheme, order=order, **item.attributes())
     _add_works(extraction, scheme, draft)
     _add_carbon(extraction, scheme, draft, language)
+    return scheme
 
 
-def extract(document: Document, extraction: Extraction, tagger: Tagger | None, *, is_known: bool) -> bool:
+def extract(
+    document: Document, extraction: Extraction, tagger: Tagger | None, reader: Reader | None, *, is_known: bool
+) -> bool:
     """False if it proves to be no scheme. `is_known` if its title or the user has said that it is one."""
     drafts = read_cases(document, extraction)
     if not drafts:
         draft = read_scheme(document, extraction)
         if not is_known and not is_a_scheme(draft):
             return False
-        if tagger:
-            add_tagged(outline(document), tagger, draft.lists)
         lacking = [name for name in ("method", "machinery", "members", "risks", "environment") if not draft.lists[name]]
         if len(lacking) == 5 and not draft.materials:
             raise HeadworksError("error.empty_scheme")
         lacking += ["materials"] * (not draft.materials) + ["span_m"] * ("span_m" not in draft.figures)
         for name in lacking:
             extraction.notice(f"scheme_without_{name}", Locator())
-        drafts = [draft]
+        scheme = _add(extraction, draft)
+        for field, mention in further(outline(document), tagger, draft.lists) if tagger else ():
+            _add_mention(extraction, scheme, field, mention, by="model")
+        if reader:
+            prose = [sentence for sentence in sentences(document) if not is_not_adopted(sentence.evidence.quote)]
+            add_triples(GENRE, prose, reader, extraction, scheme)
     for draft in drafts:
         _add(extraction, draft)
     return True

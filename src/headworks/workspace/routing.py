@@ -29,9 +29,8 @@ def _as_scheme(
     from headworks.schemes.extractor import extract
 
     extraction = Extraction(document_id)
-    return (
-        ("scheme", extraction) if extract(document, extraction, models.tagger("schemes"), is_known=is_known) else None
-    )
+    trained = models.of("schemes"), models.of("scheme-relations")
+    return ("scheme", extraction) if extract(document, extraction, *trained, is_known=is_known) else None
 
 
 def _as_manual(document: Document, document_id: str, *, tables_only: bool) -> tuple[str, Extraction] | None:
@@ -45,20 +44,20 @@ def _as_standard(
 ) -> tuple[str, Extraction] | None:
     from headworks.compliance.extractor import extract
     from headworks.compliance.standard.clauses import is_a_standard, read_standard
-    from headworks.compliance.standard.tagger import PatternTagger
+    from headworks.compliance.standard.tagger import TrainedTagger
 
     standard, extraction = read_standard(document), Extraction(document_id)
     if not is_known and not is_a_standard(standard):
         return None
-    extract(standard, extraction, models.tagger("clauses", PatternTagger()) or PatternTagger())
+    extract(standard, extraction, TrainedTagger(models.of("clauses")))
     return "standard", extraction
 
 
-def _as_response_plan(document: Document, document_id: str) -> tuple[str, Extraction]:
+def _as_response_plan(document: Document, document_id: str, models: Models) -> tuple[str, Extraction]:
     from headworks.emergency.response.extractor import extract
 
     extraction = Extraction(document_id)
-    extract(document, extraction)
+    extract(document, extraction, models.of("plan-relations"))
     return "response-plan", extraction
 
 
@@ -77,7 +76,7 @@ def _detected(document: Document, document_id: str, models: Models) -> tuple[str
 def extract(document: Document, document_id: str, kind: str | None, models: Models) -> tuple[str, Extraction]:
     """What a document proved to be, and what it adds to the graph. With no `kind`, each is tried."""
     if kind == "response-plan" or (kind is None and is_a_response_plan(document)):
-        return _as_response_plan(document, document_id)
+        return _as_response_plan(document, document_id, models)
     if kind is None:
         found = _detected(document, document_id, models)
     elif kind in _EXTRACTORS:

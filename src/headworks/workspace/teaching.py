@@ -1,45 +1,42 @@
-"""Labelling, training and evaluating a store's taggers."""
+"""Training and evaluating a store's models, and deciding whether to use one."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import get_args
+from typing import TYPE_CHECKING, Any
 
-from headworks.compliance.standard.labelling import label_clauses
-from headworks.compliance.standard.tagger import LABELS as CLAUSE_LABELS
-from headworks.compliance.standard.tagger import PatternTagger
-from headworks.documents.reading import read_document
-from headworks.emergency.patrol.labelling import label_notes
-from headworks.emergency.patrol.mentions import MentionType
+from headworks.compliance.standard.tagger import TrainedTagger
 from headworks.emergency.planning.planner import Planner
 from headworks.graph.model import StoredModel, content_id
 from headworks.graph.store import Store
-from headworks.learning.card import Card, Epoch
+from headworks.learning.card import Card, Trial
 from headworks.learning.extras import needing
 from headworks.learning.partial import with_unknowns
-from headworks.learning.scoring import Evaluation, evaluate
+from headworks.learning.prose import LEAST_CONFIDENCE
+from headworks.learning.scoring import Evaluation, evaluate, evaluate_reader
 from headworks.learning.settings import Settings
-from headworks.learning.splitting import split
-from headworks.learning.tagging import Example, Tagger, language_of
+from headworks.learning.splitting import apart_from, split
+from headworks.learning.tagging import Example, Model, Tagger, language_of
 from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, Message
-from headworks.schemes.reading import tagged
+from headworks.schemes.reading.tagged import DictionaryTagger
 from headworks.text.folding import is_chinese
+from headworks.workspace.labelling import GENRES, LABELS, texts_to_mask
 from headworks.workspace.models import Task, models_of
 
-LABELS: dict[Task, Sequence[str]] = {
-    "patrol": get_args(MentionType),
-    "clauses": CLAUSE_LABELS,
-    "schemes": tagged.LABELS,
-}
+if TYPE_CHECKING:
+    from headworks.learning.loop import Watcher
+
 MODEL_FILE = "model.zip"
-_HELD_OUT_SHARE, _FEWEST_DOCUMENTS = 0.2, 3
+_HELD_OUT_SHARE = 0.2
+# With no extractor in use, any at all would be better by F1.
+LEAST_PRECISION = 0.8
 
 
 @dataclass(frozen=True)
 class Training:
-    """`verdict` says why the model was `adopted` or not. `current` is how the tagger that it had to beat did."""
+    """`verdict` says why the model was `adopted` or not. `current` is how what it had to beat did."""
 
     adopted: bool
     verdict: Message
@@ -53,39 +50,24 @@ class Teacher:
     def __init__(self, store: Store, task: Task, vectors: Callable[[], WordVectors]) -> None:
         self._store, self._task, self._vectors = store, task, vectors
 
-    def _in_use(self, model: Tagger | None) -> Tagger:
-        """A clause's tags are the model's alone. Elsewhere it works beside the graph's names and the lexicon."""
+    def _in_use(self, model: Model | None) -> Tagger:
         if self._task == "patrol":
             return Planner(self._store.graph, self._vectors(), model)
-        return (model or PatternTagger()) if self._task == "clauses" else tagged.DictionaryTagger(also=model)
+        return TrainedTagger(model) if self._task == "clauses" else DictionaryTagger(also=model)
 
-    def _current(self) -> Tagger:
-        return self._in_use(
-            models_of(self._store).tagger(self._task, PatternTagger() if self._task == "clauses" else None)
-        )
+    def _as_read(self, examples: Sequence[Example]) -> list[Example]:
+        return list(map(GENRES[self._task].as_read, examples) if self._task in GENRES else examples)
 
-    def label(self, seed: int) -> list[Example]:
-        store = self._store
-        with store.reading():
-            if self._task == "patrol":
-                return label_notes(store.graph, seed)
-            if self._task == "clauses":
-                examples = label_clauses(store.graph, self._current())
-            else:
-                tagger = tagged.DictionaryTagger({label: store.graph.names(label) for label in tagged.LABELS})
-                documents = (
-                    read_document(d.name, store.original(d.id)) for d in store.documents() if d.kind == "scheme"
-                )
-                examples = [example for document in documents for example in tagged.label_scheme(document, tagger)]
-        if not examples:
-            raise HeadworksError("error.nothing_to_label")
-        # Two documents cannot be dealt to three sides.
-        is_few = len({example.group for example in examples}) < _FEWEST_DOCUMENTS
-        return [example._replace(group="") for example in examples] if is_few else examples
-
-    def evaluate(self, examples: Sequence[Example], tagger: Tagger | None = None) -> Evaluation:
+    def evaluate(self, examples: Sequence[Example], model: Model | None = None, *, alone: bool = False) -> Evaluation:
+        """The product with `model` in place of the store's; or that model `alone`."""
+        examples = self._as_read(examples)
+        if model and alone:
+            return evaluate_reader(examples, model)
         with self._store.reading():
-            tagger = tagger or self._current()
+            model = model or models_of(self._store).of(self._task)
+            if self._task in GENRES:
+                return evaluate_reader(examples, model, LEAST_CONFIDENCE)
+            tagger = self._in_use(model)
             return evaluate(examples, [tagger.tag(example.text) for example in examples])
 
     def sides(
@@ -94,46 +76,60 @@ class Teacher:
         """What is trained on never includes a held-out text. Incomplete labels are not held against a tagger."""
         # A model is for one language.
         chinese = language_of(examples) == "zh"
-        examples = [example for example in examples if is_chinese(example.text) == chinese]
+        examples = [example for example in self._as_read(examples) if is_chinese(example.text) == chinese]
         if held_out is not None:
-            texts = {example.text for example in held_out}
-            return [example for example in examples if example.text not in texts], held_out
+            texts = {example.text for example in self._as_read(held_out)}
+            return [example for example in examples if example.text not in texts], self._as_read(held_out)
         rest, part = split(examples, _HELD_OUT_SHARE, settings.seed)
         if settings.loss == "bcrf":
             part = with_unknowns([*rest, *part], language_of(examples))[len(rest) :]
         return rest, part
+
+    def _verdict(self, new: Evaluation, old: Evaluation) -> Message:
+        if self._task in GENRES and (precision := new.relation.precision if new.relation else 0) < LEAST_PRECISION:
+            return Message.of("train.imprecise", precision=f"{precision:.3f}", least=LEAST_PRECISION)
+        return Message.of(
+            "train.adopted" if new.f1 > old.f1 else "train.not_adopted", new=f"{new.f1:.3f}", old=f"{old.f1:.3f}"
+        )
 
     def train(
         self,
         examples: Sequence[Example],
         held_out: Sequence[Example],
         settings: Settings,
+        sweep: Mapping[str, Sequence[Any]],
+        folds: int | None,
         folder: Path,
-        watch: Callable[[int, int, Sequence[Epoch]], None],
+        watch: "Watcher",
     ) -> Training:
         with needing("train"):
             from headworks.learning.runs import run
             from headworks.learning.runtime import load_tagger
+            from headworks.learning.trials import trials
 
         foreign = sorted({tag.label for example in examples for tag in example.tags} - set(LABELS[self._task]))
-        current = None if foreign else self.evaluate(held_out)
+        current, tried = None if foreign else self.evaluate(held_out), tuple[Trial, ...]()
+        texts = texts_to_mask(self._store, self._task) if settings.masking or "masking" in sweep else []
+        texts = [
+            text for text in apart_from(texts, held_out) if is_chinese(text.text) == (language_of(examples) == "zh")
+        ]
         try:
             folder.mkdir(parents=True, exist_ok=True)
-            model, card, evaluation, _ = run(self._task, settings, examples, held_out, folder, watch)
+            if sweep or folds:
+                tried = tuple(trials(settings, sweep, folds, examples, texts, folder, watch))
+                settings = replace(settings, **max(tried, key=lambda trial: trial.mean).changes)
+            model, card, evaluation, _ = run(self._task, settings, examples, held_out, folder, watch, texts)
             (folder / MODEL_FILE).write_bytes(model)
         except OSError as error:
             raise HeadworksError("error.unwritable", path=folder, cause=error.strerror) from error
+        card = replace(card, trials=tried)
         if current is None:
             verdict = Message.of("train.foreign", labels=", ".join(foreign), choices=", ".join(LABELS[self._task]))
             return Training(False, verdict, str(folder), card, evaluation, None)
-        with self._store.reading():
-            in_use = self._in_use(load_tagger(model))
-        f1 = self.evaluate(held_out, in_use).span.f1
-        card = replace(card, scores={**card.scores, "span_f1_in_use": f1, "span_f1_to_beat": current.span.f1})
-        if adopted := f1 > current.span.f1:
-            self._store.put_model(
-                StoredModel(content_id(model), self._task, card.language), json.dumps(asdict(card)), model
-            )
-        scores = {"new": f"{f1:.3f}", "old": f"{current.span.f1:.3f}"}
-        verdict = Message.of("train.adopted" if adopted else "train.not_adopted", **scores)
+        in_use = self.evaluate(held_out, load_tagger(model))
+        card = replace(card, scores={**card.scores, "f1_in_use": in_use.f1, "f1_to_beat": current.f1})
+        verdict = self._verdict(in_use, current)
+        if adopted := verdict.key == "train.adopted":
+            stored = StoredModel(content_id(model), self._task, card.language)
+            self._store.put_model(stored, json.dumps(asdict(card)), model)
         return Training(adopted, verdict, str(folder), card, evaluation, current)

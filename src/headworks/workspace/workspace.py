@@ -17,7 +17,7 @@ from headworks.learning.tagging import Example
 from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, in_file
 from headworks.workspace import bridges, browsing
-from headworks.workspace.models import TASKS, Task, models_of, tagger_in
+from headworks.workspace.models import Task, models_of, reads, tagger_in
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
 
 if TYPE_CHECKING:
@@ -25,9 +25,9 @@ if TYPE_CHECKING:
     from headworks.compliance.rulebook import Rulebook
     from headworks.emergency.response.responder import Responder
     from headworks.emergency.response.response import Response
+    from headworks.learning.loop import Watcher
     from headworks.learning.scoring import Evaluation
     from headworks.learning.settings import Settings
-    from headworks.learning.training import Watcher
     from headworks.schemes.comparison import Comparison
     from headworks.schemes.library import Library, Shelf
     from headworks.workspace.teaching import Teacher, Training
@@ -128,7 +128,7 @@ class Workspace:
             if self._planner is None or self._planner[0] != state:
                 self._planner = (
                     state,
-                    Planner(self._store.graph, self.word_vectors(), models_of(self._store).tagger("patrol")),
+                    Planner(self._store.graph, self.word_vectors(), models_of(self._store).of("patrol")),
                 )
             plan = self._planner[1].plan(note, office, event, work)
             responder = self._loaded_responder(state) if plan.event else None
@@ -233,7 +233,9 @@ class Workspace:
 
     def label(self, task: Task, *, seed: int = 1) -> list[Example]:
         """Text to train on, labelled from the graph."""
-        return self._teacher(task).label(seed)
+        from headworks.workspace.labelling import label
+
+        return label(self._store, task, seed)
 
     def train(
         self,
@@ -243,19 +245,28 @@ class Workspace:
         settings: "Settings",
         folder: AnyPath | None = None,
         *,
+        sweep: Mapping[str, Sequence[Any]] = {},
+        folds: int | None = None,
         watch: "Watcher" = _quietly,
         processes: int = 1,
     ) -> "Training":
-        """Train a tagger, and adopt it if it beats the current one. With None, `label` and a split stand in."""
+        """Train a model, and adopt it if it beats the current one. With None, `label` and a split stand in.
+
+        `sweep` has values to try for some settings, and `folds` asks for cross-validation. The best are trained.
+        """
         teacher = self._teacher(task)
-        sides = teacher.sides(teacher.label(settings.seed) if examples is None else examples, held_out, settings)
-        training = teacher.train(*sides, settings, Path(folder or f"{self._store.path}.training/{task}"), watch)
+        sides = teacher.sides(
+            self.label(task, seed=settings.seed) if examples is None else examples, held_out, settings
+        )
+        training = teacher.train(
+            *sides, settings, sweep, folds, Path(folder or f"{self._store.path}.training/{task}"), watch
+        )
         if training.adopted:
             self._reread_for(task, processes)
         return training
 
     def forget(self, task: Task, *, processes: int = 1) -> int:
-        """Go back to the built-in tagger. Returns how many models were removed."""
+        """Go back to the built-in rules. Returns how many models were removed."""
         count = self._store.remove_models(task)
         self._reread_for(task, processes)
         return count
@@ -263,12 +274,12 @@ class Workspace:
     def _reread_for(self, task: Task, processes: int) -> None:
         from headworks.workspace import ingestion
 
-        ingestion.reread(self._store, processes, _quietly, [kind for kind, own in TASKS.items() if own == task])
+        ingestion.reread(self._store, processes, _quietly, reads(task))
         self._refresh_vectors()
 
     def evaluate(self, task: Task, examples: Sequence[Example], model: AnyPath | None = None) -> "Evaluation":
-        """Score the tagger that is in use, or the one in the file that a training left."""
-        return self._teacher(task).evaluate(examples, tagger_in(Path(model)) if model else None)
+        """Score the model that is in use, or the one in the file that a training left."""
+        return self._teacher(task).evaluate(examples, tagger_in(Path(model)) if model else None, alone=True)
 
     def status(self) -> browsing.StoreStatus:
         with self._store.reading():

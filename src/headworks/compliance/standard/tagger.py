@@ -1,15 +1,17 @@
 """The tagger that works out of the box: the seven labels, from the patterns of normative Chinese and English."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from headworks.compliance.standard.clauses import MODAL
 from headworks.compliance.standard.statements import CONDITION, PLACE, RELAXATION, segments
 from headworks.compliance.terms import role_of, vocabulary, wording
 from headworks.conditions.wording import BEFORE
-from headworks.learning.tagging import Tag
+from headworks.learning.tagging import Reader, Tag
 from headworks.text.folding import fold
 from headworks.text.quantities import find_quantities
+
+_SURE = 0.9
 
 LABELS = ("sobj", "obj", "prop", "cmp", "Rprop", "ARprop", "Robj")
 _MODAL = (
@@ -178,3 +180,17 @@ class PatternTagger:
         yield from _subject(text, start, start + comparison.start())
         yield Tag(start + comparison.start(), start + comparison.end(), "cmp")
         yield from _value(text, start + comparison.end(), end)
+
+
+class TrainedTagger:
+    """A model's tags where it is sure of every one, and otherwise the patterns'.
+
+    One wrong tag can turn a rule round, and a model knows only the kind of standard that it was trained on.
+    """
+
+    def __init__(self, model: Reader | None) -> None:
+        self._model, self._patterns = model, PatternTagger()
+
+    def tag(self, text: str) -> Sequence[Tag]:
+        tags = self._model.read_all([text])[0].tags if self._model else {}
+        return tuple(tags) if min(tags.values(), default=0) >= _SURE else self._patterns.tag(text)

@@ -13,10 +13,13 @@ from headworks.emergency.response.leaves import Measured, in_words
 from headworks.emergency.response.levels import Level, grade_levels, read_criteria
 from headworks.emergency.response.outline import Line, read_lines
 from headworks.emergency.response.places import jurisdiction_of, places_in
+from headworks.emergency.response.relations import GENRE, sentences_of
 from headworks.emergency.response.stages import read_actions, read_deadlines
 from headworks.emergency.response.vocabulary import data, hazard_phrases, hazards_named, name_of
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import Entity, Evidence
+from headworks.learning.prose import add_triples
+from headworks.learning.tagging import Reader
 from headworks.messages import HeadworksError, Language
 from headworks.text import knowledge
 from headworks.text.folding import fold, is_chinese
@@ -197,7 +200,7 @@ class _Plan:
             self._link("mentions", "term", term, first[term], count=count)
 
 
-def extract(document: Document, extraction: Extraction) -> None:
+def extract(document: Document, extraction: Extraction, reader: Reader | None) -> None:
     found = 0
     for title, part in _parts(document):
         plan, grades = _Plan(extraction, title, part), grade_levels(part)
@@ -205,5 +208,7 @@ def extract(document: Document, extraction: Extraction) -> None:
         criteria = plan.add_levels(grades)
         found += len(criteria) + plan.add_actions(grades, criteria)
         plan.add_terms()
+        if reader:
+            add_triples(GENRE, sentences_of(part), reader, extraction, plan.entity)
     if not found:
         raise HeadworksError("error.empty_plan")

@@ -67,15 +67,16 @@ class Written(NamedTuple):
     line: Line
 
 
-def levels_in(text: str) -> list[Level]:
-    """Those of warnings are left out: Ⅳ级（蓝色）防洪预警, 暴雨Ⅱ级预警."""
+def level_mentions(text: str) -> Iterator[tuple[int, int, Level]]:
+    """Each with its start and end. Those of warnings are left out: Ⅳ级（蓝色）防洪预警, 暴雨Ⅱ级预警."""
     folded = fold(text)
-    found = [
-        m
-        for m in _LEVEL.finditer(folded)
-        if not re.match(r"(?:\([^)]*\))?[^,;。响]{0,4}(?:预警|警报)| warning", folded[m.end() :])
-    ]
-    return list(dict.fromkeys(_SPELT[match[match.lastindex or 0]] for match in found))
+    for found in _LEVEL.finditer(folded):
+        if not re.match(r"(?:\([^)]*\))?[^,;。响]{0,4}(?:预警|警报)| warning", folded[found.end() :]):
+            yield *found.span(), _SPELT[found[found.lastindex or 0]]
+
+
+def levels_in(text: str) -> list[Level]:
+    return list(dict.fromkeys(level for _, _, level in level_mentions(text)))
 
 
 def grade_levels(lines: Sequence[Line]) -> dict[str, Level]:

@@ -1,7 +1,7 @@
 """The response plans of a store, as they are asked about."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,11 +20,15 @@ from headworks.text.folding import fold
 
 @dataclass(frozen=True, eq=False)
 class ResponsePlan:
-    """Its criteria and actions are read from `facts` only once an incident needs them."""
+    """Its criteria and actions are read from `facts` only once an incident needs them.
+
+    `facts` are the rules'. Those that a trained extractor has `added` bear on its rank, and never on its level.
+    """
 
     entity: Entity
     source: Source
     facts: Mapping[str, list[Fact]]
+    added: Sequence[Fact]
 
     @cached_property
     def jurisdiction(self) -> Fact:
@@ -43,8 +47,17 @@ class ResponsePlan:
         return {fact.attributes["key"] for fact in self.facts["leaves_out"]} - set(self.covered)
 
     @cached_property
+    def added_hazards(self) -> dict[str, Fact]:
+        """By their names, of which none is as general as 事故."""
+        named = {fold(fact.object.name): fact for fact in self.added if fact.relation == "covers"}
+        return {name: fact for name, fact in named.items() if subject_words(name)}
+
+    @cached_property
     def terms(self) -> dict[str, Fact]:
-        return {fact.object.name: fact for fact in self.facts["mentions"]}
+        return self.added_hazards | {fact.object.name: fact for fact in self.facts["mentions"]}
+
+    def count(self, term: str) -> int:
+        return int(self.terms[term].attributes.get("count", 1))
 
     @cached_property
     def landmarks(self) -> set[str]:
@@ -54,7 +67,8 @@ class ResponsePlan:
     @cached_property
     def words(self) -> frozenset[str]:
         """What its title, its scope and its criteria speak of."""
-        facts = (*self.facts["has_scope"], *self.facts["triggered_by"])
+        added = (fact for fact in self.added if fact.relation == "triggered_by")
+        facts = (*self.facts["has_scope"], *self.facts["triggered_by"], *added)
         text = " ".join((self.entity.name, *(fact.object.name for fact in facts)))
         return subject_words(fold(text))
 
@@ -91,6 +105,6 @@ def load_plans(graph: Graph) -> list[ResponsePlan]:
     for entity, source in graph.mentions(kind="response_plan"):
         facts: dict[str, list[Fact]] = defaultdict(list)
         for fact in graph.facts(scope=entity.id):
-            facts[fact.relation].append(fact)
-        plans.append(ResponsePlan(entity, source, facts))
+            facts["" if fact.by_model else fact.relation].append(fact)
+        plans.append(ResponsePlan(entity, source, facts, facts.pop("", [])))
     return sorted(plans, key=lambda plan: (plan.source.document, plan.entity.name, plan.entity.id))

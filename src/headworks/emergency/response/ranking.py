@@ -9,7 +9,7 @@ from typing import NamedTuple
 from headworks.emergency.response.incident import Incident
 from headworks.emergency.response.places import Named, Place, is_listed, is_within
 from headworks.emergency.response.plans import ResponsePlan
-from headworks.emergency.response.vocabulary import content_words, data, subject_words
+from headworks.emergency.response.vocabulary import content_words, data, hazards_named, subject_words
 from headworks.text.folding import fold
 
 # What a hazard is worth to a plan that has it in its title, only in its scope, or only one that is near it.
@@ -31,7 +31,7 @@ class Fit(NamedTuple):
 class Shelf:
     def __init__(self, plans: Sequence[ResponsePlan]) -> None:
         self.plans = plans
-        self._sizes = {plan: sum(fact.attributes["count"] for fact in plan.terms.values()) for plan in plans}
+        self._sizes = {plan: sum(map(plan.count, plan.terms)) for plan in plans}
         self._total, self._totals = sum(self._sizes.values()), Counter[str]()
         self._by_hazard: dict[str, list[ResponsePlan]] = defaultdict(list)
         self._landmarks: dict[str, set[Place]] = defaultdict(set)
@@ -39,9 +39,10 @@ class Shelf:
         for plan in plans:
             for name in sorted(plan.landmarks) if plan.place else ():
                 self._landmarks[name].add(plan.place)
-            self._totals.update({term: fact.attributes["count"] for term, fact in plan.terms.items()})
+            self._totals.update({term: plan.count(term) for term in plan.terms})
             for hazard in plan.covered:
                 self._by_hazard[hazard].append(plan)
+        self._added = [(name, plan) for plan in plans for name in plan.added_hazards]
         self._general = [plan for plan in plans if re.search("总体|综合|general", plan.entity.name.lower())]
         # A plan for a hazard that no list has is known by the words of its title.
         unlisted = [
@@ -68,7 +69,8 @@ class Shelf:
         return tuple(Named(found[place][0], place) for place in likeliest if len(likeliest) == 1)
 
     def terms(self, incident: Incident) -> list[str]:
-        words = (word for said in incident.said.values() for word in said)
+        words = [word for said in incident.said.values() for word in said]
+        words += [name for name, _ in self._added if name in incident.text]
         return [
             term
             for term in dict.fromkeys((*words, *(named.place[0] for named in incident.places)))
@@ -77,7 +79,7 @@ class Shelf:
 
     def mutual_information(self, plan: ResponsePlan, terms: Sequence[str]) -> float:
         """The sum over the incident's entities of log P(entity, plan) / P(entity) P(plan), where that is positive."""
-        counts = ((term, plan.terms[term].attributes["count"]) for term in terms if term in plan.terms)
+        counts = ((term, plan.count(term)) for term in terms if term in plan.terms)
         return sum(
             max(math.log(count * self._total / self._totals[term] / self._sizes[plan]), 0) for term, count in counts
         )
@@ -98,6 +100,10 @@ class Shelf:
                 incident.hazards.get(hazard, 0) >= max(strongest, 1) for hazard in plan.left_out
             ):
                 yield Fit(plan, max(own.values()), tuple(own))
+        # Where the lexicon has a hazard, the rules have already said whether the plan is for it.
+        added = {plan: name for name, plan in self._added if name in incident.text and not hazards_named(name)}
+        added = {plan: name for plan, name in added.items() if plan not in (*worths, *self._general, *self._unlisted)}
+        yield from (Fit(plan, _SCOPED, (), (name,)) for plan, name in added.items())
         for plan, words in self._unlisted.items():
             if said := [word for word in words if word in incident.text]:
                 yield Fit(plan, _TITLED if 2 * len(said) >= len(words) else _LEAST_FIT, (), tuple(said))

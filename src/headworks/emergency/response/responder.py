@@ -62,14 +62,16 @@ def _leads(fit: Fit, incident: Incident, terms: Sequence[str]) -> Iterator[Lead]
     for hazard in fit.hazards:
         source = plan.covered[hazard].source if hazard in plan.covered else plan.source
         yield Lead("hazard", " ".join(incident.said[hazard]) or incident.text, name_of("hazards", hazard), source)
-    yield from (Lead("term", word, Wording(word, word), plan.source) for word in fit.words)
+    yield from (
+        Lead("term", word, Wording(word, word), plan.source) for word in fit.words if word not in plan.added_hazards
+    )
     name = plan.jurisdiction.object.name
     for named in incident.places if plan.place else ():
         if named.place[: len(plan.place)] == plan.place:
             yield Lead("place", named.text, Wording(name, name), plan.jurisdiction.source)
     led = {word for hazard in fit.hazards for word in incident.said[hazard]} | set(plan.place)
     yield from (
-        Lead("term", term, Wording(term, term), plan.terms[term].source)
+        Lead("model" if plan.terms[term].by_model else "term", term, Wording(term, term), plan.terms[term].source)
         for term in terms
         if term in plan.terms and term not in led
     )

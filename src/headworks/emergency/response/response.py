@@ -49,7 +49,7 @@ class Unknown:
 
 @dataclass(frozen=True)
 class Lead:
-    """An entity of the incident that led to a plan. `kind` is "hazard", "place" or "term"."""
+    """An entity of the incident that led to a plan. `kind` is "hazard", "place", "term" or "model"."""
 
     kind: str
     text: str

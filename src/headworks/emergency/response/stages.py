@@ -13,10 +13,14 @@ from headworks.text.folding import fold
 
 Stage = Literal["warning", "response", "handling", "recovery"]
 STAGES: tuple[Stage, ...] = ("warning", "response", "handling", "recovery")
+_BODY_ENDS = (
+    "部门|单位|机构|政府|指挥部办公室|指挥部|办公室|委员会|联席会议|防指|防总|防办|中心|总队|指挥长|总指挥|主任|工作组|领导|成员"
+    "|大队|支队|[厅局部委办司]"
+)
 _BODY = re.compile(
-    r"(?:^|[，,由：])((?:(?![，,。；;：:当根按在对向将与要应须时])[^\s\d]|应急){0,28}?"
-    r"(?:部门|单位|机构|政府|指挥部办公室|指挥部|办公室|委员会|联席会议|防指|防总|防办|中心|总队|指挥长|总指挥|主任|工作组|领导|成员|大队|支队|[厅局部委办司])(?:[（(][^）)]{0,20}[）)])?)"
-    r"(?=[要应须按在负组加立及做派启密视根指协主开发会向对每提签统将迅继进严落牵宣决批参根及立])"
+    r"(?:^|[，,由：])(?!由|报(?!社)|督[促导]|指导|协调)((?:(?![，,。；;：:当根按在对向将与要应须时])[^\s\d]|应急){0,28}?"
+    rf"(?:{_BODY_ENDS})(?:[（(][^）)]{{0,20}}[）)])?)"
+    r"(?=[要应须按在负组加立做派启密视根指协开发会向对每提签统将迅继进严落牵决批参]|及时|主[持动]|宣布)"
     r"|^((?:The )?[A-Z][\w' -]{2,50}?) (?:shall|must|will|should)\b"
 )
 _DEADLINE = re.compile(
@@ -54,6 +58,15 @@ def stage_of(line: Line, *, has_a_level: bool) -> Stage | None:
 def body_of(text: str) -> str:
     found = _BODY.search(text)
     return (found[1] or found[2]) if found and found.start() < 40 else ""
+
+
+def bodies_in(text: str) -> list[tuple[int, int]]:
+    """The start and end of each."""
+    return [found.span(found.lastindex or 0) for found in _BODY.finditer(text)]
+
+
+def may_name_a_body(text: str) -> bool:
+    return bool(re.search(rf"{_BODY_ENDS}|shall|must|responsible", text))
 
 
 def read_actions(lines: Sequence[Line], grades: dict[str, Level], criteria: set[str]) -> Iterator[Written]:

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from headworks.documents.model import Document
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Example, Tag, Tagger, apart
-from headworks.messages import say
 from headworks.schemes.reading.draft import Mention
 from headworks.schemes.reading.passages import Outline, outline
 from headworks.schemes.vocabulary import concept_phrases, is_denied, named, technologies, wordings
@@ -25,8 +24,6 @@ _LABELS = {
 }
 LABELS = tuple(_LABELS.values())
 _LONGEST_NAME = 16
-# What a sentence weighs, turns down or leaves to others is no part of the scheme.
-_NOT_ADOPTED = ("rejected", "considered", "elsewhere")
 
 
 class DictionaryTagger:
@@ -49,6 +46,11 @@ class DictionaryTagger:
         return apart(sorted((tag for tag in found if tag.end - tag.start > 1), key=lambda tag: tag.start - tag.end))
 
 
+def is_not_adopted(sentence: str) -> bool:
+    """What a sentence weighs, turns down or leaves to others is no part of the scheme."""
+    return any(wordings("words", name).find(sentence) for name in ("rejected", "considered", "elsewhere"))
+
+
 def _prose(read: Outline) -> Iterator[Evidence]:
     return (sentence for passage in read.passages if not passage.is_heading for sentence in passage.sentences())
 
@@ -57,22 +59,14 @@ def label_scheme(document: Document, tagger: Tagger) -> Iterator[Example]:
     return (Example(text, tuple(tagger.tag(text)), document.name) for _, text in _prose(outline(document)))
 
 
-def add_tagged(read: Outline, tagger: Tagger, lists: Mapping[str, list[Mention]]) -> None:
-    """Adds to `lists` what they lack, marked as a model's. What the rules read is never changed."""
+def further(read: Outline, tagger: Tagger, lists: Mapping[str, list[Mention]]) -> Iterator[tuple[str, Mention]]:
+    """What the rules' `lists` lack, each with the list that it would belong to."""
     fields = {label: field for field, label in _LABELS.items() if field in lists}
+    known = {name_key(own.name) for field in (*fields.values(), "method", "rejected_methods") for own in lists[field]}
     for sentence in _prose(read):
-        text = fold(sentence.quote)
-        if any(wordings("words", name).find(text) for name in _NOT_ADOPTED):
-            continue
-        for start, end, label in tagger.tag(sentence.quote):
-            name = sentence.quote[start:end]
-            known = (
-                name_key(mention.name)
-                for field in (*fields.values(), "method", "rejected_methods")
-                for mention in lists[field]
-            )
-            is_new = len(name) > 1 and not any(name_key(name) in other or other in name_key(name) for other in known)
-            if label in fields and is_new and not is_denied(text, Phrase(start, end, frozenset())):
-                lists[fields[label]].append(
-                    Mention(name, sentence, say("case.by_model", "zh" if is_chinese(text) else "en"))
-                )
+        for start, end, label in () if is_not_adopted(sentence.quote) else tagger.tag(sentence.quote):
+            key = name_key(name := sentence.quote[start:end])
+            is_new = len(name) > 1 and not any(key in other or other in key for other in known)
+            if label in fields and is_new and not is_denied(fold(sentence.quote), Phrase(start, end, frozenset())):
+                known.add(key)
+                yield fields[label], Mention(name, sentence)
