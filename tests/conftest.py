@@ -21,7 +21,7 @@ settings.load_profile("seeded")
 
 @pytest.fixture(autouse=True)
 def _no_settings(monkeypatch):
-    for name in ("HEADWORKS_STORE", "HEADWORKS_LANG", "HEADWORKS_KNOWLEDGE"):
+    for name in ("HEADWORKS_STORE", "HEADWORKS_LANG", "HEADWORKS_KNOWLEDGE", "NEO4J_URI", "NEO4J_DATABASE"):
         monkeypatch.delenv(name, raising=False)
 
 

@@ -154,6 +154,7 @@ def test_an_entitys_likelihood_agrees_with_enumerating_every_sequence(seed):
         ("[本方案/scheme]||用[塔吊/machinery]", (0, "has_risk", 1), 0.9, False),
         ("[本方案/scheme]||用[浮吊/machinery]", (0, "equipped_with", 1), 0.9, False),
         ("[本方案/scheme]||用[顶推法/technology]", (0, "needs_technology", 1), 0.9, False),
+        ("[本方案/scheme]||不使用[塔吊/machinery]", (0, "equipped_with", 1), 0.9, False),
         ("[本方案/scheme]||有[舵手/machinery]", (0, "equipped_with", 1), 0.9, False),
         ("[本方案/scheme]||[舵手/member]属[乙社/organization]", (1, "member_of", 2), 0.9, False),
         ("[本方案/scheme]||[号手/member]属[甲记/organization]", (1, "member_of", 2), 0.9, True),

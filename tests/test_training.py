@@ -208,12 +208,13 @@ def test_label_writes_a_corpus_from_the_graph(headworks, tmp_path, language, tas
     assert label in {tag.label for example in read_corpus(tmp_path / "out.jsonl") for tag in example.tags}
 
 
-def test_a_store_from_before_models_opens_whole(tmp_path):
+def test_a_store_of_the_first_format_opens_whole(tmp_path):
     with Workspace(path := tmp_path / "old.db") as workspace:
         workspace.ingest(examples.documents("en"))
         graph = list(workspace.export())
     old = sqlite3.connect(path)
-    old.executescript("DROP TABLE models; DELETE FROM migrations WHERE version = 2; PRAGMA user_version = 1")
+    old.executescript("""DROP TABLE models; DROP TABLE rejected_facts; DROP TABLE applied; DROP TABLE identity;
+        DROP INDEX documents_by_name; DELETE FROM migrations WHERE version > 1; PRAGMA user_version = 1""")
     old.close()
     with Workspace(path) as workspace:
         assert (list(workspace.export()), workspace.status().models) == (graph, ())

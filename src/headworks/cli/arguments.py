@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from headworks import __version__
+from headworks.cli.graph_arguments import About, Actions, Command, curating_commands, exchanging_commands
 from headworks.messages import Language, say
 
 _LANGUAGES = ("zh", "en")
@@ -24,15 +25,10 @@ def _rate(text: str) -> float:
     return float(text)
 
 
-def _bridge_commands(
-    command: Callable[[str, str], ArgumentParser], anywhere: ArgumentParser, about: Callable[[str], str]
-) -> tuple[ArgumentParser, ...]:
+def _bridge_commands(command: Command, actions: Actions, about: About) -> tuple[ArgumentParser, ...]:
     """Returns those that make a report."""
-    actions = command("schemes", "bridges").add_subparsers(dest="action", metavar="ACTION", required=True)
-    listing, show, recommend, adopt = (
-        actions.add_parser(name, help=text, description=text, parents=[anywhere], allow_abbrev=False)
-        for name in ("list", "show", "recommend", "adopt")
-        for text in [about(f"schemes_{name}")]
+    listing, show, recommend, adopt = actions(
+        command("schemes", "bridges"), "schemes", "list", "show", "recommend", "adopt"
     )
     for one in (show, adopt):
         one.add_argument("scheme", metavar="SCHEME", help=about("scheme"))
@@ -60,7 +56,7 @@ def _folds(text: str) -> int:
     return int(text)
 
 
-def _settings(train: ArgumentParser, about: Callable[[str], str]) -> None:
+def _settings(train: ArgumentParser, about: About) -> None:
     """Any that takes a value can be swept."""
     kinds: dict[str, tuple[Callable[[str], object], str]] = {"encoder": (str, "NAME"), "masking": (_whole, "EPOCHS")}
     kinds |= dict.fromkeys(("layers", "epochs", "patience", "batch-size", "dimension"), (_positive, "N"))
@@ -86,7 +82,7 @@ def _settings(train: ArgumentParser, about: Callable[[str], str]) -> None:
         train.add_argument(f"--{name}", action="store_true", help=about(name))
 
 
-def _teaching_commands(command: Callable[[str, str], ArgumentParser], about: Callable[[str], str]) -> ArgumentParser:
+def _teaching_commands(command: Command, about: About) -> ArgumentParser:
     """Returns the one that makes a report."""
     label, train, evaluate = (command(name, "teaching") for name in ("label", "train", "evaluate"))
     for teaching in (label, train, evaluate):
@@ -125,10 +121,21 @@ def parser(language: Language) -> ArgumentParser:
         added.set_defaults(module=module)
         return added
 
+    def actions(parent: ArgumentParser, topic: str, *names: str, required: bool = True) -> list[ArgumentParser]:
+        choices = parent.add_subparsers(dest="action", metavar="ACTION", required=required)
+        texts = {name: about(f"{topic}_{name}") for name in names}
+        return [
+            choices.add_parser(n, help=t, description=t, parents=[anywhere], allow_abbrev=False)
+            for n, t in texts.items()
+        ]
+
     demo, ingest, plan = command("demo", "demo"), command("ingest", "documents"), command("plan", "planning")
     ingest.add_argument("paths", nargs="+", metavar="PATH", help=about("paths"))
     ingest.add_argument(
-        "--as", dest="kind", choices=("manual", "table", "response-plan", "standard", "scheme"), help=about("kind")
+        "--as",
+        dest="kind",
+        choices=("manual", "table", "response-plan", "standard", "scheme", "triples"),
+        help=about("kind"),
     )
     for planning in (demo, plan):
         planning.add_argument("note", nargs="*", metavar="NOTE", help=about("note"))
@@ -143,7 +150,7 @@ def parser(language: Language) -> ArgumentParser:
     review.add_argument("report", type=Path, metavar="REPORT", help=about("report"))
     for reviewing in (rules, review):
         reviewing.add_argument("--standard", action="append", default=[], metavar="NAME", help=about("standard"))
-    rules.add_argument("--correct", type=Path, metavar="FILE", help=about("correct"))
+    rules.add_argument("--correct", type=Path, metavar="FILE", help=about("rule_corrections"))
     review.add_argument("--conditions", type=Path, metavar="FILE", help=about("conditions"))
     for reporting in (
         demo,
@@ -151,7 +158,7 @@ def parser(language: Language) -> ArgumentParser:
         respond,
         rules,
         review,
-        *_bridge_commands(command, anywhere, about),
+        *_bridge_commands(command, actions, about),
         _teaching_commands(command, about),
     ):
         reporting.add_argument("-o", "--output", type=Path, metavar="FILE", help=about("output"))
@@ -159,11 +166,10 @@ def parser(language: Language) -> ArgumentParser:
     search, show = command("search", "browsing"), command("show", "browsing")
     search.add_argument("text", nargs="+", metavar="TEXT", help=about("text"))
     show.add_argument("entity", metavar="ENTITY", help=about("entity"))
-    for browsing in (search, show):
+    for browsing in (search, show, *(own(command, actions, about) for own in (curating_commands, exchanging_commands))):
         browsing.add_argument("--limit", type=_positive, default=50, metavar="N", help=about("limit"))
     command("remove", "documents").add_argument("document", metavar="DOCUMENT", help=about("document"))
     command("reread", "documents")
-    command("export", "browsing").add_argument("--format", choices=("jsonl",), default="jsonl", help=about("format"))
     return top
 
 

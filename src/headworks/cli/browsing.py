@@ -1,10 +1,7 @@
-"""`search`, `show` and `export`."""
-
-import sys
+"""`search` and `show`."""
 
 from headworks.cli.context import Call, write
 from headworks.graph.ontology import kind_label, relation_label
-from headworks.reports.data import to_json
 from headworks.reports.layout import shortened
 from headworks.reports.model import citation
 from headworks.reports.terminal import grid, plain
@@ -12,11 +9,11 @@ from headworks.reports.terminal import grid, plain
 _LONGEST_NAME = 80
 
 
-def _brief(name: str) -> str:
+def brief(name: str) -> str:
     return shortened(" ".join(name.split()), _LONGEST_NAME)
 
 
-def _say_if_cut(call: Call, total: int, limit: int) -> None:
+def say_if_cut(call: Call, total: int, limit: int) -> None:
     if total > limit:
         write(call.say("cli.shown", total=total, count=limit))
 
@@ -31,9 +28,9 @@ def search(call: Call) -> None:
     table = grid(*map(call.say, ("report.id", "report.kind", "report.name", "cli.where")))
     table.columns[0].no_wrap = True
     for hit in hits[:limit]:
-        table.add_row(*map(plain, (hit.id, kind_label(hit.kind, call.language), _brief(hit.name), hit.where)))
+        table.add_row(*map(plain, (hit.id, kind_label(hit.kind, call.language), brief(hit.name), hit.where)))
     write(table if hits else call.say("cli.nothing_found", text=text))
-    _say_if_cut(call, len(hits), limit)
+    say_if_cut(call, len(hits), limit)
 
 
 def show(call: Call) -> None:
@@ -52,10 +49,8 @@ def show(call: Call) -> None:
         write(call.say("cli.aliases") + call.say("report.colon") + call.say("report.list").join(found.aliases))
     write(*(plain(citation(source, language), "dim") for source in found.sources[:limit]), "")
     for fact in found.facts[:limit]:
-        ends = [
-            plain(_brief(end.name), "dim" if end.id == entity.id else "bold") for end in (fact.subject, fact.object)
-        ]
-        scope = f"{_brief(found.scopes[fact.scope])} · " if fact.scope and fact.subject.kind != "work" else ""
+        ends = [plain(brief(end.name), "dim" if end.id == entity.id else "bold") for end in (fact.subject, fact.object)]
+        scope = f"{brief(found.scopes[fact.scope])} · " if fact.scope and fact.subject.kind != "work" else ""
         relation = fact.attributes.get("comparison") or relation_label(fact.relation, language)
         write(plain(f" ─{relation}→ ").join(ends))
         scope += (
@@ -63,11 +58,5 @@ def show(call: Call) -> None:
             if fact.by_model
             else ""
         )
-        write(plain(f"    {scope}{citation(fact.source, language)}", "dim"))
-    _say_if_cut(call, len(found.facts), limit)
-
-
-def export(call: Call) -> None:
-    with call.open() as workspace:
-        # As bytes, so that line ends are the same on every system.
-        sys.stdout.buffer.writelines(f"{to_json(record, 'zh')}\n".encode() for record in workspace.export())
+        write(plain(f"    {fact.id}  {scope}{citation(fact.source, language)}", "dim"))
+    say_if_cut(call, len(found.facts), limit)

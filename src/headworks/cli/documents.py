@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
@@ -13,9 +14,15 @@ from rich.progress import MofNCompleteColumn, Progress
 from headworks.cli.context import Call, write
 from headworks.graph import ontology
 from headworks.graph.model import Notice
+from headworks.reports.model import citation
 from headworks.reports.terminal import grid, plain
+from headworks.workspace import Workspace
 from headworks.workspace.outcomes import Outcome
 
+if TYPE_CHECKING:
+    from headworks.workspace.status import StoreStatus
+
+_DEFECTS_SHOWN = 5
 # Windows allows a pool no more than this.
 CORES = min(os.cpu_count() or 1, 61)
 
@@ -65,17 +72,24 @@ def _expanded(pattern: str) -> list[Path]:
     return (sorted(path.parent.glob(re.sub(r"\*+", "*", path.name))) if "*" in path.name else []) or [path]
 
 
+def _say_if_stale(call: Call, workspace: Workspace) -> None:
+    if count := sum(not own.applies for own in workspace.corrections().all()):
+        write(plain(call.say("correct.some_stale", count=count), "yellow"), aside=True)
+
+
 def ingest(call: Call) -> int:
     # Windows leaves 手册/*.docx for the program to expand.
     paths = [found for path in call.options.paths for found in _expanded(path)]
     with call.open(create=True) as workspace, progress_bar(call) as progress:
         outcomes = workspace.ingest(paths, call.options.kind, processes=CORES, progress=progress)
+        _say_if_stale(call, workspace)
     return report_outcomes(call, outcomes)
 
 
 def reread(call: Call) -> int:
     with call.open() as workspace, progress_bar(call) as progress:
         outcomes = workspace.reread(processes=CORES, progress=progress)
+        _say_if_stale(call, workspace)
     return report_outcomes(call, outcomes)
 
 
@@ -86,6 +100,21 @@ def remove(call: Call) -> None:
         call.print_json({"removed": document})
     else:
         write(call.say("cli.removed", name=document.name))
+
+
+def _defects(call: Call, state: "StoreStatus") -> None:
+    """A few of each kind; all of them with --notices."""
+    from headworks.cli.curating import correction_lines
+
+    for kind in dict.fromkeys(defect.kind for defect in state.defects):
+        own = [defect for defect in state.defects if defect.kind == kind]
+        write(plain(f"\n{call.say(f'defect.{kind}')} ({len(own)})", "bold"))
+        for defect in own if call.options.notices else own[:_DEFECTS_SHOWN]:
+            where = "  ".join((*defect.facts, citation(defect.source, call.language)))
+            write(f"  {defect.message.text(call.language)}", plain(f"    {where}", "dim"))
+    if stale := state.stale_corrections:
+        write(plain("\n" + call.say("correct.some_stale", count=len(stale)), "yellow"))
+        write(*(line for own in stale for line in correction_lines(call, own)))
 
 
 def status(call: Call) -> None:
@@ -100,17 +129,20 @@ def status(call: Call) -> None:
         document = entry.document
         cells = document.name, document.id, say(f"cli.{document.kind}"), f"{document.rows_used}/{document.rows}"
         table.add_row(*map(plain, (*cells, str(len(entry.notices)))))
-    entities = (f"{ontology.kind_label(kind, language)} {count}" for kind, count in state.entities.items())
-    facts = (f"{ontology.relation_label(relation, language)} {count}" for relation, count in state.facts.items())
+    entities = (f"{ontology.kind_label(kind, language)} {count}" for kind, count in state.entities.items() if count)
+    facts = (
+        f"{ontology.relation_label(relation, language)} {count}" for relation, count in state.facts.items() if count
+    )
     write(table)
     for label, counts in (("cli.entities", entities), ("cli.facts", facts)):
         write(plain(f"\n{say(label)}", "bold") + plain(say("report.colon") + say("report.list").join(counts)))
     for model in state.models:
         write(say("train.in_use", task=model.task, language=model.language, id=model.id))
+    _defects(call, state)
     noticed = [entry for entry in state.documents if entry.notices]
     if call.options.notices:
         write(*("\n".join([f"\n{entry.document.name}", *_notice_lines(call, entry.notices)]) for entry in noticed))
-    elif noticed:
+    elif noticed or state.defects:
         write(f"\n{say('cli.see_notices')}")
     if outdated := sum(entry.outdated for entry in state.documents):
         write(plain(say("cli.outdated", count=outdated), "yellow"))

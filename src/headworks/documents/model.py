@@ -9,7 +9,10 @@ from headworks.messages import Language, say
 
 
 class Locator(NamedTuple):
-    """Where a person finds something in a file. Numbers count from 1; 0 and "" mean "does not apply"."""
+    """Where a person finds something in a file. Numbers count from 1; 0 and "" mean "does not apply".
+
+    `correction` says who, and why, where the words are a person's and not the file's.
+    """
 
     sheet: str = ""
     section: str = ""
@@ -20,6 +23,7 @@ class Locator(NamedTuple):
     row: int = 0
     column: int = 0
     line: int = 0
+    correction: str = ""
 
     def position(self) -> dict[str, str | int]:
         """The fields that apply."""
@@ -41,6 +45,7 @@ class Locator(NamedTuple):
         if self.sheet and self.column:
             numbers = {}
         parts += [say(f"locator.{name}", language, n=n) for name, n in (numbers | {"line": self.line}).items() if n]
+        parts += [say("locator.correction", language, note=self.correction)] if self.correction else []
         return say("locator.separator", language).join(parts)
 
 
@@ -97,7 +102,7 @@ class Table:
         return {row: dict(sorted(grid[row].items())) for row in sorted(grid)}
 
     def locate(self, row: int, column: int = 0, line: int = 0) -> Locator:
-        return Locator(*self.locator[:-3], row, column, line)
+        return Locator(*self.locator[:6], row, column, line)
 
 
 Block = Paragraph | Table

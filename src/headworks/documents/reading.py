@@ -24,6 +24,8 @@ _READERS = {
     ".txt": ("plain", "read_text"),
     ".csv": ("plain", "read_csv"),
     ".tsv": ("plain", "read_csv"),
+    ".json": ("records", "read_json"),
+    ".jsonl": ("records", "read_json"),
     ".xlsx": ("spreadsheet", "read_workbook"),
     ".xls": ("spreadsheet", "read_workbook"),
 }

@@ -20,12 +20,12 @@ def locator_json(locator: Locator) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _attributes_json(attributes: tuple[tuple[str, Hashable], ...]) -> str:
+def attributes_json(attributes: tuple[tuple[str, Hashable], ...]) -> str:
     return _ENCODER.encode({name: value for name, value in attributes if value not in _EMPTY})
 
 
 @lru_cache(maxsize=4096)
-def _named_id(kind: str, name: str) -> str:
+def named_id(kind: str, name: str) -> str:
     return content_id(kind, name_key(name))
 
 
@@ -52,9 +52,9 @@ class Extraction:
 
     def entity(self, kind: str, name: str, evidence: Evidence, key: tuple[str, ...] = (), **attributes: Any) -> Entity:
         """Record an entity. It is identified by its kind and `key`, or else its name; its first mention is cited."""
-        entity = Entity(content_id(kind, *key) if key else _named_id(kind, name), kind, name)
+        entity = Entity(content_id(kind, *key) if key else named_id(kind, name), kind, name)
         if entity.id not in self.entities:
-            self.entities[entity.id] = (kind, name, _attributes_json(tuple(attributes.items())), self._cite(evidence))
+            self.entities[entity.id] = (kind, name, attributes_json(tuple(attributes.items())), self._cite(evidence))
         return entity
 
     def statement(self, kind: str, name: str, evidence: Evidence, **attributes: Any) -> Entity:
@@ -72,7 +72,7 @@ class Extraction:
     ) -> None:
         if not ontology.allows(subject.kind, relation, target.kind):
             raise ValueError(f"the ontology has no {subject.kind} {relation} {target.kind}")
-        key = (subject.id, relation, target.id, scope.id if scope else "", _attributes_json(tuple(attributes.items())))
+        key = (subject.id, relation, target.id, scope.id if scope else "", attributes_json(tuple(attributes.items())))
         if key not in self.facts:
             self.facts[key] = self._cite(evidence)
 

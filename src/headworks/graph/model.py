@@ -47,8 +47,12 @@ class Entity:
 
 @dataclass(frozen=True)
 class Fact:
-    """A stored fact. `scope` is the id of the statement within which it holds, or empty if it holds anywhere."""
+    """A stored fact. `scope` is the id of the statement within which it holds, or empty if it holds anywhere.
 
+    Its `id` is its document's and its number there.
+    """
+
+    id: str
     subject: Entity
     relation: str
     object: Entity
@@ -60,6 +64,10 @@ class Fact:
     def by_model(self) -> bool:
         """Whether a trained model read it. One that a relation extractor read has a "confidence"."""
         return self.attributes.get("by") == "model"
+
+    @property
+    def by_person(self) -> bool:
+        return self.attributes.get("by") == "person"
 
 
 @dataclass(frozen=True)
@@ -91,6 +99,7 @@ class Decision:
     value: str
     author: str
     reason: str
+    made_at: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)

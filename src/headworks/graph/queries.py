@@ -2,18 +2,23 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
 from headworks.documents.model import Locator
+from headworks.graph.merges import Merges
 from headworks.graph.model import Attributes, Decision, Entity, Fact, Source
+from headworks.graph.names import Named, fusable_kinds
 from headworks.text.folding import name_key
 
 _CITED = """JOIN documents d ON d.number = x.document
     JOIN evidence v ON v.document = x.document AND v.number = x.evidence"""
 _SOURCE = "d.name, d.id, v.locator, v.quote"
+_NOT_IMPORTED = "d.kind != 'triples'"
+_IN_A_FACT_ID = 10
 
 
 @lru_cache(maxsize=8192)
@@ -22,47 +27,94 @@ def _attributes(text: str) -> Attributes:
     return attributes
 
 
-def _entity(entity_id: str, kind: str, name: str, attributes: str) -> Entity:
-    return Entity(entity_id, kind, name, _attributes(attributes))
-
-
 def _source(document: str, document_id: str, locator: str, quote: str) -> Source:
     return Source(document, document_id, Locator(**_attributes(locator)), quote)
 
 
-def _where(**wanted: str | None) -> tuple[str, list[str]]:
-    given = {column: value for column, value in wanted.items() if value is not None}
-    columns = ["d.id" if column == "document" else f"x.{column}" for column in given]
-    return " AND ".join(f"{column} = ?" for column in columns) or "1", list(given.values())
-
-
 class Graph:
+    """Merged entities have the id of their group's first, and each document's own name.
+
+    Asked for a kind, it leaves out imported triples, whose entities have only a name.
+    """
+
     def __init__(self, connection: sqlite3.Connection) -> None:
         self._db = connection
+        self._merges: tuple[tuple[int, int], Merges] | None = None
         connection.create_function("name_key", 1, name_key, deterministic=True)
 
+    def state(self) -> tuple[int, int]:
+        """Changes whenever the store does."""
+        return self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes
+
+    @property
+    def merges(self) -> Merges:
+        if self._merges is None or self._merges[0] != self.state():
+            query = """SELECT x.id, x.kind, x.name, ifnull(json_extract(x.attributes, '$.office'), ''),
+                ifnull(json_extract(x.attributes, '$.chainage'), ''), count(*), min(d.id) FROM entities x
+                JOIN documents d ON d.number = x.document
+                WHERE x.kind IN (SELECT value FROM json_each(?)) GROUP BY x.id"""
+            rows = self._db.execute(query, (json.dumps(fusable_kinds()),))
+            self._merges = self.state(), Merges([Named(*row[:-1]) for row in rows], self.decisions())
+        return self._merges[1]
+
+    def _where(self, **wanted: str | None) -> tuple[str, list[str]]:
+        tests, values = [_NOT_IMPORTED] * bool(wanted.get("kind")), []
+        for column, value in wanted.items():
+            if value is not None:
+                own = self.merges.members(value) if column in ("id", "subject", "object") else [value]
+                tests.append(f"{'d.id' if column == 'document' else f'x.{column}'} IN ({', '.join('?' * len(own))})")
+                values += own
+        return " AND ".join(tests) or "1", values
+
+    def _maker(self) -> Callable[[str, str, str, str], Entity]:
+        first = self.merges.first
+        return lambda entity_id, kind, name, attributes: Entity(first(entity_id), kind, name, _attributes(attributes))
+
     def _distinct(self, where: str, values: list[str]) -> list[Entity]:
-        """Each entity once, as the document with the lowest id has it."""
-        rows = self._db.execute(
-            f"""SELECT x.id, x.kind, x.name, x.attributes, min(d.id) FROM entities x
-            JOIN documents d ON d.number = x.document WHERE {where} GROUP BY x.id""",
-            values,
-        )
-        return [_entity(*row[:4]) for row in rows]
+        """Each entity once, as the document with the lowest id has it. Of merged ones, the first stands for all."""
+        query = """SELECT x.id, x.kind, x.name, x.attributes, min(d.id) FROM entities x
+            JOIN documents d ON d.number = x.document WHERE {} GROUP BY x.id"""
+        rows, entity = {row[0]: row for row in self._db.execute(query.format(where), values)}, self._maker()
+        firsts = dict.fromkeys(map(self.merges.first, rows))
+        found = (rows.get(own) or self._db.execute(query.format("x.id = ?"), (own,)).fetchone() for own in firsts)
+        return [entity(*row[:4]) for row in found]
 
     def entities(self, kind: str | None = None, entity_id: str | None = None) -> list[Entity]:
-        return self._distinct(*_where(kind=kind, id=entity_id))
+        return self._distinct(*self._where(kind=kind, id=entity_id))
 
     def names(self, kind: str) -> list[str]:
-        query = "SELECT DISTINCT name FROM entities WHERE kind = ? ORDER BY 1"
+        query = f"""SELECT DISTINCT x.name FROM entities x JOIN documents d ON d.number = x.document
+            WHERE x.kind = ? AND {_NOT_IMPORTED} ORDER BY 1"""
         return [name for (name,) in self._db.execute(query, (kind,))]
 
     def listing(self, kind: str, *attributes: str) -> list[tuple[Any, ...]]:
         """The id, the name and some attributes of each entity of a kind, as `entities` has them but much sooner."""
         columns = ", json_extract(x.attributes, ?)" * len(attributes)
         query = f"""SELECT min(d.id), x.id, x.name{columns} FROM entities x
-            JOIN documents d ON d.number = x.document WHERE x.kind = ? GROUP BY x.id"""
-        return [row[1:] for row in self._db.execute(query, [*(f"$.{name}" for name in attributes), kind])]
+            JOIN documents d ON d.number = x.document WHERE x.kind = ? AND {_NOT_IMPORTED} GROUP BY x.id"""
+        rows, first = self._db.execute(query, [*(f"$.{name}" for name in attributes), kind]), self.merges.first
+        return [row[1:] for row in rows if first(row[1]) == row[1]]
+
+    def starting(self, prefix: str) -> list[Entity]:
+        """Those whose id begins so."""
+        return self._distinct("x.id BETWEEN ? AND ?", [prefix, f"{prefix}~"])
+
+    def aliases(self) -> dict[str, list[str]]:
+        """By an entity's id, the names of those merged into it, and then those that people have given it."""
+        merges, names = self.merges, defaultdict[str, dict[str, None]](dict)
+        for group in merges.groups.values():
+            names[group[0].id] = dict.fromkeys(own.name for own in group[1:] if own.name != group[0].name)
+        for decision in self.decisions():
+            if decision.action == "alias":
+                names[merges.first(decision.subject)][decision.value] = None
+        return {entity_id: list(own) for entity_id, own in names.items() if own}
+
+    def synonyms(self, *kinds: str) -> dict[str, list[str]]:
+        """For the key of each name that has aliases, all its entity's names. The first is the one that it goes by."""
+        entities = self.merges.entities
+        named = ((entities.get(entity_id), others) for entity_id, others in self.aliases().items())
+        groups = ([entity.name, *others] for entity, others in named if entity and entity.kind in kinds)
+        return {name_key(name): group for group in groups for name in group}
 
     def search(self, text: str) -> list[Entity]:
         """Entities whose name or alias holds every word of the text; the shortest names first."""
@@ -75,12 +127,23 @@ class Graph:
         self, entity_id: str | None = None, kind: str | None = None, document: str | None = None, marked: str = ""
     ) -> Iterator[tuple[Entity, Source]]:
         """Entities as each document has them, with where it first names them. `marked` is an attribute that is true."""
-        where, values = _where(id=entity_id, kind=kind, document=document)
+        where, values = self._where(id=entity_id, kind=kind, document=document)
         if marked:
             where, values = f"{where} AND json_extract(x.attributes, ?)", [*values, f"$.{marked}"]
         query = f"SELECT x.id, x.kind, x.name, x.attributes, {_SOURCE} FROM entities x {_CITED} WHERE {where}"
+        entity = self._maker()
         for row in self._db.execute(f"{query} ORDER BY x.id, d.id", values):
-            yield _entity(*row[:4]), _source(*row[4:])
+            yield entity(*row[:4]), _source(*row[4:])
+
+    def everything(self) -> Iterator[tuple[Entity, list[Source]]]:
+        """Each entity once, with where each document first names it. Merged ones come last."""
+        merged = {group[0].id for group in self.merges.groups.values()}
+        for entity_id, group in groupby(self.mentions(), key=lambda mention: mention[0].id):
+            if entity_id not in merged:
+                mentions = list(group)
+                yield mentions[0][0], [source for _, source in mentions]
+        for entity_id in sorted(merged):
+            yield self.entities(entity_id=entity_id)[0], [source for _, source in self.mentions(entity_id)]
 
     def facts(
         self,
@@ -92,17 +155,27 @@ class Graph:
         document: str | None = None,
     ) -> Iterator[Fact]:
         """Facts by document, in the order in which they were read."""
-        where, values = _where(subject=subject, relation=relation, object=target, scope=scope, document=document)
+        return self._facts(
+            *self._where(subject=subject, relation=relation, object=target, scope=scope, document=document)
+        )
+
+    def fact(self, fact_id: str) -> Fact | None:
+        document, _, number = fact_id.strip().lower().partition("-")
+        return next(self._facts(f"substr(d.id, 1, {_IN_A_FACT_ID}) = ? AND x.number = ?", [document, number]), None)
+
+    def _facts(self, where: str, values: list[str]) -> Iterator[Fact]:
+        entity = self._maker()
         rows = self._db.execute(
             f"""SELECT s.id, s.kind, s.name, s.attributes, o.id, o.kind, o.name, o.attributes,
-                x.relation, x.scope, x.attributes, {_SOURCE} FROM facts x {_CITED}
+                x.relation, x.scope, x.attributes, x.number, {_SOURCE} FROM facts x {_CITED}
             JOIN entities s ON s.document = x.document AND s.id = x.subject
             JOIN entities o ON o.document = x.document AND o.id = x.object
             WHERE {where} ORDER BY d.id, x.number""",
             values,
         )
         for row in rows:
-            yield Fact(_entity(*row[:4]), row[8], _entity(*row[4:8]), row[9], _attributes(row[10]), _source(*row[11:]))
+            ends, source = (entity(*row[:4]), row[8], entity(*row[4:8])), _source(*row[12:])
+            yield Fact(f"{source.document_id[:_IN_A_FACT_ID]}-{row[11]}", *ends, row[9], _attributes(row[10]), source)
 
     def pairs(self, relation: str, attribute: str, document: str) -> list[tuple[str, str]]:
         """For one document's facts of a relation: an attribute of the subject and the object's name, each pair once."""
@@ -119,25 +192,33 @@ class Graph:
         return [quote for (quote,) in self._db.execute(query, (kind,))]
 
     def decisions(self) -> list[Decision]:
-        rows = self._db.execute("SELECT action, subject, value, author, reason FROM decisions ORDER BY 1, 2, 3")
+        rows = self._db.execute(
+            "SELECT action, subject, value, author, reason, made_at FROM decisions ORDER BY 1, 2, 3"
+        )
         return [Decision(*row) for row in rows]
 
+    def applied_corrections(self) -> set[str]:
+        return {own for (own,) in self._db.execute("SELECT correction FROM applied")}
+
     def entity_counts(self) -> dict[str, int]:
-        return dict(self._db.execute("SELECT kind, count(DISTINCT id) FROM entities GROUP BY kind"))
+        counts = Counter(dict(self._db.execute("SELECT kind, count(DISTINCT id) FROM entities GROUP BY kind")))
+        counts.subtract(group[0].kind for entity_id, group in self.merges.groups.items() if entity_id != group[0].id)
+        return dict(counts)
 
     def fact_counts(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT relation, count(*) FROM facts GROUP BY relation"))
 
     def records(self) -> Iterator[dict[str, Any]]:
         """Every entity, fact and decision as plain data, in a fixed order."""
-        for _, group in groupby(self.mentions(), key=lambda mention: mention[0].id):
-            mentions = list(group)
-            yield {"type": "entity", **vars(mentions[0][0]), "sources": [_cited(source) for _, source in mentions]}
+        aliases = self.aliases()
+        for entity, sources in self.everything():
+            others = {"aliases": aliases[entity.id]} if entity.id in aliases else {}
+            yield {"type": "entity", **vars(entity), **others, "sources": list(map(_cited, sources))}
         for fact in self.facts():
             ends = {"subject": fact.subject.id, "object": fact.object.id, "scope": fact.scope or None}
             yield {"type": "fact", **vars(fact), **ends, "source": _cited(fact.source)}
         for decision in self.decisions():
-            yield {"type": "decision", **vars(decision)}
+            yield {"type": "decision", **{name: own for name, own in vars(decision).items() if name != "made_at"}}
 
 
 def _cited(source: Source) -> dict[str, Any]:

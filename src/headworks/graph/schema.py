@@ -55,6 +55,17 @@ MIGRATIONS = (
                 content BLOB NOT NULL, PRIMARY KEY (task, language))""",
         ),
     ),
+    Migration(
+        "corrections and an identity",
+        (
+            f"""CREATE TABLE rejected_facts ({_OWNER}, number INTEGER NOT NULL, subject TEXT NOT NULL,
+                relation TEXT NOT NULL, object TEXT NOT NULL, scope TEXT NOT NULL, attributes TEXT NOT NULL,
+                evidence INTEGER NOT NULL, PRIMARY KEY (document, number))""",
+            f"CREATE TABLE applied ({_OWNER}, correction TEXT NOT NULL, PRIMARY KEY (document, correction))",
+            "CREATE INDEX documents_by_name ON documents (name)",
+            "CREATE TABLE identity AS SELECT lower(hex(randomblob(8))) AS id",
+        ),
+    ),
 )
 
 

@@ -10,13 +10,15 @@ from pathlib import Path
 from urllib.parse import quote
 
 from headworks.documents.model import Locator
+from headworks.graph import corrections
 from headworks.graph.extraction import Extraction, locator_json
+from headworks.graph.merges import DIFFERENT, SAME
 from headworks.graph.model import Decision, Notice, StoredDocument, StoredModel, content_id
 from headworks.graph.queries import Graph
 from headworks.graph.schema import format_version, migrate, transaction
 from headworks.messages import HeadworksError, Message
 
-_SECONDS_TO_WAIT_FOR_A_WRITER = 60
+SECONDS_TO_WAIT_FOR_A_WRITER = 60
 _DECIDE = "INSERT OR REPLACE INTO decisions (action, subject, value, author, reason) VALUES (?, ?, ?, ?, ?)"
 
 
@@ -31,18 +33,23 @@ def explained(path: Path) -> Iterator[None]:
         raise HeadworksError("error.store", path=path, cause=error) from error
 
 
-def _address(path: Path) -> str:
+def address(path: Path) -> str:
     """In a folder that cannot be written, SQLite cannot keep its log, and reads the file only if told it is fixed."""
     path = path.resolve()
     is_fixed = path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
     return f"file:{quote(os.fsencode(path))}{'?immutable=1' * is_fixed}"
 
 
+def _columns(decision: Decision) -> tuple[str, ...]:
+    """The store gives it its time."""
+    return astuple(decision)[:-1]
+
+
 class Store:
     def __init__(self, path: Path) -> None:
         self.path = path
         with explained(path):
-            self._db = sqlite3.connect(_address(path), _SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None, uri=True)
+            self._db = sqlite3.connect(address(path), SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None, uri=True)
             try:
                 migrate(self._db, str(path))
                 self._db.execute("PRAGMA foreign_keys = ON")
@@ -63,7 +70,7 @@ class Store:
     def reading(self) -> Iterator[tuple[int, int]]:
         """Hold one state of the store for several questions. What it yields changes whenever the store does."""
         with explained(self.path), transaction(self._db, "DEFERRED"):
-            yield self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes
+            yield self.graph.state()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -105,17 +112,22 @@ class Store:
                 rows_used = excluded.rows_used RETURNING number""",
                 astuple(document),
             ).fetchall()[0]
+            corrections.revert(self._db, document.name)
             self._db.execute("INSERT OR IGNORE INTO originals VALUES (?, ?)", (number, content))
             for table, rows in _rows(extraction).items():
                 self._db.execute(f"DELETE FROM {table} WHERE document = ?", (number,))
                 if rows:
                     self._db.executemany(f"INSERT INTO {table} VALUES ({number}{', ?' * len(rows[0])})", rows)
-            return origin is not None and self._set_origin(origin, document.id)
+            replaced = origin is not None and self._set_origin(origin, document.id)
+            corrections.apply(self._db, document.name)
+            return replaced
 
-    def put_origin(self, origin: Path, document_id: str) -> bool:
+    def put_origin(self, origin: Path, document: StoredDocument) -> bool:
         """Record that a stored document also stands at this path. True if it replaced an older self."""
         with self._writing():
-            return self._set_origin(origin, document_id)
+            if replaced := self._set_origin(origin, document.id):
+                corrections.apply(self._db, document.name)
+            return replaced
 
     def _set_origin(self, origin: Path, document_id: str) -> bool:
         path = os.fsencode(origin)
@@ -130,23 +142,56 @@ class Store:
             # An unchanged copy elsewhere keeps the older self; a path that the file has moved away from does not.
             copies = self._db.execute("SELECT path FROM origins WHERE document = ?", older).fetchall()
             if not any(Path(os.fsdecode(copy)).exists() for (copy,) in copies):
+                corrections.hand_on(self._db, older[0], document_id)
                 self._db.execute("DELETE FROM documents WHERE number = ?", older)
         return older is not None
 
     def remove(self, document_id: str) -> None:
         with self._writing():
-            self._db.execute("DELETE FROM documents WHERE id = ?", (document_id,))
+            for (name,) in self._db.execute(
+                "DELETE FROM documents WHERE id = ? RETURNING name", (document_id,)
+            ).fetchall():
+                corrections.apply(self._db, name)
 
     def decide(self, decision: Decision) -> None:
         with self._writing():
-            self._db.execute(_DECIDE, astuple(decision))
+            self._db.execute(_DECIDE, _columns(decision))
 
     def decide_anew(self, action: str, subjects: Iterable[str], decisions: Iterable[Decision]) -> None:
         """Replace all decisions of one kind about some entities, in one transaction."""
         with self._writing():
             query = "DELETE FROM decisions WHERE action = ? AND subject = ?"
             self._db.executemany(query, ((action, subject) for subject in subjects))
-            self._db.executemany(_DECIDE, map(astuple, decisions))
+            self._db.executemany(_DECIDE, map(_columns, decisions))
+
+    def decide_pair(self, pair: tuple[str, str], decision: Decision | None) -> None:
+        """In place of any on whether these two are one thing."""
+        with self._writing():
+            self._db.execute(
+                "DELETE FROM decisions WHERE action IN (?, ?) AND subject = ? AND value = ?", (SAME, DIFFERENT, *pair)
+            )
+            self._db.executemany(_DECIDE, map(_columns, filter(None, [decision])))
+
+    def correct(self, document: str, replaced: str, decision: Decision | None) -> None:
+        """Record a correction to the documents of one name, or forget one, or both; and bring their facts into line."""
+        with self._writing():
+            query = "DELETE FROM decisions WHERE action = ? AND subject IN (?, ?)"
+            self._db.execute(query, (corrections.CORRECTION, replaced, decision and decision.subject))
+            self._db.executemany(_DECIDE, map(_columns, filter(None, [decision])))
+            corrections.apply(self._db, document)
+
+    def extracted(self, document_id: str) -> corrections.Extracted:
+        (number,) = self._db.execute("SELECT number FROM documents WHERE id = ?", (document_id,)).fetchone()
+        return corrections.Extracted(self._db, number)
+
+    def identity(self) -> str:
+        """Random, and carried by a backup. It tells this store's copy on a server from another's."""
+        return str(self._db.execute("SELECT id FROM identity").fetchone()[0])
+
+    def state(self) -> str:
+        """Changes whenever the graph does."""
+        merged = sorted(f"{key}{group[0].id}" for key, group in self.graph.merges.groups.items())
+        return content_id(self.basis(), *merged, *(part for own in self.graph.decisions() for part in _columns(own)))
 
     def models(self) -> list[StoredModel]:
         return [StoredModel(*row) for row in self._db.execute("SELECT id, task, language FROM models ORDER BY 2, 3")]

@@ -9,7 +9,7 @@ from typing import Any
 
 from headworks.documents.reading import load_text
 from headworks.learning.tagging import OUTSIDE, Example, Link, Signature, Tag, apart, from_marks, to_bio, units
-from headworks.messages import HeadworksError, in_file
+from headworks.messages import HeadworksError, in_file, writing_to
 from headworks.text.folding import is_chinese
 
 _MARK = re.compile(r"O|[BIMES][-_]\S+")
@@ -179,10 +179,5 @@ def write_corpus(examples: Sequence[Example], path: Path | str) -> None:
     writers = {".jsonl": _WRITERS[".jsonl"]} if any(example.links for example in examples) else _WRITERS
     if (lines := writers.get(path.suffix.lower())) is None:
         raise HeadworksError("error.report_format", extension=path.suffix or path.name, choices=" ".join(writers))
-    try:
-        with path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
-            file.writelines(f"{line}\n" for line in lines(examples))
-    except FileExistsError as error:
-        raise HeadworksError("error.exists", path=path) from error
-    except OSError as error:
-        raise HeadworksError("error.unwritable", path=path, cause=error.strerror) from error
+    with writing_to(path), path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
+        file.writelines(f"{line}\n" for line in lines(examples))

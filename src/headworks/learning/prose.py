@@ -7,7 +7,7 @@ framed, "本方案|its heading|the sentence", and the opening stands for the who
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
@@ -39,14 +39,14 @@ class Genre:
     """`kind` is that of the whole, and `openings` are its words in Chinese and in English.
 
     `settled` has the relations in which one end has only one partner, and says which end. `name` gives the graph's
-    name for a kind of entity in some words, or none if they are no such thing.
+    name for a tagged stretch of a text, or none if the text does not state such a thing.
     """
 
     kind: str
     openings: tuple[str, str]
     relations: Sequence[str]
-    settled: Mapping[str, Literal["head", "tail"]] = field(default_factory=dict)
-    name: Callable[[str, str], str] = lambda _, words: words
+    settled: Mapping[str, Literal["head", "tail"]]
+    name: Callable[[str, Tag], str]
 
     @cached_property
     def signatures(self) -> list[Signature]:
@@ -87,9 +87,7 @@ def read_triples(genre: Genre, sentences: Sequence[Sentence], reader: Reader) ->
     readings = reader.read_all([text for text, _, _ in framed])
     for sentence, (text, _, begins), reading in zip(sentences, framed, readings, strict=True):
         for link, confidence in reading.links.items():
-            head, tail = (
-                (end.label, genre.name(end.label, text[end.start : end.end])) for end in (link.head, link.tail)
-            )
+            head, tail = ((end.label, genre.name(text, end)) for end in (link.head, link.tail))
             is_sound = link.signature in genre.signatures and max(link.head.start, link.tail.start) >= begins
             if is_sound and confidence >= LEAST_CONFIDENCE and head[1] and tail[1]:
                 yield Triple(head, link.label, tail, round(confidence, 2), sentence.evidence)

@@ -69,6 +69,16 @@ class HeadworksError(Exception):
 
 
 @contextmanager
+def writing_to(path: object) -> Iterator[None]:
+    try:
+        yield
+    except FileExistsError as error:
+        raise HeadworksError("error.exists", path=path) from error
+    except OSError as error:
+        raise HeadworksError("error.unwritable", path=path, cause=error.strerror) from error
+
+
+@contextmanager
 def in_file(path: object) -> Iterator[None]:
     """Name the file that a fault is in."""
     try:

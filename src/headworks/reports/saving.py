@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from headworks.compliance.review import Review
-from headworks.messages import HeadworksError, Language
+from headworks.messages import HeadworksError, Language, writing_to
 from headworks.reports.data import to_json
 from headworks.reports.model import Report
 
@@ -85,13 +85,8 @@ def _content(result: Result, extension: str, language: Language) -> bytes:
 
 
 def _write(path: Path, content: bytes, mode: str) -> None:
-    try:
-        with path.open(mode) as file:
-            file.write(content)
-    except FileExistsError as error:
-        raise HeadworksError("error.exists", path=path) from error
-    except OSError as error:
-        raise HeadworksError("error.unwritable", path=path, cause=error.strerror) from error
+    with writing_to(path), path.open(mode) as file:
+        file.write(content)
 
 
 def save(result: Result, path: Path | str, language: Language = "zh") -> None:

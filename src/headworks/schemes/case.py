@@ -12,6 +12,7 @@ from headworks.messages import say
 from headworks.schemes.carbon.account import Account, account
 from headworks.schemes.carbon.factors import Factors
 from headworks.schemes.carbon.items import Item
+from headworks.schemes.vocabulary import key_of
 from headworks.text.folding import is_chinese
 
 # Each field, with its relation in the graph and the kind of thing at the other end.
@@ -83,11 +84,18 @@ class Case:
         return account(self.name, self.materials, (self.source.document, self.source.document_id), factors)
 
 
+def _of_a_person(fact: Fact) -> dict[str, Any]:
+    """An added fact joins the last list that has its relation. A method is looked up as the rules would."""
+    fields = {relation: name for name, (relation, _) in LISTS.items()}
+    name = fact.attributes.get("field", fields[fact.relation])
+    return {"field": name, "key": key_of("methods", fact.object.name) if name.endswith(("method", "methods")) else ""}
+
+
 def _case(identifier: str, name: str, source: Source, facts: list[Fact]) -> Case:
     values: dict[str, list[Value]] = defaultdict(list)
     figures, materials = {}, []
     for fact in (fact for fact in facts if not fact.by_model):
-        own: dict[str, Any] = dict(fact.attributes)
+        own: dict[str, Any] = _of_a_person(fact) if fact.by_person else dict(fact.attributes)
         if fact.relation == "consumes":
             del own["order"]
             materials.append(Item.from_attributes(own, Evidence(fact.source.locator, fact.source.quote)))

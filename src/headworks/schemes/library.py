@@ -1,7 +1,7 @@
 """The cases, laid out so that a project is compared with all of them at once."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
@@ -15,6 +15,7 @@ from headworks.schemes.case import FIGURES, SINGLE, Case
 from headworks.schemes.project import SETS
 from headworks.schemes.similarity import Scores, SetIndex
 from headworks.schemes.vocabulary import methods
+from headworks.text.folding import name_key
 
 # A case is taken to suit spans between these shares of its own, whatever its method's range.
 _AROUND_ITS_SPAN = (0.5, 1.25)
@@ -63,15 +64,19 @@ def terms_of(case: Case, dimension: str) -> list[str]:
 
 
 class Library:
-    def __init__(self, cases: Sequence[Case], factors: Factors) -> None:
-        self.cases = cases
+    def __init__(self, cases: Sequence[Case], factors: Factors, synonyms: Mapping[str, Sequence[str]] = {}) -> None:
+        self.cases, self._synonyms = cases, synonyms
         self.carbon = [carbon_of(case, factors) for case in cases]
         self.figures = {name: _column([case.figures.get(name) for case in cases]) for name in FIGURES}
         self.keys = {name: np.array([case.key(name) for case in cases]) for name in SINGLE}
         self.least_span, self.greatest_span = np.array([span_range(case) for case in cases]).T
         self.kg_m2 = _column([carbon.kg_m2 for carbon in self.carbon])
         self.complete = np.array([carbon.complete for carbon in self.carbon])
-        self.sets = {name: SetIndex(name, [terms_of(case, name) for case in cases]) for name in SETS}
+        self.sets = {name: SetIndex(name, [map(self.called, terms_of(case, name)) for case in cases]) for name in SETS}
+
+    def called(self, name: str) -> str:
+        """The one name by which a thing and its aliases are compared."""
+        return self._synonyms.get(name_key(name), [name])[0] if self._synonyms else name
 
     @cached_property
     def shares(self) -> dict[EmissionFactor, Scores]:

@@ -1,6 +1,7 @@
 """A ranking, with its reasons."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
@@ -19,9 +20,9 @@ from headworks.text.quantities import decimal
 _MOST_EXCLUDED = 20
 
 
-def _matches(case: Case, project: Project) -> Iterator[Match]:
+def _matches(library: Library, case: Case, project: Project) -> Iterator[Match]:
     for dimension, wanted in project.sets.items():
-        names = terms_of(case, dimension)
+        names = {library.called(name): name for name in terms_of(case, dimension)}
         fields = (dimension, "geology") if dimension == "environment" else (dimension,)
         sources = {value.text: value.source for name in fields for value in case.values.get(name, ())}
         sources |= {item.title: case.cited(item) for item in case.materials if dimension == "materials"}
@@ -36,7 +37,9 @@ def _matches(case: Case, project: Project) -> Iterator[Match]:
             found = max(
                 (name for name in names if name_key(name) in scores), key=lambda n: scores[name_key(n)], default=None
             )
-            yield Match(dimension, text, round(score, 4), found, sources[found] if found else None)
+            yield Match(
+                dimension, text, round(score, 4), found and names[found], sources[names[found]] if found else None
+            )
 
 
 def _cautions(library: Library, n: int, project: Project) -> Iterator[Message]:
@@ -67,7 +70,7 @@ def _recommendation(library: Library, ranking: Ranking, n: int, project: Project
         similarity=round(float(ranking.similarity[n]), 4),
         fit=round(float(ranking.fit[n]), 4),
         by_dimension={name: round(float(scores[n]), 4) for name, scores in ranking.by_dimension.items()},
-        matches=tuple(_matches(case, project)),
+        matches=tuple(_matches(library, case, project)),
         carbon_tco2e=tco2e,
         carbon_kg_m2=kg_m2,
         scaled_tco2e=kg_m2 * project.deck_area_m2 / 1000 if kg_m2 is not None and project.deck_area_m2 else None,
@@ -115,6 +118,7 @@ def _least_carbon(shown: Sequence[Recommendation]) -> str | None:
 
 
 def recommend(library: Library, project: Project) -> Comparison:
+    project = replace(project, sets={name: tuple(map(library.called, own)) for name, own in project.sets.items()})
     ranking = Ranking(library, project)
     shown = tuple(_recommendation(library, ranking, n, project) for n in ranking.order.tolist())
     barred = np.flatnonzero(np.any(list(ranking.obstacles.values()), axis=0))

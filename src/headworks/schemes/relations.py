@@ -13,6 +13,12 @@ from headworks.schemes.vocabulary import is_denied
 from headworks.text.folding import fold, name_key
 from headworks.text.phrases import Phrase
 
+
+def _name(text: str, tag: Tag) -> str:
+    is_stated = tag.end - tag.start > 1 and not is_denied(fold(text), Phrase(tag.start, tag.end, frozenset()))
+    return text[tag.start : tag.end] * is_stated
+
+
 GENRE = Genre(
     "scheme",
     ("本方案", "This scheme"),
@@ -22,7 +28,7 @@ GENRE = Genre(
         *("analyses", "corresponds_to"),
     ),
     {"member_of": "head"},
-    lambda _, words: words * (len(words) > 1),
+    _name,
 )
 
 
@@ -48,7 +54,7 @@ def label(document: Document, facts: Sequence[Fact]) -> Iterator[Example]:
         for tag in tags:
             words = name_key(text[tag.start : tag.end])
             things[tag] = {end.id for end in ends if end.kind == tag.label and words in name_key(end.name)}
-        stated = [tag for tag in tags if not is_denied(fold(text), Phrase(tag.start, tag.end, frozenset()))]
+        stated = [tag for tag in tags if _name(text, tag)]
         stated = [] if is_not_adopted(evidence.quote) else stated
         links = {
             Link(head, fact.relation, tail)

@@ -5,6 +5,6 @@ from headworks.messages import HeadworksError
 from headworks.workspace.bridges import carbon
 from headworks.workspace.conditions import read_conditions
 from headworks.workspace.notes import read_notes
-from headworks.workspace.workspace import Workspace
+from headworks.workspace.workspace import Workspace, restore
 
-__all__ = ["HeadworksError", "Plan", "Workspace", "carbon", "read_conditions", "read_notes"]
+__all__ = ["HeadworksError", "Plan", "Workspace", "carbon", "read_conditions", "read_notes", "restore"]

@@ -116,9 +116,10 @@ def _files(path: Path, store: Store) -> list[Path]:
     if not path.is_dir():
         return [path]
     found: list[Path] = []
+    derived = f"{store.path.name}.training", f"{store.path.name}.cypher"
     closed: list[OSError] = []
     for folder, folders, names in os.walk(path, onerror=closed.append):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in derived)
         found += [Path(folder, name) for name in sorted(names) if not name.startswith(_LITTER)]
     found += [Path(error.filename) for error in closed]
     own = {Path(f"{store.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")}
@@ -142,7 +143,7 @@ def ingest(
         # A name in bytes that are not UTF-8 cannot be stored as text.
         name = os.fsencode(file.name).decode(errors="replace")
         if (document := current.get(content_id(name, content))) and document in store.documents():
-            replaced = store.put_origin(file.resolve(), document.id)
+            replaced = store.put_origin(file.resolve(), document)
             return Outcome(str(file), "replaced" if replaced else "unchanged", document)
         return _Job(name, content, kind, models, file)
 

@@ -7,7 +7,7 @@ from typing import Literal
 from headworks.graph.model import Notice, StoredDocument
 from headworks.messages import Message
 
-DocumentKind = Literal["manual", "table", "response-plan", "standard", "scheme"]
+DocumentKind = Literal["manual", "table", "response-plan", "standard", "scheme", "triples"]
 Progress = Callable[[int, int], None]
 """Told how many files are done, and of how many."""
 

@@ -5,6 +5,7 @@ from importlib import import_module
 from headworks.documents.model import Document
 from headworks.emergency.manual import extractor as manuals
 from headworks.emergency.response.titles import is_a_response_plan
+from headworks.graph.exchange import triples
 from headworks.graph.extraction import Extraction
 from headworks.messages import HeadworksError
 from headworks.schemes.titles import is_titled_a_scheme, may_be_a_scheme
@@ -15,6 +16,7 @@ _EXTRACTORS = {
     "standard": "headworks.compliance.extractor",
     "scheme": "headworks.schemes.extractor",
     "response-plan": "headworks.emergency.response.extractor",
+    "triples": "headworks.graph.exchange.triples",
 }
 
 
@@ -75,6 +77,9 @@ def _detected(document: Document, document_id: str, models: Models) -> tuple[str
 
 def extract(document: Document, document_id: str, kind: str | None, models: Models) -> tuple[str, Extraction]:
     """What a document proved to be, and what it adds to the graph. With no `kind`, each is tried."""
+    if kind == "triples" or (kind is None and triples.has_triples(document)):
+        triples.extract(document, extraction := Extraction(document_id))
+        return "triples", extraction
     if kind == "response-plan" or (kind is None and is_a_response_plan(document)):
         return _as_response_plan(document, document_id, models)
     if kind is None:

@@ -19,7 +19,7 @@ from headworks.learning.settings import Settings
 from headworks.learning.splitting import apart_from, split
 from headworks.learning.tagging import Example, Model, Tagger, language_of
 from headworks.learning.vectors import WordVectors
-from headworks.messages import HeadworksError, Message
+from headworks.messages import Message, writing_to
 from headworks.schemes.reading.tagged import DictionaryTagger
 from headworks.text.folding import is_chinese
 from headworks.workspace.labelling import GENRES, LABELS, texts_to_mask
@@ -113,15 +113,13 @@ class Teacher:
         texts = [
             text for text in apart_from(texts, held_out) if is_chinese(text.text) == (language_of(examples) == "zh")
         ]
-        try:
+        with writing_to(folder):
             folder.mkdir(parents=True, exist_ok=True)
             if sweep or folds:
                 tried = tuple(trials(settings, sweep, folds, examples, texts, folder, watch))
                 settings = replace(settings, **max(tried, key=lambda trial: trial.mean).changes)
             model, card, evaluation, _ = run(self._task, settings, examples, held_out, folder, watch, texts)
             (folder / MODEL_FILE).write_bytes(model)
-        except OSError as error:
-            raise HeadworksError("error.unwritable", path=folder, cause=error.strerror) from error
         card = replace(card, trials=tried)
         if current is None:
             verdict = Message.of("train.foreign", labels=", ".join(foreign), choices=", ".join(LABELS[self._task]))

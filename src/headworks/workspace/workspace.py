@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 from headworks.emergency.planning.plan import Plan, Referral
 from headworks.emergency.planning.planner import Planner
+from headworks.graph import backup
 from headworks.graph.model import Decision, StoredDocument
 from headworks.graph.store import Store
 from headworks.learning.table import Table
@@ -30,6 +31,10 @@ if TYPE_CHECKING:
     from headworks.learning.settings import Settings
     from headworks.schemes.comparison import Comparison
     from headworks.schemes.library import Library, Shelf
+    from headworks.workspace.correcting import Corrections
+    from headworks.workspace.exchanging import Exchange
+    from headworks.workspace.fusing import Fusion
+    from headworks.workspace.status import StoreStatus
     from headworks.workspace.teaching import Teacher, Training
 
 AnyPath = str | os.PathLike[str]
@@ -39,6 +44,11 @@ _VECTORS = "word vectors"
 
 def _quietly(*_: object) -> None:
     """No progress is shown."""
+
+
+def restore(path: AnyPath, store: AnyPath) -> Path | None:
+    """Make a store what a backup was. Returns where the store as it stood was saved, if there was one."""
+    return backup.restore(Path(path), Path(store).expanduser())
 
 
 class Workspace:
@@ -223,7 +233,8 @@ class Workspace:
             if self._library is None or self._library[0] != (state, book.identity):
                 if not (cases := load_cases(self._store.graph)):
                     raise HeadworksError("error.no_schemes")
-                self._library = (state, book.identity), Library(cases, book)
+                synonyms = self._store.graph.synonyms("machinery", "building_material")
+                self._library = (state, book.identity), Library(cases, book, synonyms)
         return recommend(self._library[1], described)
 
     def _teacher(self, task: Task) -> "Teacher":
@@ -281,9 +292,33 @@ class Workspace:
         """Score the model that is in use, or the one in the file that a training left."""
         return self._teacher(task).evaluate(examples, tagger_in(Path(model)) if model else None, alone=True)
 
-    def status(self) -> browsing.StoreStatus:
+    def status(self) -> "StoreStatus":
+        from headworks.workspace.status import status
+
         with self._store.reading():
-            return browsing.status(self._store)
+            return status(self._store)
+
+    def fusion(self) -> "Fusion":
+        """To list, accept, reject and undo merges."""
+        from headworks.workspace.fusing import Fusion
+
+        return Fusion(self._store, self.word_vectors)
+
+    def corrections(self) -> "Corrections":
+        """To add, change and reject facts."""
+        from headworks.workspace.correcting import Corrections
+
+        return Corrections(self._store)
+
+    def exchange(self) -> "Exchange":
+        """To export the graph, push it to Neo4j, and query it in Cypher."""
+        from headworks.workspace.exchanging import Exchange
+
+        return Exchange(self._store)
+
+    def back_up(self, path: AnyPath) -> None:
+        """Copy the whole store to a new file, for `restore`. Others may go on using it."""
+        backup.back_up(self._store.path, Path(path))
 
     def search(self, text: str) -> list[browsing.Hit]:
         with self._store.reading():

@@ -64,7 +64,7 @@ class Gazetteer:
                 "work", "type", "office", "chainage", "chainage_doubtful"
             )
         ]
-        self.aliases = [(d.subject, d.value) for d in graph.decisions() if d.action == "alias"]
+        self.aliases = [(entity_id, name) for entity_id, names in graph.aliases().items() for name in names]
         names = {office.id: _office_names(office) for office in self.offices.values()}
         for subject, alias in self.aliases:
             if subject in names:
@@ -78,7 +78,9 @@ class Gazetteer:
                 divisions = _DIVISION.findall(fact.object.name)
                 places[office] += [fact.object.name, *divisions, *(d[:-1] for d in divisions[-1:] if len(d) == 3)]
         self.addresses = Phrases(places | {"": graph.names("address")})
-        self.events = Phrases({event: event_names(event) for event in graph.names("event")})
+        self.synonyms = graph.synonyms("event")
+        events = (*graph.names("event"), *(name for names in self.synonyms.values() for name in names))
+        self.events = Phrases({event: event_names(event) for event in events})
         self.factors = Phrases({"": [name for name in graph.names("factor") if 1 < len(name) <= _LONGEST_FACTOR]})
 
     def office_called(self, name: str) -> frozenset[str]:
@@ -93,8 +95,9 @@ class Gazetteer:
         return ids
 
     def works_called(self, name: str) -> list[Work]:
-        """The works with exactly this id or name."""
-        works = [work for work in self.works if name == work.id or name_key(name) == name_key(work.name)]
+        """The works with exactly this id, name or alias."""
+        ids = {name, *(entity_id for entity_id, alias in self.aliases if name_key(alias) == name_key(name))}
+        works = [work for work in self.works if work.id in ids or name_key(name) == name_key(work.name)]
         if not works:
             raise HeadworksError("error.no_work", name=name)
         return works

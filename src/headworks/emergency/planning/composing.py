@@ -51,7 +51,7 @@ def _cautions(site: Site, choices: Sequence[Choice], fit: EventFit, found: Seque
 
 class Composer:
     def __init__(self, manuals: Manuals) -> None:
-        self._manuals, self._points = manuals, MaterialPoints(manuals.graph)
+        self._manuals, self._points = manuals, MaterialPoints(manuals)
 
     def work(self, site: Site) -> PlanWork:
         work, graph = site.work, self._manuals.graph
@@ -82,9 +82,8 @@ class Composer:
         return tuple(KnownEvent(risk.event.name, risk.risk_value, risk.risk_level, risk.source) for risk in risks)
 
     def _factors(self, risk: Risk) -> tuple[Factor, ...]:
-        prevented = [
-            f for f in self._manuals.within(risk.entry, "prevented_by") if f.attributes["event"] == risk.event.id
-        ]
+        events = (None, *self._manuals.graph.merges.members(risk.event.id))
+        prevented = [f for f in self._manuals.within(risk.entry, "prevented_by") if f.attributes.get("event") in events]
         factors = {fact.object.id: fact for fact in self._manuals.within(risk.entry, "has_factor", risk.event.id)}
         return tuple(
             Factor(

@@ -1,6 +1,6 @@
 """Ranking events against a finding: by its hazard, its part, and the paper's score for wording."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from headworks.emergency.lexicon import answers, event_names, hazards_named, lexicon, subjects_by_hazard
@@ -31,8 +31,8 @@ def _answered(weights: tuple[tuple[str, float], ...]) -> dict[str, float]:
 class EventFit:
     """How well events answer one finding, from 0 to about 1."""
 
-    def __init__(self, finding: Finding, vectors: WordVectors) -> None:
-        self.finding, self._vectors = finding, vectors
+    def __init__(self, finding: Finding, vectors: WordVectors, synonyms: Mapping[str, Sequence[str]]) -> None:
+        self.finding, self._vectors, self._synonyms = finding, vectors, synonyms
         self._hazards = _normalised({h: p ** (1 / _TEMPERATURE) for h, p in finding.hazards.items()})
         self._units, self._key = frozenset(units(finding.said)), name_key(finding.said)
         self._fits: dict[tuple[str, str], float] = {}
@@ -40,8 +40,8 @@ class EventFit:
 
     def given(self, listed: Iterable[str]) -> "EventFit":
         """The fit once the work is known, when the hazards of its own events become the likelier."""
-        named = frozenset(hazard for event in listed for hazard in hazards_named(event))
-        known = EventFit(self.finding, self._vectors)
+        named = frozenset(hazard for event in listed for name in self.names_of(event) for hazard in hazards_named(name))
+        known = EventFit(self.finding, self._vectors, self._synonyms)
         known._wordings = self._wordings
         known._hazards = _normalised(
             {h: p * max(answers(h, named), _RARITY_IF_UNLISTED) for h, p in self._hazards.items()}
@@ -59,10 +59,14 @@ class EventFit:
             self._wordings[text] = jaccard(self._units, frozenset(units(text))) + max(closeness, 0.0)
         return self._wordings[text]
 
+    def names_of(self, event: str) -> list[str]:
+        """Its own first, and then its aliases."""
+        return list(dict.fromkeys((event, *self._synonyms.get(name_key(event), ()))))
+
     def share_named(self, event: str) -> float:
         """How much of an event's name the note uses: all of it, or the longest of its listed halves."""
-        pieces = [piece for piece in event_names(event) if name_key(piece) in self._key]
-        return max((0.5 + 0.5 * len(piece) / len(event) for piece in pieces), default=0.0)
+        pieces = ((piece, name) for name in self.names_of(event) for piece in event_names(name))
+        return max((0.5 + 0.5 * len(p) / len(name) for p, name in pieces if name_key(p) in self._key), default=0.0)
 
     def of_hazards(self, hazards: frozenset[str]) -> float:
         return sum(p * answers(hazard, hazards) for hazard, p in self._hazards.items())
@@ -85,6 +89,6 @@ class EventFit:
         """`sign` is how the manual itself describes the event, where it does."""
         if (event, sign) not in self._fits:
             by_name = _WEIGHT_OF_THE_NAME * self.share_named(event) * min(len(event) / 4, 1.5)
-            fit = self._of_hazards_and_parts(event) + by_name
+            fit = max(map(self._of_hazards_and_parts, self.names_of(event))) + by_name
             self._fits[event, sign] = fit + _WEIGHT_OF_WORDING * self.wording(f"{event} {sign}")
         return self._fits[event, sign]

@@ -7,9 +7,7 @@ from headworks.emergency.patrol.gazetteer import Work
 from headworks.emergency.planning.measures import Handling
 from headworks.emergency.planning.plan import Cited, MaterialPoint, Stock, Supply
 from headworks.emergency.planning.risks import Manuals
-from headworks.emergency.supplies import as_supply
 from headworks.graph.model import Entity, Fact, Source
-from headworks.graph.queries import Graph
 from headworks.text.chainage import Chainage
 
 _NEAREST = 3
@@ -23,17 +21,17 @@ def supplies(manuals: Manuals, found: Sequence[Handling], kind: str) -> tuple[Su
         subjects = {handling.subject, *(fact.object.id for fact in handling.facts(manuals, "controlled_by"))}
         for fact in manuals.within(handling.scope, f"needs_{kind}"):
             if handling.subject is None or fact.subject.id in subjects:
-                named.setdefault(as_supply(fact.object.name).identity, fact)
+                named.setdefault(manuals.supply(fact.object.name), fact)
         for fact in manuals.within(handling.scope, f"{kind}_stored_in"):
-            places = kept.setdefault(as_supply(fact.subject.name).identity, {})
+            places = kept.setdefault(manuals.supply(fact.subject.name), {})
             places.setdefault(fact.object.id, Cited(fact.object.name, fact.source))
     return tuple(Supply(f.object.name, tuple(kept.get(thing, {}).values()), f.source) for thing, f in named.items())
 
 
 class MaterialPoints:
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        points = {point.id: (point, source) for point, source in graph.mentions(kind="material_point")}
+    def __init__(self, manuals: Manuals) -> None:
+        self._manuals, self._graph = manuals, manuals.graph
+        points = {point.id: (point, source) for point, source in self._graph.mentions(kind="material_point")}
         self._points = [(*pair, Chainage.parse(pair[0].attributes.get("chainage", ""))) for pair in points.values()]
         self._facts: dict[str, list[Fact]] = {}
 
@@ -50,7 +48,7 @@ class MaterialPoints:
                 Decimal(fact.attributes["quantity"]) if "quantity" in fact.attributes else None,
                 fact.attributes.get("unit", ""),
                 fact.attributes.get("storage", ""),
-                as_supply(fact.object.name).identity in needed,
+                self._manuals.supply(fact.object.name) in needed,
                 fact.source,
             )
             for fact in self._of(point, "stocks")
@@ -70,13 +68,13 @@ class MaterialPoints:
             metres = own.distance(place) if own and place else None
             if metres is not None or {f.object.id for f in self._of(point, "belongs_to")} <= {work.office_id}:
                 ranked.append((metres is None, metres or 0, point.name, point.id, point, source, metres))
-        needed = {as_supply(supply.name).identity for supply in wanted}
+        needed = {self._manuals.supply(supply.name) for supply in wanted}
         lacking, chosen = set(needed), list[MaterialPoint]()
         for *_, point, source, metres in sorted(ranked, key=lambda entry: entry[:4]):
             if len(chosen) >= _NEAREST and not lacking:
                 break
             described = self._described(point, source, metres, needed)
-            held = {as_supply(item.item).identity for item in described.stock if item.quantity != 0}
+            held = {self._manuals.supply(item.item) for item in described.stock if item.quantity != 0}
             if len(chosen) < _NEAREST or held & lacking:
                 chosen.append(described)
                 lacking -= held

@@ -12,6 +12,7 @@ from headworks.emergency.planning.matching import Choice
 from headworks.emergency.planning.plan import Measure
 from headworks.emergency.planning.risks import Manuals
 from headworks.graph.model import Fact
+from headworks.text.folding import name_key
 
 _FOR_EACH_PLACE_DOWN = 0.02
 
@@ -59,6 +60,10 @@ def handlings(manuals: Manuals, work: Work, choice: Choice, fit: EventFit) -> li
     for group in groups if work.kind != RIVER else ():
         links = link(choice.event, work.kind, (), [row.control for row in group])
         found += [Handling(group[row].id, group[row].control, basis) for row, basis in links]
+    # A row under another name of the same event.
+    aliases = set(map(name_key, fit.names_of(choice.event)[1:]))
+    named = (row for row in rows if name_key(row.control.name) in aliases)
+    found += [Handling(r.id, r.control, "name") for r in named if not r.control.works or work.kind in r.control.kinds]
     if any(handling.basis != "nearest" and handling.facts(manuals, "controlled_by") for handling in found):
         found = [h for h in found if h.basis != "nearest" or h.scope not in {row.id for row in manuals.general_rows}]
     distinct = list({handling.scope: handling for handling in reversed(found)}.values())[::-1]

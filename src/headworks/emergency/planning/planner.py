@@ -75,7 +75,7 @@ class Planner:
         self._composer = Composer(self._manuals)
 
     def _attempt(self, reading: Reading, finding: Finding, settled: Settled) -> _Attempt:
-        fit = EventFit(finding, self._vectors)
+        fit = EventFit(finding, self._vectors, self._gazetteer.synonyms)
         match = Matcher(self._gazetteer, self._manuals, reading, fit, settled).match()
         reassures = any(clause.reassures for clause in reading.clauses)
         return _Attempt(fit, match, reassures and not any(clause.contrasts for clause in reading.clauses))
@@ -85,12 +85,13 @@ class Planner:
         choices = list(offered)
         known = self._manuals.graph.names("event")
         parts = [event for event in choices if name_key(name) in name_key(event)]
-        named = [event for event in choices if name_key(event) == name_key(name)] or (parts if len(parts) == 1 else [])
+        keys = set(map(name_key, self._gazetteer.synonyms.get(name_key(name), [name])))
+        named = [event for event in choices if name_key(event) in keys] or (parts if len(parts) == 1 else [])
         # 管涌 is the work's own 渗流破坏.
         named = named or [
             event for event in choices if hazards_named(name) and hazards_named(name) <= hazards_named(event)
         ]
-        named = named or [event for event in known if name_key(event) == name_key(name)]
+        named = named or [event for event in known if name_key(event) in keys]
         if not named:
             raise HeadworksError("error.no_event", name=name, choices="、".join(parts or choices or known[:20]))
         return named[0]

@@ -1,14 +1,17 @@
 """What the manuals say of works and events, asked of the graph once and then remembered."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from functools import cached_property
 
 from headworks.emergency.controls import Control
 from headworks.emergency.kinds import work_kinds
+from headworks.emergency.manual.levels import default_scale
 from headworks.emergency.patrol.gazetteer import Work
+from headworks.emergency.supplies import as_supply
 from headworks.graph.model import Entity, Fact, Source
 from headworks.graph.queries import Graph
+from headworks.text.folding import name_key
 
 
 @dataclass(frozen=True)
@@ -42,6 +45,14 @@ class ControlRow:
     source: Source
 
 
+def _level(value: Fact | None, level: Fact | None) -> Fact | None:
+    """A corrected value brings its own level, unless that has been corrected too."""
+    if not (value and value.by_person) or (level and level.by_person):
+        return level
+    fitting = (Entity("", "risk_level", own.name) for own in default_scale() if own.holds(Decimal(value.object.name)))
+    return next((replace(value, object=own, attributes={"default_scale": True}) for own in fitting), None)
+
+
 class Manuals:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -53,7 +64,8 @@ class Manuals:
     def risks(self, work: Work) -> list[Risk]:
         if work.id not in self._risks:
             facts = list(self.graph.facts(subject=work.id))
-            values, levels = ({f.scope: f for f in facts if f.relation == r} for r in ("has_value", "has_level"))
+            last = sorted(facts, key=lambda fact: fact.by_person)
+            values, levels = ({f.scope: f for f in last if f.relation == r} for r in ("has_value", "has_level"))
             self._risks[work.id] = [
                 Risk(
                     work,
@@ -62,7 +74,7 @@ class Manuals:
                     f.attributes.get("sign", ""),
                     f.source,
                     values.get(f.scope),
-                    levels.get(f.scope),
+                    _level(values.get(f.scope), levels.get(f.scope)),
                 )
                 for f in facts
                 if f.relation == "has_event"
@@ -96,6 +108,14 @@ class Manuals:
             own = sorted((_row(*mention) for mentions in found for mention in mentions), key=_in_order)
             self._rows[office_id] = [row for row in own if not row.general] + self.general_rows
         return self._rows[office_id]
+
+    @cached_property
+    def _supplies(self) -> dict[str, list[str]]:
+        return self.graph.synonyms("equipment", "material")
+
+    def supply(self, name: str) -> str:
+        """What all names for one thing in stock share."""
+        return as_supply(self._supplies.get(name_key(name), [name])[0]).identity
 
     @cached_property
     def general_rows(self) -> list[ControlRow]:

@@ -16,8 +16,9 @@ from headworks.learning.tagging import Example, Link, Tag, apart
 from headworks.text.folding import fold
 
 
-def _name(kind: str, words: str) -> str:
-    return next(iter(levels_in(f"{words}响应")), "") if kind == "response_level" else words * (len(words) > 1)
+def _name(text: str, tag: Tag) -> str:
+    words = text[tag.start : tag.end]
+    return next(iter(levels_in(f"{words}响应")), "") if tag.label == "response_level" else words * (len(words) > 1)
 
 
 GENRE = Genre(

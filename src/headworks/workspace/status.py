@@ -1,0 +1,51 @@
+"""A store's documents, its counts, and what in it needs a person."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from headworks.graph import ontology
+from headworks.graph.model import Notice, StoredDocument, StoredModel
+from headworks.graph.store import Store
+from headworks.workspace.correcting import Corrected, Corrections
+from headworks.workspace.defects import Defect, defects
+from headworks.workspace.models import models_of
+from headworks.workspace.routing import version
+
+
+@dataclass(frozen=True)
+class DocumentStatus:
+    """`outdated` if an earlier release, or other knowledge, read it: `reread` brings it up to date."""
+
+    document: StoredDocument
+    outdated: bool
+    notices: tuple[Notice, ...]
+
+
+@dataclass(frozen=True)
+class StoreStatus:
+    """`stale_corrections` no longer apply: their fact or their document is gone."""
+
+    format_version: int
+    documents: tuple[DocumentStatus, ...]
+    entities: Mapping[str, int]
+    facts: Mapping[str, int]
+    models: tuple[StoredModel, ...]
+    defects: tuple[Defect, ...]
+    stale_corrections: tuple[Corrected, ...]
+
+
+def status(store: Store) -> StoreStatus:
+    models = models_of(store)
+    documents = (
+        DocumentStatus(d, d.extractor != version(d.kind, models), tuple(store.notices(d.id))) for d in store.documents()
+    )
+    entities, facts = store.graph.entity_counts(), store.graph.fact_counts()
+    return StoreStatus(
+        store.format_version,
+        tuple(documents),
+        {kind: entities.get(kind, 0) for kind in ontology.kinds()},
+        {relation: facts.get(relation, 0) for relation in ontology.relations()},
+        models.held,
+        tuple(defects(store)),
+        tuple(own for own in Corrections(store).listed() if not own.applies),
+    )
