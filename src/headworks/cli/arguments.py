@@ -101,6 +101,25 @@ def _teaching_commands(command: Command, about: About) -> ArgumentParser:
     return evaluate
 
 
+def _port(text: str) -> int:
+    if _whole(text) > 65535:
+        raise ArgumentTypeError(f"{text!r} is not a port")
+    return int(text)
+
+
+def _serving_commands(command: Command, actions: Actions, about: About) -> None:
+    serve = command("serve", "serving")
+    serve.add_argument("--host", default="127.0.0.1", help=about("host"))
+    serve.add_argument("--port", type=_port, default=8000, help=about("port"))
+    serve.add_argument("--allow-host", action="append", default=[], metavar="NAME", help=about("allow_host"))
+    serve.add_argument("--certificate", type=Path, metavar="FILE", help=about("certificate"))
+    add, token, remove, _ = actions(command("accounts", "serving"), "accounts", "add", "token", "remove", "list")
+    for named in (add, token, remove):
+        named.add_argument("name", metavar="NAME", help=about("account"))
+    for new in (add, token):
+        new.add_argument("--role", choices=("reader", "editor"), default="reader", help=about("role"))
+
+
 def parser(language: Language) -> ArgumentParser:
     def about(topic: str) -> str:
         return say(f"help.{topic}", language)
@@ -170,6 +189,7 @@ def parser(language: Language) -> ArgumentParser:
         browsing.add_argument("--limit", type=_positive, default=50, metavar="N", help=about("limit"))
     command("remove", "documents").add_argument("document", metavar="DOCUMENT", help=about("document"))
     command("reread", "documents")
+    _serving_commands(command, actions, about)
     return top
 
 

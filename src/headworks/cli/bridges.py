@@ -8,9 +8,11 @@ from headworks.reports.saving import save_case
 
 def carbon(call: Call) -> None:
     options = call.options
-    if options.output and call.store.exists():
+    entered = []
+    if call.store.exists():
         with call.open() as workspace:
             check_output(call, workspace, "Account")
+            entered = workspace.bills().emission_factors()
     check_output(call, None, "Account", options.quantities, options.factors)
     made = api.carbon(
         options.quantities,
@@ -19,6 +21,7 @@ def carbon(call: Call) -> None:
         year=options.year,
         column=options.column,
         sheets=options.sheet,
+        entered=entered,
     )
     present(call, made)
     if not call.as_json:

@@ -1,6 +1,5 @@
 """`ingest`, `reread`, `remove` and `status`."""
 
-import os
 import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -18,13 +17,12 @@ from headworks.reports.model import citation
 from headworks.reports.terminal import grid, plain
 from headworks.workspace import Workspace
 from headworks.workspace.outcomes import Outcome
+from headworks.workspace.processes import CORES
 
 if TYPE_CHECKING:
     from headworks.workspace.status import StoreStatus
 
 _DEFECTS_SHOWN = 5
-# Windows allows a pool no more than this.
-CORES = min(os.cpu_count() or 1, 61)
 
 
 @contextmanager

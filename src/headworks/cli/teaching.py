@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import Any
 
 from headworks.cli.context import Call, write
-from headworks.cli.documents import CORES, progress_bar
+from headworks.cli.documents import progress_bar
 from headworks.cli.output import check_output, present, to_terminal
 from headworks.learning.card import Epoch
 from headworks.learning.corpora import read_corpus, write_corpus
 from headworks.learning.settings import Settings
 from headworks.reports.saving import save_card
 from headworks.workspace.labelling import relations_of
+from headworks.workspace.processes import CORES
 
 
 def label(call: Call) -> None:

@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, get_args
 
@@ -109,6 +109,14 @@ def read_corrections(text: str, rulebook: Callable[[str | None], Rulebook]) -> d
         except HeadworksError as error:
             raise HeadworksError("error.in_entry", n=n, cause=error.message) from error
     return found
+
+
+def one_more(entry: Mapping[str, Any], book: Rulebook, earlier: Sequence[Decision]) -> tuple[str, list[Decision]]:
+    """A clause's id, and its corrections once an entry has joined them."""
+    _check_types(entry)
+    clause = _clause(entry, book)
+    own = [decision for decision in earlier if decision.subject == clause.id]
+    return clause.id, [] if entry.get("restore") else [*own, _decision(entry, clause, len(own))]
 
 
 def _decision(entry: Mapping[str, Any], clause: StandardClause, order: int) -> Decision:

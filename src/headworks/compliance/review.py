@@ -13,6 +13,15 @@ WORST_FIRST: tuple[Verdict, ...] = ("fail", "missing", "manual", "pass", "not_ap
 
 
 @dataclass(frozen=True)
+class Departure:
+    """A person's acceptance of a failure. The verdict stays "fail"."""
+
+    author: str
+    reason: str
+    made_at: str
+
+
+@dataclass(frozen=True)
 class Finding:
     """One requirement, for one part and one load case.
 
@@ -20,6 +29,7 @@ class Finding:
     the arithmetic, and `reason` says why a verdict is not a plain comparison. `words` is the clause's own sentence.
     """
 
+    id: str
     standard: str
     clause: str
     verdict: Verdict
@@ -34,6 +44,7 @@ class Finding:
     source: Source | None
     clause_source: Source
     sources: tuple[Source, ...]
+    departure: Departure | None = None
 
 
 @dataclass(frozen=True)
@@ -60,6 +71,7 @@ class ProjectCondition:
 class Review:
     """`counts` are of findings. `clauses` counts each clause by its worst finding. `original` is the report."""
 
+    id: str
     report: str
     standards: tuple[str, ...]
     counts: Mapping[Verdict, int]

@@ -1,7 +1,7 @@
 """A report and a rulebook, to a review."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 
 from headworks.compliance.judging import faults
 from headworks.compliance.judging.judge import Judge
@@ -33,7 +33,9 @@ class _Citer:
         rule, sources = entry.rule, [self.source(evidence) for evidence in dict.fromkeys(outcome.evidence)]
         # A table's limit depends on the conditions, so it is not shown while those are unknown.
         required = "" if rule.table else rule.requirement("zh" if is_chinese(entry.words) else "en")
+        place = str(sources[0].locator) if sources else ""
         return Finding(
+            content_id(entry.id, outcome.verdict, outcome.required, outcome.found, outcome.case, place),
             clause.standard,
             clause.number,
             outcome.verdict,
@@ -71,13 +73,20 @@ def _check_all_are_used(judge: Judge, book: Rulebook, given: Mapping[str, str | 
             raise HeadworksError("error.unused_condition", name=name, value=shown, choices=choices)
 
 
-def review(document: Document, content: bytes, book: Rulebook, given: Mapping[str, str | bool]) -> Review:
+def review(
+    document: Document,
+    content: bytes,
+    book: Rulebook,
+    given: Mapping[str, str | bool],
+    may_be_unused: Set[str] = frozenset(),
+) -> Review:
     report, citer = Statements(document), _Citer(document.name, content)
     judge = Judge(report, book.standards, given)
-    _check_all_are_used(judge, book, given)
+    _check_all_are_used(judge, book, {name: given[name] for name in given if name not in may_be_unused})
     judged = [(clause, judge.outcomes(clause.rules)) for clause in book.clauses]
     findings = [citer.finding(clause, *pair) for clause, pairs in judged for pair in pairs]
     return Review(
+        content_id(document.name, content),
         document.name,
         book.standards,
         _counted(finding.verdict for finding in findings),

@@ -1,6 +1,8 @@
 """A fictional canal's documents in each language, which the demo reads as it would any others."""
 
+from collections.abc import Collection
 from pathlib import Path
+from typing import get_args
 
 from headworks.messages import Language
 
@@ -22,5 +24,14 @@ def report(language: Language) -> Path:
     return Path(__file__).parent / f"report-{language}.md"
 
 
+def bill(language: Language) -> Path:
+    return Path(__file__).parent / f"bill-{language}.csv"
+
+
 def project(language: Language) -> Path:
     return Path(__file__).parent / f"project-{language}.toml"
+
+
+def held_in(names: Collection[str]) -> list[Language]:
+    """The languages whose examples are among some documents."""
+    return [own for own in get_args(Language) if any(path.name in names for path in documents(own).iterdir())]

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from decimal import Decimal
 from functools import cache, cached_property
 from typing import Any, NamedTuple
 
@@ -99,7 +100,7 @@ def _are_apart(first: Named, second: Named) -> bool:
         return first.office != second.office
     is_a_point = one.start == one.end or other.start == other.end
     has_its_ends = max(abs(one.start - other.start), abs(one.end - other.end)) <= min(
-        _SAME_PLACE_METRES, one.length / 2, other.length / 2
+        Decimal(_SAME_PLACE_METRES), one.length / 2, other.length / 2
     )
     return not (one.within(other, _SAME_PLACE_METRES) and (is_a_point or has_its_ends))
 

@@ -191,11 +191,10 @@ class Graph:
         query = "SELECT DISTINCT quote FROM evidence JOIN documents d ON d.number = document WHERE kind = ? ORDER BY 1"
         return [quote for (quote,) in self._db.execute(query, (kind,))]
 
-    def decisions(self) -> list[Decision]:
-        rows = self._db.execute(
-            "SELECT action, subject, value, author, reason, made_at FROM decisions ORDER BY 1, 2, 3"
-        )
-        return [Decision(*row) for row in rows]
+    def decisions(self, action: str | None = None) -> list[Decision]:
+        query = """SELECT action, subject, value, author, reason, made_at FROM decisions
+            WHERE action = ifnull(?, action) ORDER BY 1, 2, 3"""
+        return [Decision(*row) for row in self._db.execute(query, (action,))]
 
     def applied_corrections(self) -> set[str]:
         return {own for (own,) in self._db.execute("SELECT correction FROM applied")}
@@ -204,6 +203,10 @@ class Graph:
         counts = Counter(dict(self._db.execute("SELECT kind, count(DISTINCT id) FROM entities GROUP BY kind")))
         counts.subtract(group[0].kind for entity_id, group in self.merges.groups.items() if entity_id != group[0].id)
         return dict(counts)
+
+    def facts_by_document(self) -> dict[str, int]:
+        query = "SELECT id, (SELECT count(*) FROM facts WHERE document = d.number) FROM documents d"
+        return dict(self._db.execute(query))
 
     def fact_counts(self) -> dict[str, int]:
         return dict(self._db.execute("SELECT relation, count(*) FROM facts GROUP BY relation"))

@@ -66,6 +66,14 @@ MIGRATIONS = (
             "CREATE TABLE identity AS SELECT lower(hex(randomblob(8))) AS id",
         ),
     ),
+    Migration(
+        "kept files and users",
+        (
+            """CREATE TABLE files (id TEXT NOT NULL, name TEXT NOT NULL, purpose TEXT NOT NULL, author TEXT NOT NULL,
+                made_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, content BLOB NOT NULL, UNIQUE (id, purpose))""",
+            "CREATE TABLE users (name TEXT PRIMARY KEY, role TEXT NOT NULL, kind TEXT NOT NULL, secret TEXT NOT NULL)",
+        ),
+    ),
 )
 
 

@@ -4,7 +4,7 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import astuple
 from pathlib import Path
 from urllib.parse import quote
@@ -12,6 +12,7 @@ from urllib.parse import quote
 from headworks.documents.model import Locator
 from headworks.graph import corrections
 from headworks.graph.extraction import Extraction, locator_json
+from headworks.graph.keeping import KeptFiles, Users
 from headworks.graph.merges import DIFFERENT, SAME
 from headworks.graph.model import Decision, Notice, StoredDocument, StoredModel, content_id
 from headworks.graph.queries import Graph
@@ -58,6 +59,7 @@ class Store:
                 self._db.close()
                 raise
         self.graph = Graph(self._db)
+        self.files, self.users = KeptFiles(self._db, self._writing), Users(self._db, self._writing)
 
     def close(self) -> None:
         self._db.close()
@@ -69,8 +71,15 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[tuple[int, int]]:
         """Hold one state of the store for several questions. What it yields changes whenever the store does."""
-        with explained(self.path), transaction(self._db, "DEFERRED"):
+        with explained(self.path), nullcontext() if self._db.in_transaction else transaction(self._db, "DEFERRED"):
             yield self.graph.state()
+
+    def hold(self) -> None:
+        """Go on reading the store as it now stands, until this is called again. Nothing can be written meanwhile."""
+        with explained(self.path):
+            self._db.rollback()
+            self._db.execute("BEGIN")
+            self.graph.state()
 
     @contextmanager
     def _writing(self) -> Iterator[None]:
@@ -103,8 +112,13 @@ class Store:
             Notice(Message.of(key, **json.loads(values)), Locator(**json.loads(where))) for key, values, where in rows
         ]
 
-    def put(self, document: StoredDocument, content: bytes, extraction: Extraction, origin: Path | None) -> bool:
-        """Store a document and all that was read from it, in one transaction. True if it replaced an older self."""
+    def put(
+        self, document: StoredDocument, content: bytes, extraction: Extraction, origin: Path | None, older: str = ""
+    ) -> bool:
+        """Store a document and all that was read from it, in one transaction. True if it replaced an older self.
+
+        That is the one from the same `origin`, or the one whose id is `older`.
+        """
         with self._writing():
             (number,) = self._db.execute(
                 """INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
@@ -119,8 +133,16 @@ class Store:
                 if rows:
                     self._db.executemany(f"INSERT INTO {table} VALUES ({number}{', ?' * len(rows[0])})", rows)
             replaced = origin is not None and self._set_origin(origin, document.id)
+            query = "SELECT number FROM documents WHERE id = ? AND id != ?"
+            if gone := self._db.execute(query, (older, document.id)).fetchone():
+                self._db.execute("UPDATE origins SET document = ? WHERE document = ?", (number, *gone))
+                self._supersede(gone[0], document.id)
             corrections.apply(self._db, document.name)
-            return replaced
+            return replaced or bool(gone)
+
+    def _supersede(self, older: int, document_id: str) -> None:
+        corrections.hand_on(self._db, older, document_id)
+        self._db.execute("DELETE FROM documents WHERE number = ?", (older,))
 
     def put_origin(self, origin: Path, document: StoredDocument) -> bool:
         """Record that a stored document also stands at this path. True if it replaced an older self."""
@@ -142,8 +164,7 @@ class Store:
             # An unchanged copy elsewhere keeps the older self; a path that the file has moved away from does not.
             copies = self._db.execute("SELECT path FROM origins WHERE document = ?", older).fetchall()
             if not any(Path(os.fsdecode(copy)).exists() for (copy,) in copies):
-                corrections.hand_on(self._db, older[0], document_id)
-                self._db.execute("DELETE FROM documents WHERE number = ?", older)
+                self._supersede(older[0], document_id)
         return older is not None
 
     def remove(self, document_id: str) -> None:
@@ -220,6 +241,10 @@ class Store:
         query = "SELECT content FROM derived WHERE name = ? AND basis = ?"
         row = self._db.execute(query, (name, self.basis())).fetchone()
         return bytes(row[0]) if row else None
+
+    def has_derived(self, name: str) -> bool:
+        query = "SELECT 1 FROM derived WHERE name = ? AND basis = ?"
+        return self._db.execute(query, (name, self.basis())).fetchone() is not None
 
     def put_derived(self, name: str, basis: str, content: bytes) -> None:
         with self._writing():

@@ -1,25 +1,29 @@
-"""Everything that Headworks says, in Chinese and English, from one catalogue."""
+"""Everything that Headworks says, in Chinese and English."""
 
 import tomllib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
 from typing import Literal, Protocol, runtime_checkable
 
 Language = Literal["zh", "en"]
+in_workbench = ContextVar("in_workbench", default=False)
+"""While it is set, "web" has the first word: a page has buttons where a command has options."""
 
 
 @cache
-def catalogue() -> dict[str, dict[str, str]]:
+def catalogue(name: str = "catalogue") -> dict[str, dict[str, str]]:
     """The wordings of each message, by key and then by language."""
-    sections = tomllib.loads(files(__name__).joinpath("catalogue.toml").read_text(encoding="utf-8"))
+    sections = tomllib.loads(files(__name__).joinpath(f"{name}.toml").read_text(encoding="utf-8"))
     return {f"{section}.{name}": texts for section, entries in sections.items() for name, texts in entries.items()}
 
 
 def say(key: str, language: Language, /, **values: object) -> str:
-    return catalogue()[key][language].format(**values)
+    own = catalogue("web") if in_workbench.get() and key in catalogue("web") else catalogue()
+    return own[key][language].format(**values)
 
 
 @runtime_checkable

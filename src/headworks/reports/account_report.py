@@ -69,6 +69,7 @@ def account_sections(account: Account, cite: Citations, language: Language) -> I
         yield Section(
             say("carbon.uncounted", language),
             (Grid(_headers(language, "name", "quantity", "reason"), (3, 2, 5), rows),),
+            "unmatched",
         )
     if account.lines:
         rows = tuple(

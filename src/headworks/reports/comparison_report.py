@@ -131,7 +131,7 @@ class _Composer:
         table = self.grids(self.say("item"), list(self.table())) if self._shown else [Sentence(self.titles()[1])]
         yield Section(self.say("table"), (*findings, *table))
         if chart := self.chart():
-            yield Section(chart.title, (chart,))
+            yield Section(chart.title, (chart,), "chart")
         if matches := tuple(self.grids(self.say("wanted"), list(self.matches()))):
             yield Section(self.say("reasons"), matches)
         if rows := self.exclusions():

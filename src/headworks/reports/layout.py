@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
 
+from headworks.graph.model import Source
 from headworks.reports.model import Chart, Node
 
 FONT_SIZE, EDGE_FONT_SIZE = 8, 6.5
@@ -33,6 +34,7 @@ class Box(NamedTuple):
     lines: tuple[str, ...]
     full_label: str
     fill: str
+    source: Source | None = None
 
 
 class Line(NamedTuple):
@@ -90,7 +92,7 @@ class Layout:
         if depth:
             self.lines.append(Line(x - gap + 5, middle, gap - 5, 0))
             self.labels.append(Label(x - gap + 5, middle, gap - 5, node.relation))
-        self.boxes.append(Box(x, middle - height / 2, width, height, lines, node.label, FILLS[node.kind]))
+        self.boxes.append(Box(x, middle - height / 2, width, height, lines, node.label, FILLS[node.kind], node.source))
         return middle
 
 

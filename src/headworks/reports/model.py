@@ -1,7 +1,7 @@
 """A report's content, apart from any format."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from headworks.graph.model import Source
@@ -9,10 +9,11 @@ from headworks.messages import Language, say
 
 
 class Text(NamedTuple):
-    """Plain text, never markup, and the number of the source that it cites."""
+    """Plain text, never markup, with the source that it cites and that source's number."""
 
     text: str
     source: int | None = None
+    cited: Source | None = None
 
 
 Content = tuple[Text, ...]
@@ -62,6 +63,7 @@ class Node:
     kind: str
     relation: str = ""
     children: tuple["Node", ...] = ()
+    source: Source | None = field(default=None, repr=False)
 
 
 class Bar(NamedTuple):
@@ -87,8 +89,11 @@ Block = Chart | Sentence | MarkedText | Fields | Grid | Steps | Node
 
 @dataclass(frozen=True)
 class Section:
+    """`topic` lets a front end give it a place of its own."""
+
     heading: str
     blocks: tuple[Block, ...]
+    topic: str = ""
 
 
 @dataclass(frozen=True)
@@ -127,7 +132,7 @@ class Citations:
         if source is None:
             return Text(str(text))
         number, _ = self._numbered.setdefault((source.document_id, source.locator), (len(self._numbered) + 1, source))
-        return Text(str(text), number)
+        return Text(str(text), number, source)
 
     def sources(self) -> tuple[Source, ...]:
         return tuple(source for _, source in self._numbered.values())

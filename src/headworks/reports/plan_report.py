@@ -63,7 +63,7 @@ class _Writer:
         if plan.hazards:
             events = self.say("list").join(hazard.event for hazard in plan.hazards)
             cautions.append(self.say("further") + self.say("colon") + events)
-        return Section(self.say("note"), (marked, *reason, *(Sentence(text, True) for text in cautions)))
+        return Section(self.say("note"), (marked, *reason, *(Sentence(text, True) for text in cautions)), "note")
 
     def _work_fields(self, work: PlanWork) -> list[tuple[str, Content]]:
         rows = [
@@ -82,7 +82,7 @@ class _Writer:
         level = self._level(plan.risk_level, plan.risk_level_meaning)
         rows.append((self._kind("risk_value"), (self.cite(plan.risk_value or unknown, plan.risk_value_source),)))
         rows.append((self._kind("risk_level"), (self.cite(level or unknown, plan.risk_level_source),)))
-        return Section(self.say("overview"), (Fields(tuple(rows)),))
+        return Section(self.say("overview"), (Fields(tuple(rows)),), "overview")
 
     def _candidates(self, start: int) -> Content:
         shown = [candidate for candidate in self._plan.candidates[start:] if candidate.score >= 0.05]
@@ -118,7 +118,9 @@ class _Writer:
         plan, steps = self._plan, self._steps(self._plan.measures)
         needs = (self._kind("equipment"), self._supplies(plan.equipment))
         return Section(
-            self.say("rescue"), (steps, Fields((needs, (self._kind("material"), self._supplies(plan.materials)))))
+            self.say("rescue"),
+            (steps, Fields((needs, (self._kind("material"), self._supplies(plan.materials))))),
+            "rescue",
         )
 
     def _stock(self, item: Stock) -> Text:
@@ -155,7 +157,7 @@ class _Writer:
             rows = [(self.say("note"), hazard.text), (self._kind("work"), where), (self._kind("risk_value"), risk)]
             fields = Fields(tuple((label, (Text(text),)) for label, text in rows if text))
             steps = [self._steps(hazard.measures)] if hazard.work else []
-            yield Section(self.say("further") + self.say("colon") + event, (fields, *steps))
+            yield Section(self.say("further") + self.say("colon") + event, (fields, *steps), "further")
 
     def referrals(self) -> Iterator[Section]:
         rows = tuple(
@@ -164,7 +166,7 @@ class _Writer:
         )
         if rows:
             grid = Grid((self._kind("response_plan"), self._kind("response_level")), (3, 2), rows)
-            yield Section(self.say("referrals"), (grid, Sentence(self.say("referred"))))
+            yield Section(self.say("referrals"), (grid, Sentence(self.say("referred"))), "referrals")
 
     def open_questions(self) -> Iterator[Section]:
         plan = self._plan
@@ -174,12 +176,14 @@ class _Writer:
                 (Text(w.office), self.cite(w.name, w.source), Text(w.chainage or ""), Text(w.id)) for w in plan.works
             ]
             yield Section(
-                self.say("works"), (Grid(headers, (3, 4, 4, 4), tuple(tuple((t,) for t in r) for r in rows)),)
+                self.say("works"),
+                (Grid(headers, (3, 4, 4, 4), tuple(tuple((t,) for t in r) for r in rows)),),
+                "choices",
             )
         if plan.work:
             yield Section(self._kind("work"), (Fields(tuple(self._work_fields(plan.work))),))
         if plan.candidates:
-            yield Section(self.say("candidates"), (Fields(((self._kind("event"), self._candidates(0)),)),))
+            yield Section(self.say("candidates"), (Fields(((self._kind("event"), self._candidates(0)),)),), "choices")
         if plan.known_events and plan.status == "no_match":
             known = tuple(
                 ((self.cite(k.event, k.source),), (Text(str(k.risk_value or "")),), (Text(self._level(k.risk_level)),))

@@ -16,7 +16,9 @@ def headline(review: Review, language: Language) -> str:
     counts = review.counts
     unchecked = counts["missing"] + counts["manual"]
     key = "failed" if counts["fail"] else "unchecked" if not counts["pass"] else "incomplete" if unchecked else "passed"
-    return say(f"review.{key}", language, fail=counts["fail"], unchecked=unchecked)
+    accepted = sum(finding.departure is not None for finding in review.findings)
+    said = say(f"review.{key}", language, fail=counts["fail"], unchecked=unchecked)
+    return said + say("review.accepted", language, count=accepted) * bool(accepted)
 
 
 def summary(review: Review, language: Language) -> str:
@@ -33,7 +35,8 @@ def requirement(finding: Finding, language: Language) -> str:
 def explanation(finding: Finding, language: Language) -> str:
     is_unread = finding.rule.type() == "manual" and finding.verdict == "manual"
     reason = finding.reason.text(language) if finding.reason and not is_unread else ""
-    return say("review.then", language).join(filter(None, (finding.working or finding.found, reason)))
+    accepted = say("review.departure", language, **vars(finding.departure)) if finding.departure else ""
+    return say("review.then", language).join(filter(None, (finding.working or finding.found, reason, accepted)))
 
 
 def condition_value(condition: ProjectCondition, language: Language) -> str:

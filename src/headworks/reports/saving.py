@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 Result: TypeAlias = (
     "Sequence[Plan] | Sequence[Response] | Review | Rulebook | Account | Shelf | Comparison | Evaluation | Training"
 )
-_FORMATS = (".html", ".htm", ".docx", ".json")
+_FORMATS = (".html", ".htm", ".docx", ".xlsx", ".json")
 # For each kind of result, the functions that make its report and its sheets. They are imported when first needed.
 _MAKERS = {
     "Plan": ("plan_report.plan_report", ""),
@@ -57,7 +57,7 @@ def _check(path: Path, formats: Sequence[str]) -> None:
 
 def check_format(path: Path, kind: str) -> None:
     """`kind` is the name of the result's class."""
-    _check(path, (*_FORMATS, *[".jsonl"] * (kind in ("Plan", "Response")), *[".xlsx"] * bool(_MAKERS[kind][1])))
+    _check(path, (*_FORMATS, *[".jsonl"] * (kind in ("Plan", "Response"))))
 
 
 def reports(result: Result, language: Language) -> list[Report]:
@@ -65,16 +65,17 @@ def reports(result: Result, language: Language) -> list[Report]:
     return [make(one, language) for one in (result if isinstance(result, Sequence) else [result])]
 
 
-def _content(result: Result, extension: str, language: Language) -> bytes:
+def rendered(result: Result, extension: str, language: Language) -> bytes:
     if extension == ".json":
         one = result[0] if isinstance(result, Sequence) and len(result) == 1 else result
         return (to_json(one, language, indent=2) + "\n").encode(errors="replace")
     if isinstance(result, Sequence) and extension == ".jsonl":
         return "".join(to_json(plan, language) + "\n" for plan in result).encode(errors="replace")
     if extension == ".xlsx":
-        from headworks.reports import workbook
+        from headworks.reports import flat, workbook
 
-        return workbook.render(_maker(_MAKERS[_kind(result)][1])(result, language))
+        own = _MAKERS[_kind(result)][1]
+        return workbook.render(_maker(own)(result, language) if own else flat.flat_sheets(reports(result, language)))
     if isinstance(result, Review) and extension == ".docx" and result.report.lower().endswith(".docx"):
         from headworks.reports.comments import commented
 
@@ -93,7 +94,7 @@ def save(result: Result, path: Path | str, language: Language = "zh") -> None:
     """Write any result; plans and responses go in a list. As Word, the review of a Word report is a commented copy."""
     path = Path(path)
     check_format(path, _kind(result))
-    _write(path, _content(result, path.suffix.lower(), language), "wb")
+    _write(path, rendered(result, path.suffix.lower(), language), "wb")
 
 
 def save_case(case: "Case", path: Path | str, language: Language = "zh") -> None:

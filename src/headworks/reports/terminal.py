@@ -27,7 +27,7 @@ def plain(text: str, style: str = "") -> Styled:
 
 
 def _content(content: Content, between: str) -> Styled:
-    cited = (plain(text) + plain(f" [{number}]" if number else "", "dim") for text, number in content)
+    cited = (plain(text) + plain(f" [{number}]" if number else "", "dim") for text, number, _ in content)
     return plain(between).join(cited)
 
 

@@ -111,6 +111,10 @@ def name_of(table: str, key: str) -> Wording:
     return Wording(entry["zh"], entry["en"])
 
 
+def entries_of(table: str) -> dict[str, Wording]:
+    return {key: name_of(table, key) for key in _data("methods")[table]}
+
+
 def names_of(table: str) -> Wording:
     entries = _data("methods")[table].values()
     return Wording("、".join(entry["zh"] for entry in entries), ", ".join(entry["en"] for entry in entries))

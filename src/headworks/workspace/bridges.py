@@ -6,13 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from headworks.documents.model import Document
 from headworks.graph.model import Source, content_id
 from headworks.messages import HeadworksError, in_file
 from headworks.text.folding import name_key
 
 if TYPE_CHECKING:
     from headworks.schemes.carbon.account import Account
-    from headworks.schemes.carbon.factors import Factors
+    from headworks.schemes.carbon.factors import EmissionFactor, Factors
     from headworks.schemes.case import Case
     from headworks.schemes.project import Project
 
@@ -20,17 +21,36 @@ AnyPath = str | os.PathLike[str]
 _MOST_CHOICES = 12
 
 
-def factors_from(path: AnyPath | None, region: str | None, year: int | None) -> "Factors":
+def factors_from(
+    path: AnyPath | None, region: str | None, year: int | None, entered: Sequence["EmissionFactor"] = ()
+) -> "Factors":
+    """A file's factors override those `entered` under the same name."""
     from headworks.documents.reading import open_document
     from headworks.schemes.carbon.factor_table import read_factors
     from headworks.schemes.carbon.factors import Factors
 
     if not path:
-        return Factors((), region, year)
+        return Factors(entered, region, year)
     with in_file(path):
         document, content = open_document(Path(path))
         own = read_factors(document, content_id(document.name, content))
-    return Factors(own, region, year)
+    named = {name_key(factor.name.zh) for factor in own}
+    return Factors([*own, *(factor for factor in entered if name_key(factor.name.zh) not in named)], region, year)
+
+
+def account_of(
+    document: Document, content: bytes, book: "Factors", column: str | None = None, sheets: Sequence[str] = ()
+) -> "Account":
+    from headworks.schemes.carbon.account import account
+    from headworks.schemes.carbon.bill import read_bill
+
+    bill = read_bill(document, column=column, sheets=sheets)
+    origin = document.name, content_id(document.name, content)
+    repeats = tuple(Source(*origin, *evidence) for evidence in dict.fromkeys(bill.repeats))
+    made = account(document.name, bill.items, origin, book)
+    used = {line.factor for line in made.lines}
+    unused = tuple(factor.name.zh for factor in book.own if factor.cell and factor not in used)
+    return replace(made, repeats=repeats, unread=bill.unread, unused_factors=unused)
 
 
 def carbon(
@@ -41,22 +61,17 @@ def carbon(
     year: int | None = None,
     column: str | None = None,
     sheets: Sequence[str] = (),
+    entered: Sequence["EmissionFactor"] = (),
 ) -> "Account":
-    """The carbon account of a bill. `column` and `sheets` settle which quantities are meant."""
-    from headworks.documents.reading import open_document
-    from headworks.schemes.carbon.account import account
-    from headworks.schemes.carbon.bill import read_bill
+    """The carbon account of a bill. `column` and `sheets` settle which quantities are meant.
 
-    book = factors_from(factors, region, year)
+    `entered` are a store's own factors, as `Workspace.bills().emission_factors()` gives them.
+    """
+    from headworks.documents.reading import open_document
+
+    book = factors_from(factors, region, year, entered)
     with in_file(quantities):
-        document, content = open_document(Path(quantities))
-        bill = read_bill(document, column=column, sheets=sheets)
-    origin = document.name, content_id(document.name, content)
-    repeats = tuple(Source(*origin, *evidence) for evidence in dict.fromkeys(bill.repeats))
-    made = account(document.name, bill.items, origin, book)
-    used = {line.factor for line in made.lines}
-    unused = tuple(factor.name.zh for factor in book.own if factor not in used)
-    return replace(made, repeats=repeats, unread=bill.unread, unused_factors=unused)
+        return account_of(*open_document(Path(quantities)), book, column, sheets)
 
 
 def project_of(project: AnyPath | Mapping[str, Any]) -> "Project":

@@ -9,7 +9,7 @@ from headworks.graph.queries import Graph
 from headworks.messages import HeadworksError
 from headworks.text.folding import name_key
 
-SHORT_ID, _MOST_CHOICES = 8, 12
+SHORT_ID, _MOST_CHOICES, _MOST_OF_A_KIND = 8, 12, 200
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,29 @@ class EntityDetails:
     sources: tuple[Source, ...]
     facts: tuple[Fact, ...]
     scopes: Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Named:
+    id: str
+    name: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class Found:
+    """A document's entities of one kind: how many, and the first of them."""
+
+    kind: str
+    count: int
+    entities: tuple[Named, ...]
+
+
+def contents(graph: Graph, document_id: str) -> list[Found]:
+    by_kind: dict[str, list[Named]] = {kind: [] for kind in ontology.kinds() if not ontology.is_statement(kind)}
+    for entity, source in sorted(graph.mentions(document=document_id), key=lambda pair: pair[1].locator):
+        by_kind.get(entity.kind, []).append(Named(entity.id, entity.name, source))
+    return [Found(kind, len(own), tuple(own[:_MOST_OF_A_KIND])) for kind, own in by_kind.items() if own]
 
 
 def hits_of(graph: Graph, entities: list[Entity]) -> list[Hit]:

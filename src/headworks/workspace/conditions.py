@@ -26,13 +26,18 @@ def _pairs(path: Path) -> Iterator[list[str]]:
         yield from (row[:2] for row in rows[header + 1 :] if row)
 
 
+def truth_of(value: str) -> str | bool:
+    """是 and "no" are truths, and anything else stays as it is."""
+    return _TRUTHS.get(name_key(value), value)
+
+
 def read_conditions(path: Path | str) -> dict[str, str | bool]:
     """`级别 = 3级`, `地基 = 岩基`, `严寒地区 = 是`."""
     found: dict[str, str | bool] = {}
     with in_file(path):
         for pair in _pairs(Path(path)):
             name, *rest = (one_line(part).strip(_QUOTES) for part in pair)
-            value = _TRUTHS.get(name_key(rest[0]), rest[0]) if rest else ""
+            value = truth_of(rest[0]) if rest else ""
             if not name or value == "" or found.setdefault(name, value) != value:
                 raise HeadworksError("error.condition_line", line=" = ".join(map(str.strip, pair)))
         if not found:

@@ -1,12 +1,9 @@
 """Files into the store: read on as many cores as are given, and stored one transaction a document."""
 
-import gc
-import multiprocessing
 import os
-import sys
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -18,7 +15,8 @@ from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message
 from headworks.workspace import routing
 from headworks.workspace.models import Models, models_of
-from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
+from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload
+from headworks.workspace.processes import pool_of
 
 # What Word, Excel and the system leave in a folder.
 _LITTER = ("~$", ".", "Thumbs.db", "desktop.ini")
@@ -31,6 +29,7 @@ class _Job:
     kind: str | None
     models: Models
     path: Path | None = None
+    older: str = ""
 
 
 _Read = tuple[StoredDocument, Extraction] | Message
@@ -49,16 +48,9 @@ def _read(job: _Job) -> _Read:
     return StoredDocument(extraction.document_id, job.name, kind, version, *counts), extraction
 
 
-def _pool(processes: int) -> ProcessPoolExecutor:
-    # Reading makes millions of small objects and few cycles; looking for those takes a fifth of the time.
-    # A process that has trained has threads, and a fork of it may hang.
-    context = multiprocessing.get_context("spawn" if "onnxruntime" in sys.modules else None)
-    return ProcessPoolExecutor(processes, context, initializer=gc.set_threshold, initargs=(200_000,))
-
-
 def _read_alone(job: _Job) -> _Read:
     """A process that dies takes its neighbours' work with it. Reading each again, alone, finds the file at fault."""
-    with _pool(1) as pool:
+    with pool_of(1) as pool:
         try:
             return pool.submit(_read, job).result()
         except BrokenExecutor:
@@ -78,7 +70,7 @@ def _read_all(jobs: Iterable[_Job | Outcome], processes: int) -> Iterator[tuple[
         job, future = first
         return job, _read_alone(job) if future is None or future.exception() else future.result()
 
-    with _pool(processes) as pool:
+    with pool_of(processes) as pool:
         for job in jobs:
             try:
                 waiting.append(job if isinstance(job, Outcome) else (job, pool.submit(_read, job)))
@@ -107,7 +99,7 @@ def _store(store: Store, job: _Job, read: _Read) -> Outcome:
         return Outcome(file, "refused", cause=read)
     document, extraction = read
     known = any(stored.id == document.id for stored in store.documents())
-    replaced = store.put(document, job.content, extraction, job.path and job.path.resolve())
+    replaced = store.put(document, job.content, extraction, job.path and job.path.resolve(), job.older)
     result: Literal["added", "replaced", "reread"] = "replaced" if replaced else "reread" if known else "added"
     return Outcome(file, result, document, tuple(extraction.notices))
 
@@ -127,15 +119,27 @@ def _files(path: Path, store: Store) -> list[Path]:
 
 
 def ingest(
-    store: Store, paths: Sequence[Path], kind: DocumentKind | None, processes: int, progress: Progress
+    store: Store, paths: Sequence[Path | Upload], kind: DocumentKind | None, processes: int, progress: Progress
 ) -> list[Outcome]:
-    files = list({file.resolve(): file for path in paths for file in _files(path, store)}.values())
+    found = {file.resolve(): file for path in paths if isinstance(path, Path) for file in _files(path, store)}
+    files: list[Path | Upload] = [*found.values(), *(path for path in paths if isinstance(path, Upload))]
     models = models_of(store)
     current = {
         d.id: d for d in store.documents() if d.extractor == routing.version(d.kind, models) and kind in (None, d.kind)
     }
 
-    def job(file: Path) -> _Job | Outcome:
+    def uploaded(file: Upload) -> _Job | Outcome:
+        content = file.content.read_bytes()
+        if document := current.get(content_id(file.name, content)):
+            return Outcome(file.name, "unchanged", document)
+        namesakes = [d.id for d in store.documents() if file.replaces and d.name == file.name]
+        if len(namesakes) > 1:
+            return Outcome(file.name, "refused", cause=Message.of("error.several_to_replace"))
+        return _Job(file.name, content, kind, models, older="".join(namesakes))
+
+    def job(file: Path | Upload) -> _Job | Outcome:
+        if isinstance(file, Upload):
+            return uploaded(file)
         try:
             content = load_file(file)
         except HeadworksError as error:

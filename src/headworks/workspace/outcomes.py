@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from pathlib import Path
+from typing import Literal, NamedTuple
 
 from headworks.graph.model import Notice, StoredDocument
 from headworks.messages import Message
@@ -10,6 +11,14 @@ from headworks.messages import Message
 DocumentKind = Literal["manual", "table", "response-plan", "standard", "scheme", "triples"]
 Progress = Callable[[int, int], None]
 """Told how many files are done, and of how many."""
+
+
+class Upload(NamedTuple):
+    """A file that has a name and no place of its own. It may replace the one document of that name."""
+
+    name: str
+    content: Path
+    replaces: bool = False
 
 
 @dataclass(frozen=True)

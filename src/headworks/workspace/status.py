@@ -18,6 +18,7 @@ class DocumentStatus:
 
     document: StoredDocument
     outdated: bool
+    facts: int
     notices: tuple[Notice, ...]
 
 
@@ -34,18 +35,20 @@ class StoreStatus:
     stale_corrections: tuple[Corrected, ...]
 
 
+def documents(store: Store) -> list[DocumentStatus]:
+    stored, models, facts = store.documents(), models_of(store), store.graph.facts_by_document()
+    versions = {kind: version(kind, models) for kind in {d.kind for d in stored}}
+    return [DocumentStatus(d, d.extractor != versions[d.kind], facts[d.id], tuple(store.notices(d.id))) for d in stored]
+
+
 def status(store: Store) -> StoreStatus:
-    models = models_of(store)
-    documents = (
-        DocumentStatus(d, d.extractor != version(d.kind, models), tuple(store.notices(d.id))) for d in store.documents()
-    )
     entities, facts = store.graph.entity_counts(), store.graph.fact_counts()
     return StoreStatus(
         store.format_version,
-        tuple(documents),
+        tuple(documents(store)),
         {kind: entities.get(kind, 0) for kind in ontology.kinds()},
         {relation: facts.get(relation, 0) for relation in ontology.relations()},
-        models.held,
+        models_of(store).held,
         tuple(defects(store)),
         tuple(own for own in Corrections(store).listed() if not own.applies),
     )

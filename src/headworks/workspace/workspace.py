@@ -1,15 +1,19 @@
-"""Everything that can be done with a store. The command line calls nothing else."""
+"""Everything that can be done with a store. The command line and the workbench call nothing else."""
 
 import os
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from types import TracebackType
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
+from headworks.documents.model import Document, Locator
 from headworks.emergency.planning.plan import Plan, Referral
 from headworks.emergency.planning.planner import Planner
+from headworks.emergency.planning.strip import Stretch
 from headworks.graph import backup
 from headworks.graph.model import Decision, StoredDocument
 from headworks.graph.store import Store
@@ -19,11 +23,12 @@ from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, in_file
 from headworks.workspace import bridges, browsing
 from headworks.workspace.models import Task, models_of, reads, tagger_in
-from headworks.workspace.outcomes import DocumentKind, Outcome, Progress
+from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload
 
 if TYPE_CHECKING:
     from headworks.compliance.review import Review
     from headworks.compliance.rulebook import Rulebook
+    from headworks.documents.excerpts import Excerpt
     from headworks.emergency.response.responder import Responder
     from headworks.emergency.response.response import Response
     from headworks.learning.loop import Watcher
@@ -31,10 +36,13 @@ if TYPE_CHECKING:
     from headworks.learning.settings import Settings
     from headworks.schemes.comparison import Comparison
     from headworks.schemes.library import Library, Shelf
+    from headworks.workspace.accounts import Accounts
+    from headworks.workspace.bills import Bills
     from headworks.workspace.correcting import Corrections
     from headworks.workspace.exchanging import Exchange
     from headworks.workspace.fusing import Fusion
-    from headworks.workspace.status import StoreStatus
+    from headworks.workspace.reviews import Reviews
+    from headworks.workspace.status import DocumentStatus, StoreStatus
     from headworks.workspace.teaching import Teacher, Training
 
 AnyPath = str | os.PathLike[str]
@@ -44,6 +52,13 @@ _VECTORS = "word vectors"
 
 def _quietly(*_: object) -> None:
     """No progress is shown."""
+
+
+@lru_cache(maxsize=4)
+def _read_again(name: str, content: bytes) -> Document:
+    from headworks.documents.reading import read_document
+
+    return read_document(name, content)
 
 
 def restore(path: AnyPath, store: AnyPath) -> Path | None:
@@ -66,6 +81,7 @@ class Workspace:
         self._planner: tuple[object, Planner] | None = None
         self._responder: tuple[object, Responder | None] | None = None
         self._library: tuple[object, Library] | None = None
+        self._reviews: Reviews | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -80,7 +96,7 @@ class Workspace:
 
     def ingest(
         self,
-        paths: AnyPath | Iterable[AnyPath],
+        paths: AnyPath | Iterable[AnyPath | Upload],
         kind: DocumentKind | None = None,
         *,
         processes: int = 1,
@@ -90,7 +106,8 @@ class Workspace:
         from headworks.workspace import ingestion
 
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
-        outcomes = ingestion.ingest(self._store, [Path(path) for path in given], kind, processes, progress)
+        files = [path if isinstance(path, Upload) else Path(path) for path in given]
+        outcomes = ingestion.ingest(self._store, files, kind, processes, progress)
         self._refresh_vectors()
         return outcomes
 
@@ -135,18 +152,23 @@ class Workspace:
     def plan(self, note: str, *, office: str | None = None, event: str | None = None, work: str | None = None) -> Plan:
         """The plan for a patrol note. `office`, `event` and `work` settle what the note leaves open."""
         with self._store.reading() as state:
-            if self._planner is None or self._planner[0] != state:
-                self._planner = (
-                    state,
-                    Planner(self._store.graph, self.word_vectors(), models_of(self._store).of("patrol")),
-                )
-            plan = self._planner[1].plan(note, office, event, work)
+            plan = self._loaded_planner(state).plan(note, office, event, work)
             responder = self._loaded_responder(state) if plan.event else None
         if not (responder and plan.work and plan.event):
             return plan
         whereabouts = f"{plan.work.office} {plan.work.address.text if plan.work.address else ''}"
         applying = responder.on_patrol(note, plan.event, whereabouts).plans
         return replace(plan, response_plans=tuple(Referral(own.title, own.level, own.source) for own in applying))
+
+    def _loaded_planner(self, state: object) -> Planner:
+        if self._planner is None or self._planner[0] != state:
+            self._planner = state, Planner(self._store.graph, self.word_vectors(), models_of(self._store).of("patrol"))
+        return self._planner[1]
+
+    def strip(self, work: str) -> list[Stretch]:
+        """The works of one work's office along the route, each with its worst risk."""
+        with self._store.reading() as state:
+            return self._loaded_planner(state).strip(work)
 
     def _loaded_responder(self, state: object) -> "Responder | None":
         if self._responder is None or self._responder[0] != state:
@@ -184,6 +206,35 @@ class Workspace:
         self._store.decide_anew(CORRECTION, by_clause, chain.from_iterable(by_clause.values()))
         return len(by_clause)
 
+    def correct_rule(self, entry: Mapping[str, Any]) -> None:
+        """One entry of such a file. It joins the clause's earlier corrections, and does not replace them."""
+        from headworks.compliance.corrections import one_more
+        from headworks.compliance.rulebook import CORRECTION
+
+        with self._store.reading():
+            book = self.rules(entry.get("standard", ()))
+            clause, decisions = one_more(entry, book, self._store.graph.decisions(CORRECTION))
+        self._store.decide_anew(CORRECTION, [clause], decisions)
+
+    def reviews(self) -> "Reviews":
+        """To keep design reports, with their conditions and accepted departures."""
+        from headworks.workspace.reviews import Reviews
+
+        self._reviews = self._reviews or Reviews(self._store)
+        return self._reviews
+
+    def bills(self) -> "Bills":
+        """To keep bills of quantities, and the store's own emission factors."""
+        from headworks.workspace.bills import Bills
+
+        return Bills(self._store)
+
+    def accounts(self) -> "Accounts":
+        """To say who may use the workbench."""
+        from headworks.workspace.accounts import Accounts
+
+        return Accounts(self._store)
+
     def review(
         self, report: AnyPath, *, standard: Names = (), conditions: Mapping[str, str | bool] | None = None
     ) -> "Review":
@@ -208,7 +259,7 @@ class Workspace:
         from headworks.schemes.case import load_cases
         from headworks.schemes.library import Shelf, carbon_of
 
-        book = bridges.factors_from(factors, region, year)
+        book = bridges.factors_from(factors, region, year, self.bills().emission_factors())
         with self._store.reading():
             cases = load_cases(self._store.graph)
         chosen = cases if name is None else [bridges.find(cases, name)]
@@ -228,7 +279,8 @@ class Workspace:
         from headworks.schemes.recommending import recommend
 
         described = bridges.project_of(project)
-        book = bridges.factors_from(factors or described.factors, region or described.region, year or described.year)
+        chosen = factors or described.factors, region or described.region, year or described.year
+        book = bridges.factors_from(*chosen, self.bills().emission_factors())
         with self._store.reading() as state:
             if self._library is None or self._library[0] != (state, book.identity):
                 if not (cases := load_cases(self._store.graph)):
@@ -243,10 +295,25 @@ class Workspace:
         return Teacher(self._store, task, self.word_vectors)
 
     def label(self, task: Task, *, seed: int = 1) -> list[Example]:
-        """Text to train on, labelled from the graph."""
+        """Text to train on, labelled from the graph, and by whoever has checked it."""
+        from headworks.workspace.checking import with_checked
         from headworks.workspace.labelling import label
 
-        return label(self._store, task, seed)
+        return with_checked(label(self._store, task, seed), self._store, task)
+
+    def checked_labels(self, task: Task) -> list[Example]:
+        from headworks.workspace.checking import checked
+
+        return list(checked(self._store, task).values())
+
+    def check_labels(
+        self, task: Literal["patrol", "clauses", "schemes"], example: Example, *, author: str = ""
+    ) -> None:
+        """Record a text's right labels, for `label` and `train` to use."""
+        from headworks.workspace.checking import check
+        from headworks.workspace.labelling import LABELS
+
+        check(self._store, task, LABELS[task], example, author)
 
     def train(
         self,
@@ -291,6 +358,45 @@ class Workspace:
     def evaluate(self, task: Task, examples: Sequence[Example], model: AnyPath | None = None) -> "Evaluation":
         """Score the model that is in use, or the one in the file that a training left."""
         return self._teacher(task).evaluate(examples, tagger_in(Path(model)) if model else None, alone=True)
+
+    def state(self) -> tuple[object, bool]:
+        """What changes whenever the store does; and whether it is at rest, with no ingest half done."""
+        with self._store.reading() as state:
+            return state, self._store.has_derived(_VECTORS) or not self._store.documents()
+
+    def hold(self) -> None:
+        """Answer from the store as it now stands, until this is called again. Nothing can be written meanwhile."""
+        self._store.hold()
+
+    def documents(self) -> list["DocumentStatus"]:
+        from headworks.workspace.status import documents
+
+        with self._store.reading():
+            return documents(self._store)
+
+    def kinds(self) -> Mapping[str, int]:
+        """How many documents there are of each kind."""
+        with self._store.reading():
+            return Counter(document.kind for document in self._store.documents())
+
+    def contents(self, document_id: str) -> list[browsing.Found]:
+        """What was read from one document, kind by kind."""
+        with self._store.reading():
+            return browsing.contents(self._store.graph, document_id)
+
+    def file(self, document_id: str) -> tuple[str, bytes]:
+        """The name and the bytes of a document, a kept report or a kept bill."""
+        with self._store.reading():
+            name = next((own.name for own in self._store.documents() if own.id == document_id), None)
+            return (name, self._store.original(document_id)) if name else self._store.files.get(document_id)
+
+    def excerpt(
+        self, document_id: str, where: Locator, opening: str = "", length: int = 0, reach: int = 1
+    ) -> "Excerpt":
+        """What stands around a source, whose quote has this `opening` and `length`."""
+        from headworks.documents.excerpts import excerpt
+
+        return excerpt(_read_again(*self.file(document_id)), where, opening, length, reach)
 
     def status(self) -> "StoreStatus":
         from headworks.workspace.status import status

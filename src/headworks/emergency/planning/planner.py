@@ -14,6 +14,7 @@ from headworks.emergency.planning.events import EventFit
 from headworks.emergency.planning.matching import Match, Matcher, Settled
 from headworks.emergency.planning.plan import Candidate, FurtherHazard, Plan, Status
 from headworks.emergency.planning.risks import Manuals
+from headworks.emergency.planning.strip import Stretch, strip
 from headworks.graph.queries import Graph
 from headworks.learning.tagging import Tag, Tagger
 from headworks.learning.vectors import WordVectors
@@ -125,6 +126,11 @@ class Planner:
             also = (Message.of("plan.also_unread", text=_text_of(note, piece)) for piece in unread)
             plan = replace(plan, cautions=(*plan.cautions, *also))
         return replace(plan, mentions=mentions)
+
+    def strip(self, work: str) -> list[Stretch]:
+        """The part of the route that a work's office looks after."""
+        around = self._gazetteer.works_called(work)[0]
+        return sorted(strip(self._gazetteer.works, around, self._manuals), key=lambda own: (own.start, own.id))
 
     def tag(self, text: str) -> list[Tag]:
         """A plan's mentions, to compare a trained tagger with."""

@@ -45,6 +45,12 @@ class Unmatched:
     reason: Message
     source: Source
 
+    @property
+    def wants_a_factor(self) -> bool:
+        """Whether one would let it be counted. The other lines need mending in the bill."""
+        codes = "no_factor", "no_grade", "no_such_grade", "unit_differs", "no_energy"
+        return self.reason.key.partition(".")[2] in codes
+
 
 @dataclass(frozen=True)
 class Account:

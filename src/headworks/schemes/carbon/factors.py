@@ -71,6 +71,11 @@ def _concrete(grade: str) -> EmissionFactor | None:
     return factor if strength in known else replace(factor, source=origin, estimate=True)
 
 
+def regions() -> list[Wording]:
+    """Those that have a factor for their grid; the whole country first."""
+    return [Wording(zh, entry["en"]) for zh, entry in _built_in()["grid"].items()]
+
+
 def _grid(region: str | None, year: int | None) -> EmissionFactor:
     areas, wanted = _built_in()["grid"], name_key(region or next(iter(_built_in()["grid"])))
     area = next((zh for zh, entry in areas.items() if wanted.startswith(zh) or wanted == name_key(entry["en"])), None)

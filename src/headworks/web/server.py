@@ -1,0 +1,61 @@
+"""Listening, and only as widely as is safe."""
+
+import ipaddress
+import socket
+import ssl
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import uvicorn
+
+from headworks.messages import HeadworksError, Language
+from headworks.web.app import create_app
+from headworks.workspace import Workspace
+
+_SECONDS_TO_FINISH = 5
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host.lower() == "localhost"
+
+
+def serve(
+    store: Path,
+    language: Language,
+    host: str,
+    port: int,
+    names: Sequence[str],
+    certificate: Path | None,
+    announce: Callable[[str], None],
+) -> None:
+    """Until it is interrupted. `names` are those that people reach it by, as through a proxy."""
+    outside = [own for own in (host, *names) if not is_loopback(own)]
+    with Workspace(store) as workspace:
+        if outside and not workspace.accounts().all():
+            raise HeadworksError("error.needs_accounts", host=outside[0])
+    try:
+        if certificate:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate)
+        listener = socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
+    except (OSError, ValueError, TypeError) as error:
+        raise HeadworksError("error.cannot_listen", address=f"{host}:{port}", cause=error) from error
+    # Or a small answer waits 40 ms for the client's acknowledgement. Connections inherit it.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    known = [host, *names, socket.gethostname()] if outside else [host]
+    config = uvicorn.Config(
+        create_app(store, language, known, is_shared=bool(outside)),
+        ssl_certfile=certificate,
+        log_level="warning",
+        server_header=False,
+        ws="none",
+        timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+    )
+    address, port = listener.getsockname()[:2]
+    shown = (
+        socket.gethostname() if ipaddress.ip_address(address).is_unspecified else f"[{host}]" if ":" in host else host
+    )
+    announce(f"{'https' if certificate else 'http'}://{shown}:{port}")
+    uvicorn.Server(config).run([listener])
