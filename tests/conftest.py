@@ -3,10 +3,13 @@ import json
 import os
 import shutil
 import string
-from contextlib import redirect_stderr, redirect_stdout
+import subprocess
+import sys
+from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 
+import httpx
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -136,3 +139,21 @@ def encoder(tmp_path_factory):
     config = transformers.BertConfig(vocab_size=len(words), num_hidden_layers=1, initializer_range=0.2, **sizes)
     transformers.BertModel(config).save_pretrained(folder)
     return str(folder)
+
+
+@pytest.fixture(scope="session")
+def serving():
+    """Starts `headworks serve` on a free port of loopback, in a process of its own, and gives a client for it."""
+
+    @contextmanager
+    def serve(store, *options):
+        command = [sys.executable, "-m", "headworks", "--store", store, "--json", "serve", "--port", "0", *options]
+        with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+            try:
+                address = json.loads(process.stdout.readline())["url"]
+                with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+                    yield client
+            finally:
+                process.terminate()
+
+    return serve

@@ -150,7 +150,8 @@ def test_every_message_has_both_languages_with_the_same_blanks():
     def blanks(text):
         return {name for _, name, _, _ in string.Formatter().parse(text) if name}
 
-    assert [key for key, texts in catalogue().items() if blanks(texts["zh"]) != blanks(texts["en"])] == []
+    every = catalogue() | catalogue("web")
+    assert [key for key, texts in every.items() if blanks(texts["zh"]) != blanks(texts["en"])] == []
 
 
 def test_every_message_that_the_source_names_is_in_the_catalogue():
@@ -158,4 +159,4 @@ def test_every_message_that_the_source_names_is_in_the_catalogue():
     named = set(re.findall(r'"((?:error|plan|cli|report|notice|locator)\.[a-z_]+)"', source)) - {"report.html"}
     named |= {f"notice.{key}" for key in re.findall(r'notice\(\s*"([a-z_]+)"', source)}
     assert len(named) > 80
-    assert named - set(catalogue()) == set()
+    assert named - {*catalogue(), *catalogue("web")} == set()

@@ -23,8 +23,8 @@ torch = pytest.importorskip("torch", reason="the train extra is not installed")
 transformers = pytest.importorskip("transformers")
 
 from headworks.learning.decoding import NetworkTagger  # noqa: E402
-from headworks.learning.export import export  # noqa: E402
-from headworks.learning.runtime import load_tagger  # noqa: E402
+from headworks.learning.export import _traced, export  # noqa: E402
+from headworks.learning.runtime import _runner, load_tagger  # noqa: E402
 from headworks.learning.training import Trainer  # noqa: E402
 from headworks.learning.windows import Cutter  # noqa: E402
 
@@ -218,3 +218,13 @@ def test_a_store_of_the_first_format_opens_whole(tmp_path):
     old.close()
     with Workspace(path) as workspace:
         assert (list(workspace.export()), workspace.status().models) == (graph, ())
+
+
+def test_int8_products_do_not_overflow_on_any_processor(tmp_path):
+    from onnxruntime.quantization import quantize_dynamic
+
+    layer, ones = torch.nn.Linear(64, 64, bias=False), torch.ones(1, 4, 64)
+    torch.nn.init.ones_(layer.weight)
+    (tmp_path / "exact").write_bytes(_traced(layer, {"ones": ones}, {}))
+    quantize_dynamic(tmp_path / "exact", tmp_path / "small", ["MatMul"], per_channel=True)
+    assert _runner((tmp_path / "small").read_bytes())({"ones": ones.numpy()}) == pytest.approx(64, abs=0.1)

@@ -20,7 +20,7 @@ from headworks.text.folding import fold, name_key
 
 _TEXTS = ("standard", "clause", "subject", "property", "limit", "severity", "author", "reason")
 _LISTS = ("replaces", "needs", "forbids", "when", "unless")
-_SWITCHES = ("restore",)
+_SWITCHES = ("restore", "keep_conditions")
 
 
 def _listed(entry: Mapping[str, Any], key: str) -> list[str]:
@@ -71,7 +71,12 @@ def _rule(entry: Mapping[str, Any], clause: StandardClause) -> Rule | None:
     severity = entry.get("severity", clause.rules[0].rule.severity)
     if severity not in get_args(Severity):
         raise HeadworksError("error.correction_value", name="severity", value=severity)
-    when = joined(AllOf, [_condition(key, text) for key in ("when", "unless") for text in _listed(entry, key)])
+    replaced = {name_key(own)[:SHORT_ID] for own in _listed(entry, "replaces") if entry.get("keep_conditions")}
+    kept = [own.rule.when for own in clause.rules if own.id[:SHORT_ID] in replaced]
+    if replaced and (len(kept) != 1 or len(replaced) > 1):
+        raise HeadworksError("error.correction_value", name="keep_conditions", value=", ".join(sorted(replaced)))
+    conditions = [*kept, *(_condition(key, text) for key in ("when", "unless") for text in _listed(entry, key))]
+    when = joined(AllOf, [own for own in conditions if own != AllOf()])
     subject, named = (fold(entry.get(key, "")).strip() for key in ("subject", "property"))
     if given != ["limit"]:
         features = tuple(map(fold, _listed(entry, given[0])))

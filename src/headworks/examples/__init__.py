@@ -1,9 +1,11 @@
 """A fictional canal's documents in each language, which the demo reads as it would any others."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
 from typing import get_args
 
+from headworks.graph.model import content_id
 from headworks.messages import Language
 
 INCIDENTS = {
@@ -32,6 +34,13 @@ def project(language: Language) -> Path:
     return Path(__file__).parent / f"project-{language}.toml"
 
 
-def held_in(names: Collection[str]) -> list[Language]:
-    """The languages whose examples are among some documents."""
-    return [own for own in get_args(Language) if any(path.name in names for path in documents(own).iterdir())]
+@cache
+def ids() -> dict[str, Language]:
+    """Those that a store gives the examples, the report and the bill, each with its language."""
+    files = ((own, path) for own in get_args(Language) for path in (*documents(own).iterdir(), report(own), bill(own)))
+    return {content_id(path.name, path.read_bytes()): language for language, path in files}
+
+
+def language_among(documents: Iterable[str]) -> Language | None:
+    """That of the examples, if some of these ids are theirs."""
+    return next((ids()[own] for own in documents if own in ids()), None)

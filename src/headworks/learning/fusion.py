@@ -66,11 +66,11 @@ class Likeness:
     gist: float
     order: float
     left_over: float
-    only_adds: float
-    same_ending: float
-    same_opening: float
-    sounds_alike: float
-    lists_more: float
+    only_adds: bool
+    same_ending: bool
+    same_opening: bool
+    sounds_alike: bool
+    lists_more: bool
 
 
 def likeness(first: str, second: str, vectors: WordVectors) -> Likeness:

@@ -21,6 +21,8 @@ def _runner(content: bytes) -> Callable[[Mapping[str, Any]], Scores]:
     options.log_severity_level = 3
     # Two networks take turns, and one that waits must leave the cores to the other.
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Without VNNI, a processor's quick int8 products overflow, and a model then finds nothing.
+    options.add_session_config_entry("session.x64quantprecision", "1")
     session = onnxruntime.InferenceSession(content, options, providers=["CPUExecutionProvider"])
     # An ablated network has no use for some inputs, and its export drops them.
     wanted = [own.name for own in session.get_inputs()]

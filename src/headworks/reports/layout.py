@@ -97,7 +97,7 @@ class Layout:
 
 
 def _chart(chart: Chart) -> Layout:
-    layout, (label, bars, note) = Layout(height=_ROW + 10), _CHART_COLUMNS
+    layout, (label, bars, note) = Layout(height=_ROW + 14), _CHART_COLUMNS
     fills = dict(zip(chart.series, _SERIES, strict=False))
     ends = (sum(max(value, 0) for _, value in bar.parts) for bar in chart.bars)
     scale = bars / (max(*ends, chart.limit[1] if chart.limit else 0) or 1)
@@ -115,8 +115,8 @@ def _chart(chart: Chart) -> Layout:
         layout.height += _ROW + FONT_SIZE + 2
     if chart.limit:
         x = label + chart.limit[1] * scale
-        layout.lines.append(Line(x, _ROW + 8, 0, layout.height - _ROW - 8))
-        layout.labels.append(Label(x - 50, _ROW + 8, 100, chart.limit[0]))
+        layout.lines.append(Line(x, _ROW + 12, 0, layout.height - _ROW - 12))
+        layout.labels.append(Label(x - 50, _ROW + 12, 100, chart.limit[0]))
     return layout
 
 

@@ -13,7 +13,18 @@ from starlette.exceptions import HTTPException
 
 from headworks import __version__
 from headworks.messages import HeadworksError, Language, Message
-from headworks.web import bridges, curating, documents, incidents, reviewing, signing, sources
+from headworks.web import (
+    bridges,
+    carbon,
+    curating,
+    documents,
+    exploring,
+    incidents,
+    labelling,
+    reviewing,
+    signing,
+    sources,
+)
 from headworks.web.guard import Guard
 from headworks.web.jobs import Jobs
 from headworks.web.lanes import Lanes
@@ -55,7 +66,7 @@ def create_app(
     app.router.redirect_slashes = False
     app.state.language, app.state.sessions = language, signing.Sessions()
     token = Depends(HTTPBearer(auto_error=False, description="Needed once the store has accounts"))
-    for topic in (documents, incidents, reviewing, bridges, curating, sources):
+    for topic in (documents, incidents, reviewing, bridges, carbon, exploring, curating, labelling, sources):
         app.include_router(topic.api, prefix="/api", responses=FAULTS, dependencies=[token])
         app.include_router(topic.pages, include_in_schema=False)
     app.include_router(signing.pages, include_in_schema=False)

@@ -40,6 +40,15 @@ def _examples(language: Language, workspace: Workspace, _: int, progress: Progre
     return outcomes
 
 
+def _without_examples(workspace: Workspace, *_: object) -> list[Outcome]:
+    for kept in (workspace.reviews(), workspace.bills()):
+        for file_id in examples.ids().keys() & {file.id for file in kept.all()}:
+            kept.remove(file_id)
+    for document_id in examples.ids().keys() & {own.document.id for own in workspace.documents()}:
+        workspace.remove(document_id)
+    return []
+
+
 def _reread(workspace: Workspace, processes: int, progress: Progress) -> list[Outcome]:
     return workspace.reread(processes=processes, progress=progress)
 
@@ -91,6 +100,11 @@ def add_examples(visit: Visiting) -> Response:
     return visit.json(visit.jobs.start(partial(_examples, visit.language)), 202)
 
 
+@api.delete("/examples", **gives(Job, status=202))
+def remove_examples(visit: Visiting) -> Response:
+    return visit.json(visit.jobs.start(_without_examples), 202)
+
+
 @api.post("/reread", **gives(Job, status=202))
 def reread(visit: Visiting) -> Response:
     return visit.json(visit.jobs.start(_reread), 202)
@@ -133,7 +147,14 @@ def documents_page(visit: Visiting, page: Count = 1) -> Response:
     running = [job for job in jobs if job.state in ("waiting", "running")]
     ended = [job for job in jobs if job.id in visit.request.query_params.getlist("job") and job not in running]
     documents = visit.lanes.use(Workspace.documents)
-    return visit.page("documents", documents=documents, page=paged(documents, page, 200), running=running, ended=ended)
+    return visit.page(
+        "documents",
+        documents=documents,
+        page=paged(documents, page, 200),
+        running=running,
+        ended=ended,
+        examples=examples.ids(),
+    )
 
 
 @pages.get("/documents/{document_id}")

@@ -51,10 +51,10 @@ def respond(visit: Visiting, incident: Incident, format: Format = "json") -> Res
 
 def _samples(visit: Visit, kind: str) -> list[str] | None:
     """Texts to try, if the store holds the examples; None if it has no document of this kind at all."""
-    names = {own.document.name for own in visit.lanes.use(Workspace.documents) if own.document.kind == kind}
-    for language in examples.held_in(names):
+    held = {own.document.id for own in visit.lanes.use(Workspace.documents) if own.document.kind == kind}
+    if language := examples.language_among(held):
         return read_notes(examples.notes(language)) if kind == "manual" else [examples.INCIDENTS[language]]
-    return [] if names else None
+    return [] if held else None
 
 
 @pages.get("/patrol")

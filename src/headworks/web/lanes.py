@@ -51,8 +51,9 @@ def _warm(workspace: Workspace) -> None:
 
 class Lanes:
     def __init__(self, store: Path) -> None:
-        self._store, self._process, self._lock = store, pool_of(1), threading.Lock()
         self._quick, self._door = _Lane(Steady, store), _Lane(Workspace, store)
+        # After the threads, so that the pool knows not to fork.
+        self._store, self._process, self._lock = store, pool_of(1), threading.Lock()
         self._all = [_Lane(Workspace, store) for _ in range(_SHARED_LANES)]
         # The lane that was last used has the most loaded.
         self._free: LifoQueue[_Lane[Workspace]] = LifoQueue()

@@ -45,6 +45,7 @@ class RuleCorrection(Body):
     forbids: list[Name] | None = None
     when: list[Name] | None = None
     unless: list[Name] | None = None
+    keep_conditions: bool | None = None
     severity: Severity | None = None
     reason: Words | None = None
     restore: bool | None = None

@@ -23,6 +23,8 @@ Name = Annotated[str, Field(max_length=500)]
 Words = Annotated[str, Field(max_length=20_000)]
 Format = Literal["json", "html", "docx", "xlsx"]
 Count = Annotated[int, Field(ge=0, le=10_000_000)]
+Limit = Annotated[int, Field(ge=1, le=10_000)]
+Terms = Annotated[list[Name], Field(default_factory=list)]
 MEDIA_TYPES = {
     "json": "application/json",
     "html": "text/html",

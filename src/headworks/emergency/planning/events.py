@@ -28,6 +28,11 @@ def _answered(weights: tuple[tuple[str, float], ...]) -> dict[str, float]:
     return {hazard: max(answers(hazard, {named}) * w for named, w in weights) for hazard in lexicon().hazards}
 
 
+@lru_cache(maxsize=4096)
+def _pieces(name: str) -> list[tuple[str, float]]:
+    return [(name_key(piece), 0.5 + 0.5 * len(piece) / len(name)) for piece in event_names(name)]
+
+
 class EventFit:
     """How well events answer one finding, from 0 to about 1."""
 
@@ -61,12 +66,12 @@ class EventFit:
 
     def names_of(self, event: str) -> list[str]:
         """Its own first, and then its aliases."""
-        return list(dict.fromkeys((event, *self._synonyms.get(name_key(event), ()))))
+        return list(dict.fromkeys((event, *self._synonyms.get(name_key(event), ())))) if self._synonyms else [event]
 
     def share_named(self, event: str) -> float:
         """How much of an event's name the note uses: all of it, or the longest of its listed halves."""
-        pieces = ((piece, name) for name in self.names_of(event) for piece in event_names(name))
-        return max((0.5 + 0.5 * len(p) / len(name) for p, name in pieces if name_key(p) in self._key), default=0.0)
+        shares = (share for name in self.names_of(event) for key, share in _pieces(name) if key in self._key)
+        return max(shares, default=0.0)
 
     def of_hazards(self, hazards: frozenset[str]) -> float:
         return sum(p * answers(hazard, hazards) for hazard, p in self._hazards.items())

@@ -79,7 +79,9 @@ class Matcher:
         self._values = {Decimal(fold(reading.note[start:end])) for start, end in reading.values}
 
     def _score(self, fit: EventFit, event: str, sign: str = "") -> float:
-        return fit(event, sign) + (2.0 if name_key(event) == name_key(self._settled.event or "") else 0.0)
+        return fit(event, sign) + (
+            2.0 if self._settled.event and name_key(event) == name_key(self._settled.event) else 0.0
+        )
 
     def _event_fit(self, site: Site) -> float:
         return max((self._score(self._fit, r.event.name, r.sign) for r in self._manuals.risks(site.work)), default=0.0)

@@ -15,7 +15,7 @@ const graph =
     maxZoom: 1.5,
     minZoom: 0.15,
     style: [
-      { selector: "node", style: { label: "data(label)", "background-color": "data(colour)", width: 20, height: 20, "font-size": 12, color: "#1b2730", "text-valign": "bottom", "text-margin-y": 3 } },
+      { selector: "node", style: { label: "data(label)", "background-color": "data(colour)", width: 20, height: 20, "font-size": 13, color: "#1b2730", "text-valign": "bottom", "text-margin-y": 3 } },
       { selector: "node.current", style: { width: 32, height: 32, "font-weight": "bold", "border-width": 3, "border-color": "#10303f" } },
       { selector: "edge", style: { label: "data(label)", width: 1.5, "font-size": 9, color: "#5a6a76", "line-color": "#c3ced6", "target-arrow-color": "#c3ced6", "target-arrow-shape": "triangle", "curve-style": "bezier", "text-rotation": "autorotate", "text-background-color": "#fff", "text-background-opacity": 1, "text-events": "yes" } },
       { selector: ".hidden", style: { display: "none" } },
@@ -60,7 +60,7 @@ async function expand(entity) {
   graph.add([...nodes, ...found.edges.filter(isNew).map((data) => ({ data }))]);
   graph.nodes().removeClass("current").getElementById(entity).addClass("current");
   filter();
-  if (nodes.length) graph.layout({ name: "cose", animate: false, idealEdgeLength: 90, nodeRepulsion: 60000, nodeDimensionsIncludeLabels: true, padding: 24 }).run();
+  if (nodes.length) graph.layout({ name: "cose", animate: false, idealEdgeLength: 110, nodeRepulsion: 400000, padding: 24 }).run();
   document.getElementById("more").textContent = found.more ? canvas.dataset.more.replace("{count}", found.more) : "";
 }
 

@@ -17,6 +17,13 @@ function reveal(viewer) {
   if (table) table.scrollLeft += own.left - around.left - Math.max((around.width - own.width) / 2, 30);
 }
 
+// The page narrows for the drawer, and what was clicked should stay where it was.
+function keepingInPlace(change) {
+  const top = opener?.getBoundingClientRect().top;
+  change();
+  if (opener) scrollBy(0, opener.getBoundingClientRect().top - top);
+}
+
 export async function showSource(address, from = null) {
   const [turn, isBeside] = [++latest, pane?.offsetParent];
   const viewer = isBeside ? pane : drawer.querySelector("[data-viewer]");
@@ -29,14 +36,14 @@ export async function showSource(address, from = null) {
   }
   opener?.classList.remove("open");
   (opener = from)?.classList.add("open");
-  drawer.hidden = Boolean(isBeside);
+  keepingInPlace(() => (drawer.hidden = Boolean(isBeside)));
   if (!isBeside) viewer.querySelector(".paper").focus();
   reveal(viewer);
 }
 
 export function closeSource() {
   if (drawer.hidden) return;
-  drawer.hidden = true;
+  keepingInPlace(() => (drawer.hidden = true));
   opener?.classList.remove("open");
   opener?.focus({ preventScroll: true });
 }

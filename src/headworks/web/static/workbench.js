@@ -9,7 +9,7 @@ async function send(form) {
   let [method, address] = form.dataset.api.split(" ");
   const body = {};
   for (const field of form.querySelectorAll("[name]")) {
-    const value = field.value.trim();
+    const value = field.type === "checkbox" && !field.checked ? "" : field.value.trim();
     if (address.includes(`{${field.name}}`)) address = address.replace(`{${field.name}}`, encodeURIComponent(value));
     else if (value) body[field.name] = "list" in field.dataset ? value.split(/[;；]/).filter((own) => own.trim()) : value;
   }

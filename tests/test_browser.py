@@ -1,0 +1,270 @@
+"""The workbench as people use it: in Chromium, against a real server."""
+
+import io
+from pathlib import Path
+
+import docx
+import openpyxl
+import pytest
+
+from headworks import examples
+from headworks.workspace import Workspace
+from tests import samples
+
+expect = pytest.importorskip("playwright.sync_api").expect
+expect.set_options(timeout=30_000)
+ZH = examples.documents("zh")
+DESKTOP, PHONE = {"width": 1360, "height": 860}, {"width": 375, "height": 740}
+
+
+@pytest.fixture
+def page(browser, serving, tmp_path):
+    """On an empty store. Any error in the console, and any request to another place, fails the test."""
+    with serving(tmp_path / "store.db") as client:
+        base, faults = str(client.base_url), []
+        page = browser.new_page(base_url=base, viewport=DESKTOP)
+        page.on("console", lambda said: faults.append(said.text) if said.type == "error" else None)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda request: None if request.url.startswith(base) else faults.append(request.url))
+        page.on("dialog", lambda dialog: dialog.accept() if dialog.type == "confirm" else faults.append(dialog.message))
+        page.faults, page.client = faults, client
+        yield page
+        page.close()
+    assert faults == []
+
+
+def upload(page, *files):
+    page.goto("/documents")
+    page.set_input_files("input[type=file]", files)
+    expect(page.locator(".outcomes")).to_contain_text(f"已读取 {len(files)} 份")
+
+
+def marked_source(page, fact):
+    fact.click()
+    mark = page.locator(".paper mark")
+    expect(mark).to_be_in_viewport()
+    return mark
+
+
+def downloaded(page, name):
+    with page.expect_download() as started:
+        page.get_by_role("link", name=name).click()
+    return Path(started.value.path()).read_bytes()
+
+
+def words_of(content):
+    document = docx.Document(io.BytesIO(content))
+    return " ".join(document.element.body.itertext())
+
+
+def cells_of(content):
+    return [value for sheet in openpyxl.load_workbook(io.BytesIO(content)) for row in sheet.values for value in row]
+
+
+def ask(page, address, text):
+    page.goto(address)
+    page.fill("textarea", text)
+    page.press("textarea", "Enter")
+
+
+def save(page, **fields):
+    for name, value in fields.items():
+        page.fill(f"dialog[open] [name={name}]", value)
+    with page.expect_navigation():
+        page.click("dialog[open] .primary")
+
+
+def test_a_patrol_note_on_a_phone_goes_from_upload_to_evidence_to_download(page):
+    page.set_viewport_size(PHONE)
+    upload(page, ZH / "青岚管理处风险手册.md")
+    ask(page, "/patrol", "高填方渠道堤脚冒浑水")
+    page.locator(".choices .button", has_text="K15+000").click()
+    expect(page.locator(".banner")).to_contain_text("渗流破坏")
+    expect(page.locator(".marked mark.part")).to_have_text("堤脚")
+    expect(page.locator(".strip .chosen")).to_have_class("risk-III chosen")
+    expect(marked_source(page, page.locator(".grade"))).to_have_text("9.6")
+    page.click("#drawer .close")
+    expect(marked_source(page, page.locator(".rescue .fact").first)).to_contain_text("用砂袋把冒水点围成一圈")
+    page.keyboard.press("Escape")
+    assert "用砂袋把冒水点围成一圈" in words_of(downloaded(page, "Word"))
+    assert "9.6" in cells_of(downloaded(page, "Excel"))
+    page.locator(".chip", has_text="渠堤漫顶").click()
+    expect(page.locator(".rescue")).to_contain_text("码砂袋加高")
+    assert "应急预案：渠堤漫顶" in page.client.get(page.url).text
+
+
+def test_an_incident_goes_from_upload_to_its_criterion_to_download(page):
+    upload(page, ZH / "青岚管理处防汛应急预案.md")
+    ask(page, "/respond", examples.INCIDENTS["zh"])
+    expect(page.locator(".grade")).to_have_text("Ⅱ级响应")
+    expect(marked_source(page, page.locator(".step .fact"))).to_contain_text("需转移群众一千人以上")
+    action = page.get_by_role("link", name="后勤部负责开放避险安置点")
+    action.click()
+    expect(page.locator(".paper mark")).to_have_text(action.inner_text())
+    assert "Ⅱ级响应" in downloaded(page, "HTML").decode()
+
+
+def test_a_review_follows_a_corrected_condition_an_accepted_departure_and_a_corrected_rule(page):
+    upload(page, ZH / "青岚渠闸站设计规定.md")
+    page.goto("/review")
+    page.set_input_files("input[type=file]", examples.report("zh"))
+    page.click(".chip.fail")
+    expect(page.locator(".finding strong")).to_have_text(["3.0.1", "1.0.2"])
+    page.locator(".finding", has_text="1.0.2").locator(".found a").click()
+    expect(page.locator(".pane .cited")).to_have_text("113.10")
+    # The first is a mandatory provision, and has no such button.
+    page.get_by_role("button", name="接受偏离").click()
+    save(page, reason="另设防浪墙")
+    expect(page.locator(".finding.accepted")).to_contain_text("另设防浪墙")
+    assert any("另设防浪墙" in str(cell) for cell in cells_of(downloaded(page, "Excel")))
+    page.click("#conditions summary")
+    page.locator("#conditions dt:text-is('建筑物级别') + dd button").click()
+    save(page, value="4级")
+    expect(page.locator(".chip.fail")).to_have_text("不符合 0")
+    review = page.url
+    page.goto("/rules?text=海漫")
+    page.get_by_role("button", name="修正", exact=True).click()
+    save(page, limit="≥ 30 m", reason="局部修订")
+    page.goto(review)
+    expect(page.locator(".finding .found")).to_contain_text("25 m < 30 m")
+
+
+def test_schemes_are_compared_and_an_unmatched_line_is_given_a_factor(page):
+    upload(page, ZH / "白苇港大桥浮吊方案.md", ZH / "芦花河大桥顶推方案.md")
+    page.goto("/schemes")
+    for name, value in {"span_m": "105", "environment": "通航河道、汛期", "max_carbon_kg_m2": "1400"}.items():
+        page.fill(f"[name={name}]", value)
+    page.click("#weights summary")
+    page.fill("[name=weight_environment]", "5")
+    page.get_by_role("button", name="比选方案").click()
+    expect(page.locator(".banner h2")).to_contain_text("白苇港")
+    expect(page.locator("#result")).to_contain_text("权重 5")
+    expect(page.locator(".chart svg")).to_contain_text("1,207.0")
+    expect(marked_source(page, page.get_by_role("link", name="5,200"))).to_contain_text("5200")
+    assert 1207 in cells_of(downloaded(page, "Excel"))
+    page.goto("/carbon")
+    page.set_input_files("input[type=file]", examples.bill("zh"))
+    expect(page.locator(".banner")).to_contain_text("不完整：已计 2,595.141")
+    expect(marked_source(page, page.get_by_role("link", name="钢绞线"))).to_have_text("72")
+    page.get_by_role("button", name="填写因子").click()
+    save(page, kgco2e="2500", source="虚构的厂家声明")
+    # 72 t × 2.5 more.
+    expect(page.locator(".banner h2")).to_have_text("碳排放：2,775.141 tCO2e（估算）")
+    assert "虚构的厂家声明" in words_of(downloaded(page, "Word"))
+
+
+def test_the_graph_is_explored_merged_corrected_and_its_labels_checked(page, tmp_path):
+    upload(page, ZH / "青岚管理处风险手册.md")
+    page.goto("/graph?text=芦花河渡槽")
+    nodes = "canvas.graph.nodes().not('.hidden').map(node => node.data('name'))"
+    expect(page.locator("#entity > h2")).to_have_text("芦花河渡槽")
+    page.get_by_role("checkbox", name="风险量值").uncheck()
+    assert ("槽身渗漏" in page.evaluate(nodes), "8.1" in page.evaluate(nodes)) == (True, False)
+    page.locator("#entity li", has_text="风险量值").get_by_role("button", name="修正").click()
+    save(page, to="12", reason="复核")
+    expect(page.locator("#entity")).to_contain_text("风险量值 → 12")
+    expect(page.get_by_role("checkbox", name="管理处")).to_be_visible()
+    page.click("#canvas", position=page.evaluate("canvas.graph.$('[kind=\"office\"]').renderedPosition()"))
+    expect(page.locator("#entity > h2")).to_have_text("青岚管理处")
+    expect(page.locator("#canvas")).not_to_have_attribute("aria-busy", "true")
+    assert "芦花河节制闸" in page.evaluate(nodes)
+    page.goto("/graph/corrections")
+    page.get_by_role("button", name="撤销").click()
+    expect(page.locator("main")).to_contain_text("还没有修正")
+    page.goto("/graph/fusion")
+    page.get_by_role("button", name="合并", exact=True).click()
+    expect(page.locator(".plain li")).to_contain_text("槽墩冲刷")
+    page.goto("/graph/labels")
+    example = page.locator(".example").first
+    text = example.locator(".marked").text_content()
+    example.locator(".marked").select_text()
+    page.locator(".palette button", has_text="地点").click()
+    example.get_by_role("button").click()
+    expect(example.get_by_role("button")).to_be_disabled()
+    with Workspace(tmp_path / "store.db") as workspace:
+        assert {e.tags for e in workspace.label("patrol") if e.text == text} == {((0, len(text), "address"),)}
+
+
+def test_markup_in_a_document_its_name_or_a_note_is_shown_as_text(page):
+    script = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+    content = samples.word("柳林管理处风险手册", samples.RISKS, [samples.CONTROLS[0], ["槽身渗漏", script]])
+    upload(page, {"name": "柳河管理处<img src=x>.docx", "mimeType": "text/html", "buffer": content})
+    page.get_by_role("link", name="柳河管理处<img src=x>.docx").click()
+    expect(page.locator("main")).to_contain_text(script)
+    ask(page, "/patrol", f"柳河渡槽漏水</textarea>{script}")
+    expect(marked_source(page, page.locator(".rescue .passage"))).to_have_text(script)
+    page.goto("/graph?text=<script>")
+    expect(page.locator("#entity > h2")).to_have_text(script)
+    assert page.locator("main img, main script").count() == 0
+
+
+def test_a_dropped_edition_replaces_its_namesake_only_if_asked_and_a_refusal_is_explained(page):
+    stock = (ZH / "青岚管理处物资表.csv").read_text(encoding="utf-8")
+    upload(page, {"name": "物资.csv", "mimeType": "text/csv", "buffer": stock.encode()})
+    drop = """files => {
+        const dataTransfer = new DataTransfer();
+        files.forEach(([name, text]) => dataTransfer.items.add(new File([text], name)));
+        document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+    }"""
+    page.evaluate(drop, [["物资.csv", stock + "\n"], ["空.txt", ""]])
+    page.get_by_role("button", name="替换").click()
+    expect(page.locator(".outcomes .error")).to_contain_text("空.txt")
+    expect(page.get_by_role("link", name="物资.csv")).to_have_count(1)
+    page.evaluate(drop, [["物资.csv", stock]])
+    page.get_by_role("button", name="都保留").click()
+    expect(page.get_by_role("link", name="物资.csv")).to_have_count(2)
+    page.get_by_role("button", name="移除").last.click()
+    expect(page.get_by_role("link", name="物资.csv")).to_have_count(1)
+
+
+@pytest.mark.parametrize("language", ["zh", "en"])
+def test_on_the_examples_every_page_fits_a_phone_and_every_fact_opens_its_quote(page, language):
+    page.set_viewport_size(PHONE)
+    page.goto(f"/?lang={language}")
+    page.click(".empty .primary")
+    expect(page.locator(".outcomes")).to_be_visible()
+    links = set()
+    for address, *clicks in (
+        ("/",),
+        ("/documents", "td a"),
+        ("/patrol", ".chip"),
+        ("/respond", ".chip"),
+        ("/review", "td a"),
+        ("/rules",),
+        ("/schemes", ".empty a"),
+        ("/schemes/cases", "td a"),
+        ("/carbon", "td a"),
+        ("/graph?text=1",),
+        ("/graph/fusion",),
+        ("/graph/corrections",),
+        ("/graph/labels?task=clauses",),
+    ):
+        page.goto(address)
+        for click in (*clicks, None):
+            assert (page.url, page.evaluate("document.documentElement.scrollWidth")) == (page.url, PHONE["width"])
+            assert ("文档" in page.inner_text(".side")) == (language == "zh")
+            links |= set(page.locator("[data-source]").evaluate_all("all => all.map(a => a.getAttribute('href'))"))
+            if click:
+                with page.expect_navigation():
+                    page.locator(click).first.click()
+    assert len(links) > 100
+    assert [link for link in links if "<mark>" not in page.client.get(link).text] == []
+    page.goto("/documents")
+    page.click("form.alert button")
+    expect(page.locator(".empty")).to_be_visible()
+
+
+def test_a_shared_link_leads_through_signing_in(page, tmp_path):
+    with Workspace(tmp_path / "store.db") as workspace:
+        workspace.ingest(ZH / "青岚管理处风险手册.md")
+        workspace.accounts().add("巡查员", "correct horse")
+    page.goto("/patrol?note=K15%2B500堤脚冒浑水")
+    page.fill("[name=name]", "巡查员")
+    page.fill("[name=password]", "correct horse")
+    page.click("button")
+    expect(page.locator(".banner")).to_contain_text("渗流破坏")
+    page.goto("/documents")
+    assert page.locator("main button, main input").count() == 0
+    page.get_by_role("button", name="退出").click()
+    page.goto("/documents")
+    expect(page.locator("[name=password]")).to_be_visible()
