@@ -11,8 +11,8 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from headworks.cli.context import Call, write
+from headworks.documents.model import Notice
 from headworks.graph import ontology
-from headworks.graph.model import Notice
 from headworks.reports.model import citation
 from headworks.reports.terminal import grid, plain
 from headworks.workspace import Workspace

@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from headworks.messages import Language, say
+from headworks.messages import Language, Message, say
 
 
 class Locator(NamedTuple):
     """Where a person finds something in a file. Numbers count from 1; 0 and "" mean "does not apply".
 
-    `correction` says who, and why, where the words are a person's and not the file's.
+    `correction` says who, and why, where the words are a person's and not the file's. `ocr` marks words that
+    were read from a picture.
     """
 
     sheet: str = ""
@@ -24,6 +25,8 @@ class Locator(NamedTuple):
     column: int = 0
     line: int = 0
     correction: str = ""
+    page: int = 0
+    ocr: bool = False
 
     def position(self) -> dict[str, str | int]:
         """The fields that apply."""
@@ -34,7 +37,8 @@ class Locator(NamedTuple):
         >>> Locator(table=7, label="表3-5", row=6, column=4).text("en")
         '表3-5 (table 7 of the file), row 6, column 4'
         """
-        parts = [self.section] if self.section else []
+        parts = [say("locator.ocr" if self.ocr else "locator.page", language, n=self.page)] if self.page else []
+        parts += [self.section] if self.section else []
         if self.sheet:
             cell = f"{_column_letters(self.column)}{self.row}" if self.column else ""
             parts.append(say("locator.sheet", language, sheet=self.sheet, cell=cell).strip())
@@ -67,13 +71,18 @@ class Heading(Paragraph):
 
 @dataclass(frozen=True, eq=False)
 class Cell:
-    """A cell, stored once with its extent. Within a paragraph, a line break is a newline."""
+    """A cell, stored once with its extent. Within a paragraph, a line break is a newline.
+
+    In a PDF, `pages` has the page of each line. `is_clipped` if its text overflows it, so that its end may be lost.
+    """
 
     row: int
     column: int
     paragraphs: tuple[str, ...]
     rows: int = 1
     columns: int = 1
+    pages: tuple[int, ...] = ()
+    is_clipped: bool = False
     text: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -90,6 +99,7 @@ class Table:
     cells: tuple[Cell, ...]
     locator: Locator
     caption: str = ""
+    scanned_pages: frozenset[int] = frozenset()
 
     @cached_property
     def grid(self) -> dict[int, dict[int, Cell]]:
@@ -102,16 +112,37 @@ class Table:
         return {row: dict(sorted(grid[row].items())) for row in sorted(grid)}
 
     def locate(self, row: int, column: int = 0, line: int = 0) -> Locator:
-        return Locator(*self.locator[:6], row, column, line)
+        if not self.locator.page:
+            return Locator(*self.locator[:6], row, column, line)
+        cells = self.grid.get(row, {})
+        cell = cells.get(column) or max(cells.values(), key=lambda own: own.row, default=None)
+        page = cell.pages[min(max(line, 1), len(cell.pages)) - 1] if cell else self.locator.page
+        return Locator(*self.locator[:6], row, column, line, page=page, ocr=page in self.scanned_pages)
 
 
 Block = Paragraph | Table
 
 
 @dataclass(frozen=True)
+class Notice:
+    """Something in a document that was left unused, or that is wrong there."""
+
+    message: Message
+    locator: Locator
+
+
+@dataclass(frozen=True)
 class Document:
+    """`notices` are its reader's."""
+
     name: str
     blocks: tuple[Block, ...]
+    notices: tuple[Notice, ...] = ()
+
+    @property
+    def unread(self) -> list[Notice]:
+        """Those about a part that could not be read at all."""
+        return [own for own in self.notices if own.message.key in ("notice.page_unread", "notice.embedded_part")]
 
     @property
     def paragraphs(self) -> list[Paragraph]:

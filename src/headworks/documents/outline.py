@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from headworks.documents.model import Block, Cell, Heading, Locator, Paragraph, Table
-from headworks.messages import HeadworksError
+from headworks.documents.model import Block, Cell, Heading, Locator, Notice, Paragraph, Table
+from headworks.messages import HeadworksError, Message
 from headworks.text.folding import fold
 
 MAX_CELLS = 2_000_000
-SUPERSCRIPTS = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
+SUPERSCRIPTS = str.maketrans("0123456789０１２３４５６７８９+-−－–", "⁰¹²³⁴⁵⁶⁷⁸⁹" * 2 + "⁺⁻⁻⁻⁻")
 
 # A heading that only its number marks: "3.1.2 输水渠道风险", "1工程概况". Not "2018年8月", nor a whole sentence.
 _NUMBERED_HEADING = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4})\.? {0,4}(?![年月日号])[a-z一-鿿][^。;:,]{1,60}(?<![\d.])")
@@ -24,14 +24,27 @@ def check_size(cells: int) -> None:
 
 
 class Outline:
-    """Collects a file's blocks in order."""
+    """Collects a file's blocks in order. A reader of pages keeps `page` up to date."""
 
     def __init__(self) -> None:
         self.blocks: list[Block] = []
+        self.notices: list[Notice] = []
+        self.page, self._scanned = 0, set[int]()
         self._section = ""
         self._paragraphs = self._tables = self._cells = 0
 
-    def add_text(self, text: str, level: int = 0, file_line: int = 0) -> None:
+    def notice(self, key: str) -> None:
+        self.notices.append(Notice(Message.of(f"notice.{key}"), Locator(page=self.page)))
+
+    def note_scan(self, page: int, is_read: bool) -> None:
+        self.page = page
+        self._scanned.add(page)
+        self.notice("page_ocr" if is_read else "page_unread")
+
+    def _on_the_page(self, locator: Locator) -> Locator:
+        return locator._replace(page=self.page, ocr=self.page in self._scanned) if self.page else locator
+
+    def add_text(self, text: str, level: int = 0, file_line: int = 0, unnumbered_level: int = 0) -> None:
         """Add a paragraph, or a heading if it has a level or a section number."""
         if not (text := text.strip()):
             return
@@ -40,10 +53,13 @@ class Outline:
             level = 0
         elif numbered := _NUMBERED_HEADING.fullmatch(folded):
             level = level or numbered[1].count(".") + 1
+        else:
+            level = level or unnumbered_level
         self._paragraphs += 1
         if level:
             self._section, self._paragraphs = " ".join(text.split())[:40], 0
         locator = Locator(section=self._section, paragraph=0 if file_line else self._paragraphs, file_line=file_line)
+        locator = self._on_the_page(locator)
         self.blocks.append(Heading(text, locator, level) if level else Paragraph(text, locator))
 
     def add_table(self, cells: Iterable[Cell], caption: str = "", sheet: str = "") -> None:
@@ -62,7 +78,7 @@ class Outline:
             caption = f"{before.text} {caption}" if isinstance(before, Paragraph) else caption
         label = TABLE_LABEL.match(fold(caption))
         locator = Locator(sheet=sheet, table=self._tables, label=caption[: label.end()] if label else "")
-        self.blocks.append(Table(kept, locator, caption))
+        self.blocks.append(Table(kept, self._on_the_page(locator), caption, frozenset(self._scanned)))
 
 
 def plain_cells(rows: Iterable[Iterable[str]]) -> list[Cell]:

@@ -4,17 +4,24 @@ import io
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
+from headworks.documents.looks import as_shown
 from headworks.documents.model import Cell
 from headworks.documents.outline import Outline, check_size
 from headworks.messages import HeadworksError
 
 
 def read_workbook(content: bytes, outline: Outline) -> None:
+    content = as_shown(content, outline) if content.startswith(b"PK") else content
     try:
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             for name in workbook.sheet_names:
                 outline.add_table(_cells(workbook.get_sheet_by_name(name)), caption=name, sheet=name)
     except CalamineError as error:
+        raise HeadworksError("error.corrupt", format="Excel", cause=error) from error
+    except BaseException as error:
+        # Rust's panics are no `Exception`.
+        if type(error).__name__ != "PanicException":
+            raise
         raise HeadworksError("error.corrupt", format="Excel", cause=error) from error
 
 

@@ -5,9 +5,9 @@ from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any
 
-from headworks.documents.model import Locator
+from headworks.documents.model import Locator, Notice
 from headworks.graph import ontology
-from headworks.graph.model import Entity, Evidence, Notice, content_id
+from headworks.graph.model import Entity, Evidence, content_id
 from headworks.messages import Message
 from headworks.text.folding import name_key
 

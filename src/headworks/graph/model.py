@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from headworks.documents.model import Locator
-from headworks.messages import Message
 
 Attributes = Mapping[str, Any]
 
@@ -68,14 +67,6 @@ class Fact:
     @property
     def by_person(self) -> bool:
         return self.attributes.get("by") == "person"
-
-
-@dataclass(frozen=True)
-class Notice:
-    """Something in a document that was left unused, or that is wrong there."""
-
-    message: Message
-    locator: Locator
 
 
 @dataclass(frozen=True)

@@ -9,12 +9,12 @@ from dataclasses import astuple
 from pathlib import Path
 from urllib.parse import quote
 
-from headworks.documents.model import Locator
+from headworks.documents.model import Locator, Notice
 from headworks.graph import corrections
 from headworks.graph.extraction import Extraction, locator_json
 from headworks.graph.keeping import KeptFiles, Users
 from headworks.graph.merges import DIFFERENT, SAME
-from headworks.graph.model import Decision, Notice, StoredDocument, StoredModel, content_id
+from headworks.graph.model import Decision, StoredDocument, StoredModel, content_id
 from headworks.graph.queries import Graph
 from headworks.graph.schema import format_version, migrate, transaction
 from headworks.messages import HeadworksError, Message

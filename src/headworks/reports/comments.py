@@ -12,8 +12,7 @@ from docx.text.run import Run
 
 from headworks.compliance.review import WORST_FIRST, Review
 from headworks.documents.model import Locator, Table
-from headworks.documents.reading import read_document
-from headworks.documents.word import block_elements, cell_element
+from headworks.documents.word.reading import FORMAT, places_in, without_dangling_links
 from headworks.graph.model import Source
 from headworks.messages import HeadworksError, Language, say
 from headworks.reports.review_report import explanation, headline, requirement, summary, worst_first
@@ -49,23 +48,23 @@ def _runs(element: Any, quote: str) -> list[Any]:
 def commented(review: Review, language: Language) -> bytes:
     """Findings with no place in the report, such as a missing value, follow the summary at its top."""
     try:
-        document = docx.Document(io.BytesIO(review.original))
+        document = docx.Document(io.BytesIO(without_dangling_links(review.original)))
     except (KeyError, ValueError) as error:
-        raise HeadworksError("error.corrupt", format="Word (.docx)", cause=error) from error
-    blocks = list(
-        zip(read_document(review.report, review.original).blocks, block_elements(document.element.body), strict=True)
-    )
-    tables = {block.locator.table: element for block, element in blocks if isinstance(block, Table)}
+        raise HeadworksError("error.corrupt", format=FORMAT, cause=error) from error
+    places = places_in(review.original, document.element.body)
+    tables = {block.locator.table: (block, cells) for block, _, cells in places if isinstance(block, Table)}
     paragraphs: dict[Locator, list[tuple[str, Any]]] = defaultdict(list)
-    for block, element in blocks:
+    for block, element, _ in places:
         paragraphs[block.locator] += [] if isinstance(block, Table) else [(block.text, element)]
 
     def anchor(source: Source | None) -> tuple[Any, str]:
-        if source is None:
-            return next(blocks[0][1].iter(qn("w:p"))), ""
-        if (where := source.locator).table:
-            return cell_element(tables[where.table], where.row, where.column), source.quote
-        return next(element for text, element in paragraphs[where] if source.quote in text), source.quote
+        if source and (where := source.locator).table:
+            table, cells = tables[where.table]
+            row = table.grid[where.row]
+            return cells[row.get(where.column) or row[min(row)]], source.quote
+        if source and (found := [element for text, element in paragraphs[source.locator] if source.quote in text]):
+            return found[0], source.quote
+        return next(places[0][1].iter(qn("w:p"))), ""
 
     texts: dict[tuple[Any, str], dict[str, None]] = defaultdict(dict)
     for source, text in _comments(review, language):

@@ -11,8 +11,9 @@ from headworks.compliance.rulebook import StandardRule
 from headworks.compliance.rules import Rule
 from headworks.compliance.triples import triples
 from headworks.conditions.logic import AllOf
+from headworks.documents.model import Notice
 from headworks.emergency.planning.plan import Plan
-from headworks.graph.model import Notice, Source
+from headworks.graph.model import Source
 from headworks.messages import Language, Message, Wording, say
 from headworks.reports.subgraph import subgraph
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from headworks.compliance.review import Review
+from headworks.documents.formats import format_of
 from headworks.messages import HeadworksError, Language, writing_to
 from headworks.reports.data import to_json
 from headworks.reports.model import Report
@@ -76,7 +77,7 @@ def rendered(result: Result, extension: str, language: Language) -> bytes:
 
         own = _MAKERS[_kind(result)][1]
         return workbook.render(_maker(own)(result, language) if own else flat.flat_sheets(reports(result, language)))
-    if isinstance(result, Review) and extension == ".docx" and result.report.lower().endswith(".docx"):
+    if isinstance(result, Review) and extension == ".docx" and format_of(result.report, result.original) == "word":
         from headworks.reports.comments import commented
 
         return commented(result, language)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from headworks.text import knowledge
 from headworks.text.folding import fold
+from headworks.text.powers import plain_numbers
 from headworks.text.quantities import unit_called
 
 _SIGNS = str.maketrans("²³₂−–", "232--")
@@ -103,7 +104,7 @@ def amount_of(text: str, *, decimal_comma: bool = False) -> Amount | None:
     (Amount(value=Fraction(-4921, 2), unit=''), Amount(value=Fraction(46000, 1), unit='度'), None)
     """
     text = text.strip().replace("\u202f", " ")
-    found = _AMOUNT[decimal_comma].fullmatch(fold(text).translate(_SIGNS))
+    found = _AMOUNT[decimal_comma].fullmatch(plain_numbers(fold(text)).translate(_SIGNS))
     if not found or (found["unit"] and not unit_of(found["unit"])):
         return None
     digits = re.sub(r"[. ']" if decimal_comma else "[, ']", "", found["digits"]).replace(",", ".")

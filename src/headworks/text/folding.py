@@ -1,8 +1,32 @@
 """Spellings that mean the same, made equal. NFKC is avoided: it changes lengths and turns 10⁴ into 104."""
 
+import os
 import re
+from functools import cache
+from typing import Any
 
-_FOLDED = {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)}
+
+class _Folding(dict[int, str]):
+    """It learns each character when it first meets it, so that simplified text loads no dictionary."""
+
+    def __missing__(self, code: int) -> str:
+        letter = chr(code)
+        is_rare = 0x3400 <= code < 0xA000 and not letter.encode("gb2312", "ignore")
+        simple = _simplifier().convert(letter) if is_rare else letter
+        self[code] = simple if len(simple) == 1 else letter
+        return self[code]
+
+
+@cache
+def _simplifier() -> Any:
+    from opencc import OpenCC
+
+    return OpenCC("t2s")
+
+
+_FOLDED = _Folding({code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)})
+# Traditional forms that simplified text has some rare use for too.
+_FOLDED |= dict(zip(map(ord, "後於麽乾徵"), "后于么干征", strict=True))
 _FOLDED |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 _FOLDED |= {ord(space): " " for space in "\u3000\u00a0\u200b\ufeff\t"}
 _FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'"}
@@ -13,10 +37,10 @@ _SPACE_BESIDE_HANZI = re.compile(r"(?<=[、-〿一-鿿！-～]) | (?=[、-〿一
 
 
 def fold(text: str) -> str:
-    """Half-width and lower case, character for character, so that offsets still hold.
+    """Half-width, lower case and simplified, character for character, so that offsets still hold.
 
-    >>> fold("Ｋ９８＋５００")
-    'k98+500'
+    >>> fold("Ｋ９８＋５００滲漏")
+    'k98+500渗漏'
     """
     return text.translate(_FOLDED)
 
@@ -48,6 +72,11 @@ def plain_english(text: str) -> str:
     if text.isascii() or is_chinese(text):
         return text
     return re.sub("(?<=10)(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "^", text).translate(_IN_ASCII)
+
+
+def mended(text: str) -> str:
+    """A name or an argument from the system. Where its locale could not decode some bytes, they are taken as UTF-8."""
+    return os.fsencode(text).decode(errors="replace") if re.search(r"[\udc80-\udcff]", text) else text
 
 
 def printable(text: str) -> str:

@@ -10,12 +10,13 @@ from typing import NamedTuple
 from headworks.text import knowledge
 from headworks.text.folding import fold
 from headworks.text.numerals import ENGLISH_NUMBERS, IN_WORDS, ROMAN, number_in_words
+from headworks.text.powers import plain_numbers
 
 NUMBER = "number"
 CLASSES = ("级", "等", "类")
 
 _RAISED = str.maketrans("²³⁰¹⁴⁵⁶⁷⁸⁹⁻∶−", "2301456789-:-")
-_DIGITS = r"\d{1,3}(?:,\d{3})+(?:\.\d+)?(?!\d)|\d{1,12}(?:\.\d{1,12})?"
+_DIGITS = r"\d{1,3}(?:,\d{3}){1,4}(?:\.\d{1,12})?(?!\d)|\d{1,3}(?: \d{3}){0,2} 000(?![\d.])|\d{1,12}(?:\.\d{1,12})?"
 _ONE = rf"(?:{_DIGITS})(?:/\d{{1,6}}(?:\.\d+)?(?!\d)| ?[×x*] ?(?:10?\^|10(?=-))-?\d{{1,2}}|e[+-]?\d{{1,2}})?"
 _SLOPE = r"(?:\d{1,2}(?:\.\d+)? ?[hv]? ?:|1 in(?= \d)) ?\d{1,5}(?:\.\d+)? ?[hv]?(?![a-z\d])"
 _UNTIL = r" ?(?:~|—|–|-|至|到| to ) ?"
@@ -24,7 +25,9 @@ _LABEL = (
     r"(?:[表图式第]|table|figure|clause|section|station|no\.|(?<![a-z])(?:gb|sl|jtg|jgj|dl)(?:/t)?) ?[a-z]?\d[\d.\-+]*"
     r"|[a-z]*\d+\+\d{3}(?:\.\d+)?|\d+(?:\.\d+){2,}|\d+ ?[号#]|\d+ ?×(?= ?\d)(?! ?(?:10?\^|10-))"
 )
-_SUPERSCRIPT = re.compile(r"10([⁻⁰¹²³⁴⁵⁶⁷⁸⁹]{1,3})")
+# 万m³, 10⁴m³
+_OF_MANY = re.compile(r"[×x]?(万|亿|10[48]) ?(.+)")
+_SUPERSCRIPT = re.compile(r"10(⁻[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,11 @@ def _units() -> dict[str, Quantity]:
 
 def unit_called(text: str) -> Quantity | None:
     """One of a unit, such as a table's header gives."""
-    return _units().get(fold(text).translate(_RAISED).strip())
+    key = fold(text).translate(_RAISED).strip()
+    if (many := _OF_MANY.fullmatch(key)) and (unit := _units().get(many[2])):
+        word, size = ("万", 10**4) if many[1] in ("万", "104") else ("亿", 10**8)
+        return replace(unit.times(Fraction(size)), unit=word + unit.unit)
+    return _units().get(key)
 
 
 def in_unit(number: Quantity, unit: Quantity | None) -> Quantity:
@@ -180,8 +187,8 @@ def find_quantities(text: str) -> list[WrittenQuantity]:
     >>> [str(found.quantity) for found in find_quantities("见表4-1：厚700mm，缝距8～20m，坡比1:2.5，C30，Ⅱ级")]
     ['700 mm', '8～20 m', '1:2.5', 'C30', '2级']
     """
-    # 10⁴ becomes 1^4, which keeps the offsets and cannot be taken for 104.
-    marked = _SUPERSCRIPT.sub(lambda power: f"1^{power[1]}", fold(text)).translate(_RAISED)
+    # 10⁻⁴ becomes 1^-4, which keeps the offsets.
+    marked = _SUPERSCRIPT.sub(lambda power: f"1^{power[1]}", plain_numbers(fold(text))).translate(_RAISED)
     found = []
     for match in _pattern().finditer(marked):
         if quantity := _quantity(match, text):

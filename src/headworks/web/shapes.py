@@ -12,9 +12,9 @@ from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from headworks.compliance.rulebook import StandardRule
 from headworks.compliance.rules import Rule, Severity
-from headworks.documents.model import Locator
+from headworks.documents.model import Locator, Notice
 from headworks.emergency.planning.plan import Plan
-from headworks.graph.model import Notice, Source
+from headworks.graph.model import Source
 from headworks.messages import Message, Wording
 from headworks.schemes.carbon.account import Account
 from headworks.schemes.case import ALSO, FIGURES, LISTS, SINGLE, Value
@@ -32,8 +32,8 @@ MEDIA_TYPES = {
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 }
 _SAID = {"code": str, "text": str}
-_PLACED = {"locator": str, "position": dict[str, str | int]}
-_PLAIN: dict[Any, Any] = {Decimal: float, Fraction: float, Wording: str, Rule: str, Locator: list[str | int]}
+_PLACED = {"locator": str, "position": dict[str, str | int | bool]}
+_PLAIN: dict[Any, Any] = {Decimal: float, Fraction: float, Wording: str, Rule: str, Locator: list[str | int | bool]}
 _INSTEAD: dict[Any, dict[str, Any]] = {
     Message: _SAID,
     Notice: _SAID | _PLACED,

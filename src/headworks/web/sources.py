@@ -27,6 +27,8 @@ class Place(BaseModel):
     column: Count = 0
     line: Count = 0
     correction: Words = ""
+    page: Count = 0
+    ocr: bool = False
     opening: Words = ""
     length: Count = 0
     reach: Annotated[int, Field(ge=1, le=_WIDE, description="Multiplies how much is shown around it")] = 1

@@ -13,6 +13,7 @@ from headworks.graph.extraction import Extraction
 from headworks.graph.model import StoredDocument, content_id
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message
+from headworks.text.folding import mended
 from headworks.workspace import routing
 from headworks.workspace.models import Models, models_of
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload
@@ -43,6 +44,7 @@ def _read(job: _Job) -> _Read:
         return error.message
     except Exception as error:  # One strange file must not cost the user the others.
         return Message.of("error.reader_failed", cause=f"{type(error).__name__}: {error}"[:200])
+    extraction.notices = dict.fromkeys(document.notices) | extraction.notices
     counts = extraction.rows, extraction.rows_used
     version = routing.version(kind, job.models)
     return StoredDocument(extraction.document_id, job.name, kind, version, *counts), extraction
@@ -144,8 +146,7 @@ def ingest(
             content = load_file(file)
         except HeadworksError as error:
             return Outcome(str(file), "refused", cause=error.message)
-        # A name in bytes that are not UTF-8 cannot be stored as text.
-        name = os.fsencode(file.name).decode(errors="replace")
+        name = mended(file.name)
         if (document := current.get(content_id(name, content))) and document in store.documents():
             replaced = store.put_origin(file.resolve(), document)
             return Outcome(str(file), "replaced" if replaced else "unchanged", document)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from headworks.graph.model import Notice, StoredDocument
+from headworks.documents.model import Notice
+from headworks.graph.model import StoredDocument
 from headworks.messages import Message
 
 DocumentKind = Literal["manual", "table", "response-plan", "standard", "scheme", "triples"]

@@ -3,8 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from headworks.documents.model import Notice
 from headworks.graph import ontology
-from headworks.graph.model import Notice, StoredDocument, StoredModel
+from headworks.graph.model import StoredDocument, StoredModel
 from headworks.graph.store import Store
 from headworks.workspace.correcting import Corrected, Corrections
 from headworks.workspace.defects import Defect, defects

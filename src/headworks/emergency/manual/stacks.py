@@ -179,9 +179,10 @@ class _Stacks:
         if cell is None:
             return works
         found = [value for line in self._layouts(cell)[0] for value in self._values(line)]
+        is_a_part = bool(cell.pages) and (cell.is_clipped or len(cell.lines) > len(found))
         if len(found) == len(works):
             values = found
-        elif len(found) == 1 or (len(found) > len(works) and len({value for value, _ in found}) == 1):
+        elif (len(found) == 1 or len(found) > len(works)) and len({v for v, _ in found}) == 1 and not is_a_part:
             values = [found[0]] * len(works)
         elif (each := self._aligned(cell, len(groups), self._values)) and all(len(item) <= 1 for item in each):
             nothing = (None, self._table.cite(cell))
@@ -221,5 +222,31 @@ class _Stacks:
         return one_line(line.quote[: written[0].start]).rstrip("（("), [self._checked(w, line) for w in written]
 
 
+def _is_one_name(name: str) -> bool:
+    words = work_kinds().generic.find(name)
+    return len(_run_together(name)) == 1 and bool(words) and len(name) > 3 and len(name) - words[-1].end < 5
+
+
+def _evened(row: Row) -> Row:
+    """In a PDF, stacks that overflow lose their ends. What is left still pairs from the top, if its names are sound."""
+    stacks = {meaning: cell for meaning in ("work", "chainage", "value") if (cell := row.get(meaning))}
+    if not any(cell.is_clipped for cell in stacks.values()):
+        return row
+    # A last line that ends in … may be half of one.
+    items = {meaning: [text for text in cell.lines if not text.endswith("…")] for meaning, cell in stacks.items()}
+    first = next(iter(stacks))
+    count = len(items[first])
+    sound = next((n for n, name in enumerate(items.get("work", ())) if not _is_one_name(name)), count)
+    is_even = len({len(own) for own in items.values()}) == 1
+    evened = {}
+    for meaning, cell in stacks.items():
+        own = items[meaning]
+        is_cut = cell.is_clipped if len(own) < count else stacks[first].is_clipped
+        if meaning != first and is_cut and not is_even:
+            own = (own[: min(sound, count)] + [""] * count)[:count]
+        evened[meaning] = [replace(cell, paragraphs=tuple(own))]
+    return Row(row.number, {**row.cells, **evened})
+
+
 def stacked_works(table: HeadedTable, row: Row, extraction: Extraction) -> list[StackedWork]:
-    return _Stacks(table, row, extraction).works()
+    return _Stacks(table, _evened(row), extraction).works()

@@ -10,6 +10,7 @@ from headworks.graph.extraction import Extraction
 from headworks.graph.model import Entity
 from headworks.text.chainage import find_chainages
 from headworks.text.folding import fold, name_key, one_line
+from headworks.text.powers import plain_numbers
 
 # 2000, 2,000 条, 1.5万条, 2E+03, 80m³. Not 1,5 or 3.000, whose mark may be a decimal point or a separator.
 _QUANTITY = re.compile(
@@ -27,7 +28,7 @@ def parse_quantity(text: str) -> tuple[Decimal, str] | None:
     >>> parse_quantity("1.5万条"), parse_quantity("2,000"), parse_quantity("若干")
     ((Decimal('15000.0'), '条'), (Decimal('2000'), ''), None)
     """
-    match = _QUANTITY.fullmatch(fold(text).strip())
+    match = _QUANTITY.fullmatch(plain_numbers(fold(text)).strip())
     if match is None or _VAGUE.fullmatch(match[3] or ""):
         return None
     return Decimal(re.sub("[, ]", "", match[1])) * (10_000 if match[2] else 1), match[3] or ""

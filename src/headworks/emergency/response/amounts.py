@@ -9,6 +9,7 @@ from headworks.conditions.logic import Operator
 from headworks.conditions.wording import BEFORE, operator_of
 from headworks.text.folding import fold
 from headworks.text.numerals import ENGLISH_NUMBERS
+from headworks.text.powers import plain_numbers
 from headworks.text.quantities import Quantity, decimal
 
 _DIGITS = dict(zip("零一二三四五六七八九两", (*range(10), 2), strict=True))
@@ -154,7 +155,7 @@ def plain(text: str) -> str:
     >>> plain("一万二千人转移，3～6万（含6万）亩，三成，1.1万")
     '12000人转移,30000~60000(含60000)亩,30%,11000'
     """
-    text = fold(text)
+    text = plain_numbers(fold(text))
     text = re.sub(rf"\b(?:{'|'.join(ENGLISH_NUMBERS)})\b", lambda word: str(ENGLISH_NUMBERS[word[0]]), text)
     for pattern, replacement in _PLAIN_WORDS:
         text = re.sub(pattern, replacement, text)

@@ -12,6 +12,7 @@ from headworks.schemes.amounts import Amount, amount_of
 from headworks.schemes.vocabulary import break_words, concept_phrases, wordings
 from headworks.text.folding import fold
 from headworks.text.numerals import ENGLISH_NUMBERS, number_in_words
+from headworks.text.powers import plain_numbers
 
 _DIMENSIONS = ("environment", "geology", "machinery", "members", "risks", "materials")
 _NUMBER = r"\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?"
@@ -108,7 +109,7 @@ def _words(folded: str, kept: list[bool]) -> Iterator[tuple[int, int]]:
 
 def _pieces(text: str) -> Iterator[tuple[int, int, Count | None]]:
     """The stretches that are no name, in order, each with its count if it is one."""
-    folded, kept = fold(text), [False] * len(text)
+    folded, kept = plain_numbers(fold(text)), [False] * len(text)
     for phrase in (*concept_phrases(*_DIMENSIONS).find_longest_first(text), *wordings("endings").find(text)):
         if phrase.end - phrase.start > 1:
             kept[phrase.start : phrase.end] = [True] * (phrase.end - phrase.start)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from headworks.documents.model import Table
-from headworks.graph.model import Evidence, Notice
+from headworks.documents.model import Notice, Table
+from headworks.graph.model import Evidence
 from headworks.messages import HeadworksError, Message
 from headworks.schemes.amounts import Amount, amount_of, unit_of
 from headworks.schemes.carbon.bill import read_block

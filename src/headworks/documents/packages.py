@@ -1,0 +1,57 @@
+"""The zip packages of Word and Excel: their limits, and their parts as XML that can reach nothing outside."""
+
+import io
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from lxml import etree
+
+from headworks.messages import HeadworksError
+
+MAX_UNZIPPED_MB, MAX_ELEMENTS, MAX_NESTING = 200, 6_000_000, 255
+_PICTURES = (".png", ".jpg", ".jpeg", ".emf", ".wmf", ".tif", ".tiff", ".bmp", ".gif")
+_FAULTS = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OverflowError, etree.LxmlError)
+
+
+@contextmanager
+def opened(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
+    """Whatever goes wrong with it meanwhile is said to be damage."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(content)) as package:
+            sizes = [0, 0]
+            for part in package.infolist():
+                sizes[part.filename.lower().endswith(_PICTURES)] += part.file_size
+            if sizes[0] > MAX_UNZIPPED_MB << 20 or sizes[1] > 5 * MAX_UNZIPPED_MB << 20:
+                raise HeadworksError("error.too_large_unzipped", limit=MAX_UNZIPPED_MB)
+            yield package
+    except _FAULTS as error:
+        raise HeadworksError("error.corrupt", format=kind, cause=error) from error
+
+
+def part_of(package: zipfile.ZipFile, name: str) -> bytes:
+    """No more than the size that it declares is ever unzipped."""
+    with package.open(name) as part:
+        return part.read(min(package.getinfo(name).file_size, MAX_UNZIPPED_MB << 20) + 1)
+
+
+def parsed(xml: bytes) -> etree._Element:
+    if xml.count(b"<") - xml.count(b"</") > MAX_ELEMENTS:
+        raise HeadworksError("error.too_many_elements", limit=f"{MAX_ELEMENTS:,}")
+    try:
+        root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, collect_ids=False, remove_comments=True))
+    except etree.XMLSyntaxError as error:
+        if "depth" in str(error):
+            raise HeadworksError("error.too_deep", limit=MAX_NESTING) from error
+        raise
+    if root.getroottree().docinfo.doctype:
+        raise ValueError("it has a DOCTYPE")
+    return root
+
+
+def rezipped(package: zipfile.ZipFile, changed: dict[str, bytes]) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as copy:
+        for name in dict.fromkeys(package.namelist()):
+            copy.writestr(name, changed.get(name) or part_of(package, name))
+    return buffer.getvalue()

@@ -1,0 +1,1 @@
+"""PDF: from letters and lines on pages, back to paragraphs and tables."""

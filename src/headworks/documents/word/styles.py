@@ -1,0 +1,31 @@
+"""What a paragraph's or a run's style says, with what it inherits."""
+
+import re
+from collections.abc import Iterator
+
+from headworks.documents.word.names import Element, W, value_of
+
+_HEADING = re.compile(r"(?:heading|标题) ?([1-9])", re.IGNORECASE)
+_LONGEST_CHAIN = 20
+
+
+class Styles:
+    def __init__(self, styles: Element | None) -> None:
+        self._styles = {} if styles is None else {own.get(f"{W}styleId"): own for own in styles.iter(f"{W}style")}
+
+    def _chain(self, name: str | None) -> Iterator[Element]:
+        for _ in range(_LONGEST_CHAIN):
+            if name is None or name not in self._styles:
+                return
+            yield self._styles[name]
+            name = value_of(self._styles[name], "basedOn")
+
+    def says(self, name: str | None, *path: str) -> str | None:
+        return next((said for style in self._chain(name) if (said := value_of(style, *path)) is not None), None)
+
+    def heading_level(self, name: str | None) -> int:
+        heading = _HEADING.fullmatch(self.says(name, "name") or "")
+        return int(heading[1]) if heading else 0
+
+    def having(self, *path: str) -> dict[str | None, str]:
+        return {name: said for name in self._styles if (said := self.says(name, *path)) is not None}
