@@ -85,6 +85,7 @@ def review(
     _check_all_are_used(judge, book, {name: given[name] for name in given if name not in may_be_unused})
     judged = [(clause, judge.outcomes(clause.rules)) for clause in book.clauses]
     findings = [citer.finding(clause, *pair) for clause, pairs in judged for pair in pairs]
+    of_the_file = (ReportRemark(own.message, "", citer.source(Evidence(own.locator, ""))) for own in document.notices)
     return Review(
         content_id(document.name, content),
         document.name,
@@ -92,7 +93,7 @@ def review(
         _counted(finding.verdict for finding in findings),
         _counted(min((outcome.verdict for _, outcome in pairs), key=WORST_FIRST.index) for _, pairs in judged),
         tuple(findings),
-        tuple(map(citer.remark, faults.find(report, judge.lookup, judged))),
+        (*of_the_file, *map(citer.remark, faults.find(report, judge.lookup, judged))),
         tuple(dict.fromkeys(citer.conditions(judge))),
         content,
     )

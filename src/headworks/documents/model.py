@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from headworks.messages import Language, Message, say
+from headworks.messages import HeadworksError, Language, Message, say
+
+UNREAD = ("notice.page_unread", "notice.embedded_part", "notice.cell_clipped", "notice.unworked_formulas")
 
 
 class Locator(NamedTuple):
@@ -142,7 +144,13 @@ class Document:
     @property
     def unread(self) -> list[Notice]:
         """Those about a part that could not be read at all."""
-        return [own for own in self.notices if own.message.key in ("notice.page_unread", "notice.embedded_part")]
+        return [own for own in self.notices if own.message.key in UNREAD]
+
+    def whole(self) -> "Document":
+        """For a use that has no way to say what was left out."""
+        if unread := self.unread:
+            raise HeadworksError("error.partly_read", where=unread[0].locator, cause=unread[0].message)
+        return self
 
     @property
     def paragraphs(self) -> list[Paragraph]:

@@ -1,7 +1,7 @@
 """What one document adds to the graph, gathered before any of it is stored."""
 
 import json
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from functools import lru_cache
 from typing import Any
 
@@ -78,6 +78,13 @@ class Extraction:
 
     def notice(self, key: str, locator: Locator, /, **values: object) -> None:
         self.notices[Notice(Message.of(f"notice.{key}", **values), locator)] = None
+
+    def requote(self, as_written: Callable[[str, Locator], str]) -> None:
+        """Put each quote, and each name that was taken from its place, into the document's own spelling."""
+        places = {number: evidence.locator for evidence, number in self._numbers.items()}
+        self.evidence = [(where, as_written(quote, places[n])) for n, (where, quote) in enumerate(self.evidence)]
+        for key, (kind, name, attributes, cited) in self.entities.items():
+            self.entities[key] = kind, as_written(name, places[cited]), attributes, cited
 
     def count_rows(self, rows: int, used: int) -> None:
         self.rows += rows

@@ -58,6 +58,15 @@ class KeptFiles:
             self._db.execute(query, (file_id, name, purpose, author, content))
         return file_id
 
+    def reading(self, file_id: str) -> bytes | None:
+        """Of a scan, whether it is kept here or is a document."""
+        row = self._db.execute("SELECT content FROM readings WHERE id = ?", (file_id,)).fetchone()
+        return bytes(row[0]) if row else None
+
+    def put_reading(self, file_id: str, content: bytes) -> None:
+        with self._writing():
+            self._db.execute("INSERT OR REPLACE INTO readings VALUES (?, ?)", (file_id, content))
+
     def remove(self, file_id: str, purpose: Purpose) -> None:
         """The decisions about it stay, and hold again if it comes back."""
         with self._writing():

@@ -67,10 +67,15 @@ MIGRATIONS = (
         ),
     ),
     Migration(
-        "kept files and users",
+        "kept files, readings and users",
         (
             """CREATE TABLE files (id TEXT NOT NULL, name TEXT NOT NULL, purpose TEXT NOT NULL, author TEXT NOT NULL,
                 made_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, content BLOB NOT NULL, UNIQUE (id, purpose))""",
+            "CREATE TABLE readings (id TEXT PRIMARY KEY, content BLOB NOT NULL)",
+            *(
+                f"CREATE TRIGGER {table}_gone AFTER DELETE ON {table} BEGIN DELETE FROM readings WHERE id = old.id; END"
+                for table in ("documents", "files")
+            ),
             "CREATE TABLE users (name TEXT PRIMARY KEY, role TEXT NOT NULL, kind TEXT NOT NULL, secret TEXT NOT NULL)",
         ),
     ),

@@ -45,6 +45,8 @@ def _stages(account: Account, language: Language) -> list[tuple[str, Fraction | 
 
 
 def _remarks(account: Account, language: Language) -> Iterator[Sentence]:
+    for notice in account.notices:
+        yield Sentence(f"{notice.locator.text(language)} {notice.message.text(language)}".strip(), True)
     if account.unread:
         yield Sentence(say("carbon.unread", language, names=say("report.list", language).join(account.unread)), True)
     if unused := account.unused_factors:

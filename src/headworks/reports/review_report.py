@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from headworks.compliance.review import Finding, ProjectCondition, Review, Verdict
+from headworks.documents.model import UNREAD
 from headworks.graph.model import Source
 from headworks.messages import Language, say
 from headworks.reports.model import Block, Citations, Content, Fields, Grid, Report, Section, Sentence, Text
@@ -14,7 +15,7 @@ _BY_SEVERITY = ("mandatory", "required", "recommended")
 def headline(review: Review, language: Language) -> str:
     """Never "complies" while anything is unchecked."""
     counts = review.counts
-    unchecked = counts["missing"] + counts["manual"]
+    unchecked = counts["missing"] + counts["manual"] + sum(own.message.key in UNREAD for own in review.remarks)
     key = "failed" if counts["fail"] else "unchecked" if not counts["pass"] else "incomplete" if unchecked else "passed"
     accepted = sum(finding.departure is not None for finding in review.findings)
     said = say(f"review.{key}", language, fail=counts["fail"], unchecked=unchecked)
@@ -36,7 +37,9 @@ def explanation(finding: Finding, language: Language) -> str:
     is_unread = finding.rule.type() == "manual" and finding.verdict == "manual"
     reason = finding.reason.text(language) if finding.reason and not is_unread else ""
     accepted = say("review.departure", language, **vars(finding.departure)) if finding.departure else ""
-    return say("review.then", language).join(filter(None, (finding.working or finding.found, reason, accepted)))
+    is_ocr = any(own.locator.ocr for own in (finding.source, finding.clause_source, *finding.sources) if own)
+    parts = finding.working or finding.found, reason, say("review.by_ocr", language) * is_ocr, accepted
+    return say("review.then", language).join(filter(None, parts))
 
 
 def condition_value(condition: ProjectCondition, language: Language) -> str:
@@ -99,7 +102,11 @@ class _Writer:
 
 def _placed(source: Source) -> str:
     """A bare cell says little without its table."""
-    return f"{source.locator.label} · {source.quote}" if source.locator.label else source.quote
+    return (
+        f"{source.locator.label} · {source.quote}"
+        if source.locator.label
+        else source.quote or f"p. {source.locator.page or 1}"
+    )
 
 
 def _brief(source: Source) -> str:

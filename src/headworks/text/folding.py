@@ -24,9 +24,9 @@ def _simplifier() -> Any:
     return OpenCC("t2s")
 
 
-_FOLDED = _Folding({code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)})
-# Traditional forms that simplified text has some rare use for too.
-_FOLDED |= dict(zip(map(ord, "後於麽乾徵"), "后于么干征", strict=True))
+# Simplified text has some rare use for these too.
+_SIMPLIFIED = _Folding(zip(map(ord, "後於麽乾徵"), "后于么干征", strict=True))
+_FOLDED = _Folding(_SIMPLIFIED | {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)})
 _FOLDED |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 _FOLDED |= {ord(space): " " for space in "\u3000\u00a0\u200b\ufeff\t"}
 _FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'"}
@@ -43,6 +43,11 @@ def fold(text: str) -> str:
     'k98+500渗漏'
     """
     return text.translate(_FOLDED)
+
+
+def simplified(text: str) -> str:
+    """Character for character."""
+    return text.translate(_SIMPLIFIED)
 
 
 def name_key(text: str) -> str:

@@ -20,10 +20,8 @@ _LONE_MARK = re.compile(rf"(?<![m米^⁻{RAISED}])(?<!ft)(?<!in)(?:{_MARK})|(?<=
 def _written_out(found: re.Match[str]) -> str:
     value = Decimal(found["number"] or 1).scaleb(int(found["power"].translate(LOWERED)))
     ways = (f"{value.scaleb(-zeros).normalize():f}{word}" for zeros, word in ((0, ""), (4, "万"), (8, "亿")))
-    return next(
-        (own.zfill(len(found[0])) for own in ways if len(own) <= len(found[0])),
-        f"{found['number']}e{found['power'].translate(LOWERED)}".zfill(len(found[0])),
-    )
+    fitting = (own for own in ways if len(own) <= len(found[0]))
+    return next(fitting, f"{found['number']}e{found['power'].translate(LOWERED)}").zfill(len(found[0]))
 
 
 def _unmarked(found: re.Match[str]) -> str:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 
 from headworks.documents.model import Document, Locator, Table
 from headworks.documents.outline import plain_cells
-from headworks.documents.reading import read_document
 from headworks.graph.keeping import KeptFile
 from headworks.graph.model import Decision, content_id
 from headworks.graph.store import Store
@@ -17,6 +16,7 @@ from headworks.schemes.carbon.factor_table import read_factors
 from headworks.schemes.carbon.factors import EmissionFactor, Factors
 from headworks.text.folding import name_key
 from headworks.workspace import bridges
+from headworks.workspace.readings import document_of, keep
 
 _FACTOR = "factor"
 # A bill that is refused for these is kept, since a column or a sheet can still be chosen.
@@ -58,11 +58,11 @@ class Bills:
         """Keep a bill, if it has quantities. Returns its id."""
         with in_file(name):
             try:
-                bridges.account_of(read_document(name, content), content, Factors())
+                bridges.account_of(document_of(self._store, name, content), content, Factors())
             except HeadworksError as error:
                 if error.message.key not in _OPEN_QUESTIONS:
                     raise
-        return self._store.files.put(name, content, "bill", author)
+        return keep(self._store, name, content, "bill", author)
 
     def remove(self, bill: str) -> None:
         self._store.files.remove(bill, "bill")
@@ -79,7 +79,7 @@ class Bills:
         with self._store.reading():
             name, content = self._store.files.get(bill, "bill")
         book = bridges.factors_from(None, region, year, self.emission_factors())
-        return bridges.account_of(read_document(name, content), content, book, column, sheets)
+        return bridges.account_of(document_of(self._store, name, content), content, book, column, sheets)
 
     def factors(self) -> list[EnteredFactor]:
         with self._store.reading():

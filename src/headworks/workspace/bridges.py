@@ -33,7 +33,7 @@ def factors_from(
         return Factors(entered, region, year)
     with in_file(path):
         document, content = open_document(Path(path))
-        own = read_factors(document, content_id(document.name, content))
+        own = read_factors(document.whole(), content_id(document.name, content))
     named = {name_key(factor.name.zh) for factor in own}
     return Factors([*own, *(factor for factor in entered if name_key(factor.name.zh) not in named)], region, year)
 
@@ -41,7 +41,7 @@ def factors_from(
 def account_of(
     document: Document, content: bytes, book: "Factors", column: str | None = None, sheets: Sequence[str] = ()
 ) -> "Account":
-    from headworks.schemes.carbon.account import account
+    from headworks.schemes.carbon.account import Unmatched, account
     from headworks.schemes.carbon.bill import read_bill
 
     bill = read_bill(document, column=column, sheets=sheets)
@@ -50,6 +50,9 @@ def account_of(
     made = account(document.name, bill.items, origin, book)
     used = {line.factor for line in made.lines}
     unused = tuple(factor.name.zh for factor in book.own if factor.cell and factor not in used)
+    lost = [Unmatched(document.name, None, "", n.message, Source(*origin, n.locator, "")) for n in document.unread]
+    doubts = tuple(own for own in document.notices if own not in document.unread)
+    made = replace(made, unmatched=(*lost, *made.unmatched), complete=made.complete and not lost, notices=doubts)
     return replace(made, repeats=repeats, unread=bill.unread, unused_factors=unused)
 
 

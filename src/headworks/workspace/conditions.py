@@ -7,7 +7,7 @@ from pathlib import Path
 from headworks.messages import HeadworksError, in_file
 from headworks.text.folding import name_key, one_line
 
-_TABLES = (".csv", ".tsv", ".xlsx", ".xls")
+_TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".et", ".docx", ".doc", ".wps", ".pdf")
 _TRUTHS = dict.fromkeys(("是", "有", "true", "yes"), True) | dict.fromkeys(("否", "无", "false", "no"), False)
 _HEADERS = ("条件", "名称", "项目", "condition", "name")
 _QUOTES = "\"'“”‘’ "
@@ -20,7 +20,7 @@ def _pairs(path: Path) -> Iterator[list[str]]:
         lines = (re.split(r"(?:^|\s)#", line)[0].strip() for line in load_text(path).splitlines())
         yield from (re.split("[=＝:：\t]", line, maxsplit=1) for line in lines if line)
         return
-    for table in read_document(path.name, load_file(path)).tables:
+    for table in read_document(path.name, load_file(path)).whole().tables:
         rows = [[c.text for c in dict.fromkeys(row.values()) if c.text] for row in table.grid.values()]
         header = next((n for n, row in enumerate(rows) if len(row) > 1 and name_key(row[0]) in _HEADERS), -1)
         yield from (row[:2] for row in rows[header + 1 :] if row)

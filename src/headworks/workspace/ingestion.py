@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
+from headworks.documents.packing import packed
 from headworks.documents.reading import load_file, read_document
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import StoredDocument, content_id
@@ -33,7 +34,7 @@ class _Job:
     older: str = ""
 
 
-_Read = tuple[StoredDocument, Extraction] | Message
+_Read = tuple[StoredDocument, Extraction, bytes | None] | Message
 
 
 def _read(job: _Job) -> _Read:
@@ -47,7 +48,7 @@ def _read(job: _Job) -> _Read:
     extraction.notices = dict.fromkeys(document.notices) | extraction.notices
     counts = extraction.rows, extraction.rows_used
     version = routing.version(kind, job.models)
-    return StoredDocument(extraction.document_id, job.name, kind, version, *counts), extraction
+    return StoredDocument(extraction.document_id, job.name, kind, version, *counts), extraction, packed(document)
 
 
 def _read_alone(job: _Job) -> _Read:
@@ -99,9 +100,11 @@ def _store(store: Store, job: _Job, read: _Read) -> Outcome:
     file = str(job.path or job.name)
     if isinstance(read, Message):
         return Outcome(file, "refused", cause=read)
-    document, extraction = read
+    document, extraction, reading = read
     known = any(stored.id == document.id for stored in store.documents())
     replaced = store.put(document, job.content, extraction, job.path and job.path.resolve(), job.older)
+    if reading:
+        store.files.put_reading(document.id, reading)
     result: Literal["added", "replaced", "reread"] = "replaced" if replaced else "reread" if known else "added"
     return Outcome(file, result, document, tuple(extraction.notices))
 

@@ -8,7 +8,6 @@ from headworks.compliance.standard.labelling import label_clauses
 from headworks.compliance.standard.tagger import LABELS as CLAUSE_LABELS
 from headworks.compliance.standard.tagger import TrainedTagger
 from headworks.documents.model import Document
-from headworks.documents.reading import read_document
 from headworks.emergency.patrol.labelling import label_notes
 from headworks.emergency.patrol.mentions import MentionType
 from headworks.emergency.response import relations as plan_relations
@@ -21,6 +20,7 @@ from headworks.schemes import relations as scheme_relations
 from headworks.schemes.reading import tagged
 from headworks.text.phrases import Phrases
 from headworks.workspace.models import KINDS, Task, models_of
+from headworks.workspace.readings import document_of
 
 GENRES: dict[Task, Genre] = {"scheme-relations": scheme_relations.GENRE, "plan-relations": plan_relations.GENRE}
 LABELS: dict[Task, Sequence[str]] = {
@@ -43,7 +43,9 @@ def relations_of(task: Task) -> list[Signature]:
 
 
 def _documents(store: Store, task: Task) -> Iterator[tuple[str, Document]]:
-    return ((d.id, read_document(d.name, store.original(d.id))) for d in store.documents() if d.kind == KINDS[task])
+    return (
+        (d.id, document_of(store, d.name, store.original(d.id))) for d in store.documents() if d.kind == KINDS[task]
+    )
 
 
 def _examples(store: Store, task: Task) -> Iterator[Example]:

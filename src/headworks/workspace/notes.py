@@ -39,12 +39,13 @@ def _rows(table: Table) -> list[str]:
 
 def _notes(path: Path) -> list[str]:
     from headworks.documents.decoding import decode
+    from headworks.documents.formats import format_of
     from headworks.documents.reading import load_file, read_document
 
     content = load_file(path)
-    if path.suffix.lower() == ".txt":
+    if content.strip() and format_of(path.name, content) == "text":
         return [line.strip() for line in decode(content).replace("\r", "\n").split("\n") if line.strip()]
-    document = read_document(path.name, content)
+    document = read_document(path.name, content).whole()
     rows = [note for table in document.tables for note in _rows(table)]
     return rows if document.tables else [p.text for p in document.paragraphs if not isinstance(p, Heading)]
 

@@ -7,12 +7,12 @@ from dataclasses import replace
 from headworks.compliance.review import Departure, Review
 from headworks.compliance.reviewing import review
 from headworks.compliance.rulebook import CORRECTION, rulebook
-from headworks.documents.reading import read_document
 from headworks.graph.keeping import KeptFile
 from headworks.graph.model import Decision, content_id
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError, in_file
 from headworks.workspace.conditions import truth_of
+from headworks.workspace.readings import document_of, keep
 
 _CONDITION, _DEPARTURE = "condition", "departure"
 _MOST_REMEMBERED = 8
@@ -32,7 +32,7 @@ class Reviews:
     def add(self, name: str, content: bytes, *, author: str = "") -> str:
         """Keep a report, if it can be reviewed. Returns its id."""
         self._judged(name, content, (), {})
-        return self._store.files.put(name, content, "report", author)
+        return keep(self._store, name, content, "report", author)
 
     def remove(self, report: str) -> None:
         self._store.files.remove(report, "report")
@@ -56,7 +56,7 @@ class Reviews:
                 return self._remembered[key]
             book = rulebook(self._store.graph, standards)
         with in_file(name):
-            document = read_document(name, content)
+            document = document_of(self._store, name, content)
         made = review(document, content, book, kept, may_be_unused=kept.keys() - {new})
         self._remembered = dict([*self._remembered.items(), (key, made)][-_MOST_REMEMBERED:])
         return made

@@ -3,6 +3,7 @@
 from importlib import import_module
 
 from headworks.documents.model import Document
+from headworks.documents.simplifying import Simplified, is_traditional
 from headworks.emergency.manual import extractor as manuals
 from headworks.emergency.response.titles import is_a_response_plan
 from headworks.graph.exchange import triples
@@ -77,6 +78,15 @@ def _detected(document: Document, document_id: str, models: Models) -> tuple[str
 
 def extract(document: Document, document_id: str, kind: str | None, models: Models) -> tuple[str, Extraction]:
     """What a document proved to be, and what it adds to the graph. With no `kind`, each is tried."""
+    if not is_traditional(document):
+        return _extract(document, document_id, kind, models)
+    simple = Simplified(document)
+    kind, extraction = _extract(simple.document, document_id, kind, models)
+    extraction.requote(simple.as_written)
+    return kind, extraction
+
+
+def _extract(document: Document, document_id: str, kind: str | None, models: Models) -> tuple[str, Extraction]:
     if kind == "triples" or (kind is None and triples.has_triples(document)):
         triples.extract(document, extraction := Extraction(document_id))
         return "triples", extraction

@@ -4,13 +4,12 @@ import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import lru_cache
 from itertools import chain
 from pathlib import Path
 from types import TracebackType
 from typing import TYPE_CHECKING, Any, Literal, Self
 
-from headworks.documents.model import Document, Locator
+from headworks.documents.model import Locator
 from headworks.emergency.planning.plan import Plan, Referral
 from headworks.emergency.planning.planner import Planner
 from headworks.emergency.planning.strip import Stretch
@@ -52,13 +51,6 @@ _VECTORS = "word vectors"
 
 def _quietly(*_: object) -> None:
     """No progress is shown."""
-
-
-@lru_cache(maxsize=4)
-def _read_again(name: str, content: bytes) -> Document:
-    from headworks.documents.reading import read_document
-
-    return read_document(name, content)
 
 
 def restore(path: AnyPath, store: AnyPath) -> Path | None:
@@ -395,8 +387,9 @@ class Workspace:
     ) -> "Excerpt":
         """What stands around a source, whose quote has this `opening` and `length`."""
         from headworks.documents.excerpts import excerpt
+        from headworks.workspace.readings import document_of
 
-        return excerpt(_read_again(*self.file(document_id)), where, opening, length, reach)
+        return excerpt(document_of(self._store, *self.file(document_id)), where, opening, length, reach)
 
     def status(self) -> "StoreStatus":
         from headworks.workspace.status import status

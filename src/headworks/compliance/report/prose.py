@@ -32,7 +32,8 @@ from headworks.text.quantities import NUMBER, WrittenQuantity, find_quantities, 
 
 # Cut after 800 characters, as the work on one sentence grows faster than its length.
 _SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! [a-z]|$| $)|(?<=\bel)\.){1,800}")
-_CLAUSE = re.compile(r"(?:[^,;:]|(?<=\d),(?=\d{3}(?![\d.]))|(?<=\d):(?=\d)|(?<=\d[hv]):)+")
+# A longer one is cut, since each of its numbers is weighed against all its words.
+_CLAUSE = re.compile(r"(?:[^,;:]|(?<=\d),(?=\d{3}(?![\d.]))|(?<=\d):(?=\d)|(?<=\d[hv]):){1,600}")
 # …以下3.5m处, …2.5m范围内
 _ONLY_A_PLACE = re.compile(r" ?(?:处|范围|以[内外])")
 # A size that changes along the work, and not from the old work to the new.
@@ -50,6 +51,7 @@ _AT_A_LEVEL = re.compile(
     r"(?:\b(?:stands?|is|are|set|held|lies?|be|now|top|crest) at"
     r"|\b(?:raised|carried|built|brought)(?: up)? to|(?:[填做砌修筑]|抬高)[至到]) ?$"
 )
+_MOST_ALIKE = 30
 _LONGEST_LABEL = 80
 
 
@@ -277,7 +279,7 @@ class _Reader:
             owners = list(
                 dict.fromkeys(
                     v.owners[-1]
-                    for v in earlier
+                    for v in earlier[-_MOST_ALIKE:]
                     if v.owners and v.quantity == earlier[-1].quantity and v.label == earlier[-1].label
                 )
             )

@@ -31,6 +31,7 @@ _STAGE = re.compile(
     r"|\b(?:rev(?:ision)? \w|concept|feasibility|outline|preliminary)\b"
 )
 _A_PLACE = re.compile(r"(?:within|near|at|beside)\b|.*(?:附近|范围内)$")
+_LONGEST_FIGURES = 400
 _MOST_GAPS = 50
 
 
@@ -49,6 +50,8 @@ def _text(cell: Cell | None) -> str:
 @lru_cache(maxsize=1 << 12)
 def _amounts(text: str) -> list[tuple[Quantity, str]]:
     """A cell's numbers, each with the words before it; none if the cell is mostly words, as 2号闸室 is."""
+    if len(text) > _LONGEST_FIGURES:
+        return []
     found, start = [], 0
     # Two numbers, unless it is a fraction such as 1/500.
     text = text if re.match(r"\D*1/\d|c\d", text) else re.sub(r"/|×(?!10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹-])", ";", text)

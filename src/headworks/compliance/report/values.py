@@ -10,6 +10,7 @@ from headworks.conditions.logic import Operator
 from headworks.graph.model import Evidence
 from headworks.messages import HeadworksError
 from headworks.text import knowledge
+from headworks.text.folding import fold
 from headworks.text.quantities import Quantity
 
 Role = Literal["design", "existing", "quoted", "deferred", "rejected"]
@@ -47,7 +48,7 @@ def is_given_up(text: str) -> bool:
 
 
 def is_deferred(text: str) -> bool:
-    return _cue("deferred").search(text) is not None
+    return _cue("deferred").search(fold(text)) is not None
 
 
 @dataclass(frozen=True, eq=False)

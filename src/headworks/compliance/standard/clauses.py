@@ -29,7 +29,7 @@ _BACK_MATTER = re.compile(
     r"(?:附[:：]?)?(?:.{0,30}条文说明|.{0,6}用词说明|引用标准名录|参考文献|commentary.{0,30}|references|bibliography)"
 )
 # A line of the contents ends in a page number.
-_CONTENTS_LINE = re.compile(r".*(?:[.…·]{2,}|\t| {2,}) ?\(?\d{1,4}\)?")
+_CONTENTS_LINE = re.compile(r".*(?:[.…·]{2}|\t| {2}) ?\(?\d{1,4}\)?")
 # A figure's title and key, and a formula
 _NOT_TEXT = re.compile(r"(?:图|figure|fig\.) ?[a-z]?\d|\$\$|[\d①-⑳a-z、]{1,12}[-—][^\d]|\[图")
 # 其中，第4.2.4、7.3.13条为强制性条文

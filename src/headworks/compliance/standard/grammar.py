@@ -32,7 +32,7 @@ test: CMP? ROBJ* (RPROP | ARPROP) ROBJ_LAST?
 %declare SOBJ OBJ PROP HEAD THING END CMP HAS ROBJ ROBJ_FIRST ROBJ_LAST RPROP ARPROP
 """
 _AND = re.compile(
-    r"\s*(?:等|[（(].*[)）])?\s*(?:[、/,，]?(?:以及|或者|[和及或与])(?:其[他它])?|[、/]|,? (?:and|or) )\s*|,\s"
+    r"\s{0,9}(?:等|[（(].*[)）])?\s{0,9}(?:[、/,，]?(?:以及|或者|[和及或与])(?:其[他它])?|[、/]|,? (?:and|or) )\s*|,\s"
 )
 _HAS = re.compile(r"设置?$|设有|有$|留有|具备|铺设|配置|安装$|无$|provided|have")
 _END_OF_PHRASE = re.compile(r"[，,；;。：:]|时")

@@ -127,7 +127,7 @@ class _Resolver:
                 for table in owner.tables:
                     topic = limit_tables.topic(table)
                     cells = [c for c in self._limits(owner, table) if _same_measure(name, wording(c.measure or topic))]
-                    made = [(_substituted(rule, n, cell, table.locator.label), cell.evidence) for cell in cells]
+                    made = [(_substituted(rule, n, cell, fold(table.locator.label)), cell.evidence) for cell in cells]
                     if found := [replace(cited, rule=rule, cell=cell) for rule, cell in made if rule]:
                         yield from found
                         return

@@ -34,7 +34,7 @@ _DONE_WITH = re.compile(
 _ALTERNATIVES = re.compile(r"或者?|、|和|及|, or |, | or | and ")
 # 直径不小于8mm的箍筋; "weep holes not less than 90 mm in diameter"
 _WITH_SIZES = re.compile(
-    r"(?P<sizes>.*(?:\d|[少小]于[一二两三四五六]).*?)的(?P<thing>[^的\d]+)"
+    r"(?P<sizes>(?>.*?(?:\d|[少小]于[一二两三四五六])).*?)的(?P<thing>[^的\d]+)"
     r"|(?P<english>[a-z -]+?) (?P<english_sizes>(?:at least|not? \w+ than) .*)"
 )
 # Words that ask for work to be done, or for a judgement, and not for a thing that a report would name.

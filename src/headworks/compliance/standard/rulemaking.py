@@ -25,7 +25,7 @@ from headworks.text.quantities import NUMBER, find_quantities
 # 对工厂预制的构件，…可将表中相应数值减小5mm: this changes a table, and is no rule of its own.
 ADJUSTMENT = re.compile(r"(?:对于?|当|采用|^(?!表中))([^,;]{2,20}?)(?:的[^,;]*|时)?,([^;]*?(?:表中|表值|表列)[^;]*)")
 # -25~60℃地区可选用氯丁橡胶支座
-_PERMISSION = re.compile(r"(?P<range>[^,;]*\d[^,;]*?)(?:地区|时|条件下)?,?可(?:选用|采用|使用)(?P<what>[^,;]+)")
+_PERMISSION = re.compile(r"(?P<range>[^,;\d]*+\d[^,;]*?)(?:地区|时|条件下)?,?可(?:选用|采用|使用)(?P<what>[^,;]+)")
 LONGEST_SENTENCE = 800
 _EXEMPTION = re.compile("不受|除外|可不(?![大小高低])|need not|可(?:适当)?(?:放宽|降低|减[小少])")
 

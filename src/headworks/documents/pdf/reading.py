@@ -25,7 +25,7 @@ from headworks.documents.pdf.unruled import in_reading_order, with_tables
 from headworks.messages import HeadworksError
 from headworks.text.folding import name_key
 
-MAX_PAGES, MAX_LETTERS = 3000, 5_000_000
+MAX_PAGES, MAX_LETTERS = 3000, 3_000_000
 _ROOM_FOR_TWO_LINES = 45
 # 续表3-1, 表3-1（续）, Table 2 (continued)
 _GOES_ON = re.compile(r"\(?(?:续前?上?表|接上页).{0,40}|.{0,40}\((?:续.{0,3}|continued|cont\.)\)")

@@ -16,7 +16,7 @@ _OFFICE = re.compile(
     rf"[一-鿿]{{2,20}}?(?:{OFFICE_WORD})|(?:[A-Z][a-z]+ ){{1,4}}(?:Office|Division|Depot)|(?:[A-Z]+ ){{1,4}}OFFICE"
 )
 # What a title may put before the office: 南水北调中线干线[邓州管理处]
-_SCHEME = re.compile(r".*(?:中线|东线|干线|工程|分局|公司|关于)(?=.{2,}(?:管理|泵站))")
+_SCHEME = re.compile(r"^.*(?:中线|东线|干线|工程|分局|公司|关于)(?=.{2,}(?:管理|泵站))")
 _OVERVIEW = re.compile(r"概况|概述|overview|introduction", re.IGNORECASE)
 # 位于河南省淅川县、邓州市境内; 起自…; "lies in Fen County"
 _WHERE = re.compile(r"(?:位于|地处|地跨|途[经径]|穿过|起自于?|止于|起点在|终点[在为]|[南北]?至)([^，。；,（(]{2,60})")

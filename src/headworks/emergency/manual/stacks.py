@@ -25,7 +25,7 @@ _BETWEEN_VALUES = re.compile(r"[,、;\s]+")
 # A value that ran into the next: each has one digit before its point, or two, and one or two after.
 _ONE_VALUE = re.compile(r"[1-9]\d?\.\d\d?")
 _HIGHEST_VALUE = 25
-_LONGEST_RUN = 24
+_LONGEST_RUN, _LONGEST_NAME = 24, 200
 
 
 @dataclass(frozen=True)
@@ -203,7 +203,7 @@ class _Stacks:
         for n, (stated_type, address, level, office) in enumerate(zip(*columns, strict=True)):
             name, own = self._name_and_place(names[n]) if names else ("", [])
             work = StackedWork(
-                name,
+                name[:_LONGEST_NAME],
                 names[n] if names else lines[n],
                 stated_type=one_line(stated_type.quote) if stated_type else "",
                 address=address,

@@ -11,6 +11,7 @@ import rjieba
 
 from headworks.emergency.response.vocabulary import data
 from headworks.text import knowledge
+from headworks.text.folding import simplified
 from headworks.text.phrases import Phrases
 
 Place = tuple[str, ...]
@@ -64,11 +65,11 @@ def places_in(text: str) -> list[Named]:
     [('湖南省', '怀化市')]
     """
     phrases, known, short = _gazetteer()
-    found = phrases.find_longest_first(text)
+    found = phrases.find_longest_first(text := simplified(text))
     cuts = {0, *accumulate(map(len, rjieba.cut(text)))} if found else set()
     choices = []
     for phrase in found:
-        name = text[phrase.start : phrase.end]
+        name = min(phrase.labels)
         depth = min(map(len, known[name]))
         is_whole = (phrase.start == 0 and name in short) or (phrase.start in cuts and (phrase.end in cuts or depth < 3))
         # 岚县 in 青岚县 is no county.

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from headworks.documents.model import Notice
 from headworks.graph.model import Source
 from headworks.messages import Message
 from headworks.schemes.amounts import Amount, amount_of, converted, unit_of
@@ -66,6 +67,7 @@ class Account:
     repeats: tuple[Source, ...] = ()
     unread: tuple[str, ...] = ()
     unused_factors: tuple[str, ...] = ()
+    notices: tuple[Notice, ...] = ()
 
 
 class _UncountedError(Exception):

@@ -18,7 +18,7 @@ _MARKS = {
     "cement": re.compile(r"(?<![a-z])p[.· ]?o ?[345]2\.5"),
 }
 _BREAK = re.compile(r"[\n,;:()\[\]。]| (?:in|to|for|of|at|on|with|including|as) | - ")
-_SIZES = re.compile(r"[a-zφфΦФ]*[\d#][a-z\d.#]*|(?<![a-z])[a-z]{1,2}(?![a-z])|[\W_φфΦФⅠ-Ⅹ]")
+_SIZES = re.compile(r"[a-zφфΦФ]{0,20}[\d#][a-z\d.#]*|(?<![a-z])[a-z]{1,2}(?![a-z])|[\W_φфΦФⅠ-Ⅹ]")
 # Kinds that the material's factor does not cover, wherever in the specification they stand.
 _KINDS_APART = {
     **dict.fromkeys(("rebar", "steel", "plate"), "不锈钢|玻璃纤维|stainless|gfrp"),

@@ -18,7 +18,7 @@ from headworks.text.folding import fold
 # 周转5次, "reused 4 times", "5 uses"
 _USES = re.compile(
     r"(?:周转|倒用|摊销|(?:重复|循环)[使利]用)(?:使用|次数)?[:为按]?([\d.~-]+|[一二两三四五六七八九十]+)|按(\d+)次"
-    r"|(?:re)?used (\d+) times|(\d+) (?:re)?uses"
+    r"|(?:re)?used (\d+) times|(?<!\d)(\d+) (?:re)?uses"
 )
 _HAULED = re.compile(r"运距[:为约]?([\d.]+ ?(?:km|公里|千米))")
 # Quantities for one piece, or for a cubic metre.

@@ -135,7 +135,7 @@ def _sentences(outline: Outline) -> Iterator[tuple[Passage, Evidence, str]]:
             if passage.is_heading and _OPTION.search(fold(passage.body)) and n + 1 < len(passages):
                 rest = passages[n + 1].body[:600].replace("。", ",")
             sentences = list(passage.sentences(whole=True))
-            for sentence, after in zip(sentences, [*sentences[1:], None], strict=True):
+            for sentence, after in zip(sentences, [*sentences[1:], None], strict=False):
                 # "It was rejected." speaks of the sentence before.
                 is_sequel = after and not named("methods").find(after.quote) and _SEQUEL.search(fold(after.quote))
                 yield (

@@ -22,7 +22,7 @@ _SENTENCE = re.compile(r"(?:[^。！？!?.\n]|\.(?! +[A-Z]|\s*$))+[。！？!?.]
 # A longer sentence is cut at a comma, since its clauses are compared each with each.
 _PIECE = re.compile(r".{1,400}(?:$|[，；;、]|, )|.{1,400}")
 _LABEL = re.compile(r"([^:,。;]{1,14}|[a-z /&]{1,30}):\s*(?=\S)")
-_COUNTED = re.compile(r"\d+ ?[台辆艘套人名吨t只根个]|\d+ x |[×x] ?\d")
+_COUNTED = re.compile(r"(?<!\d)\d++(?: ?[台辆艘套人名吨t只根个]| x )|[×x] ?\d")
 _DISCLAIMER = re.compile("虚构|编造|fiction|invented")
 _LONE = {"人": "members", "机": "machinery"}
 # The topics whose tables are read as prose too.

@@ -16,7 +16,7 @@ from headworks.text.powers import plain_numbers
 
 _DIMENSIONS = ("environment", "geology", "machinery", "members", "risks", "materials")
 _NUMBER = r"\d{1,3}(?:[, ]\d{3})+(?:\.\d+)?|\d+(?:\.\d+)?"
-_IN_WORDS = "[一二两三四五六七八九十][零一二两三四五六七八九十百千]*(?:万[零一二三四五六七八九十百千]*)?"
+_IN_WORDS = "[一二两三四五六七八九十][零一二两三四五六七八九十百千]{0,9}(?:万[零一二三四五六七八九十百千]{0,9})?"
 _MEASURES = (
     r"立方米|平方米|延米|千克|公斤|千瓦时|工日|台班|吨|方|米|升|度|㎡|㎥|(?:m[23²³]?|t|kg|l|kwh)(?![a-z/\d²³])"
     r"|(?:tonnes?|tons?|(?:cubic|square) met(?:re|er)s|met(?:re|er)s|litres|cu\.? ?m)\b"
@@ -34,7 +34,7 @@ _MARKS = re.compile(r"《[^》]{0,60}》|[,;:。、!?()\[\]“”\"…→\n—]|
 # Modifiers that begin with a small word.
 _WHOLE = re.compile("中(?:等?风化|密|粗|细)|[上下]承式|[内外]模|自重|自密实")
 _SIZE = re.compile(
-    r"[厚深宽长高达]+$|^(?:[厚深宽长高]?约?[\d.~]+ ?[ck]?m|[\d.~]+|[一二两三四五六七八九十百]+[米处个月级层]|\d+月)+$"
+    r"[厚深宽长高达]+$|^(?:[厚深宽长高]?约?[\d.~]++ ?[ck]?m|\d++月|[\d.~]++|[一二两三四五六七八九十百]++[米处个月级层])++$"
 )
 
 

@@ -37,7 +37,7 @@ _DOING = re.compile("立即|停|开|关|随|统一|所有|全体|其他")
 _EACH = re.compile("每[片根孔跨节段个]|单[片根孔个]")
 _USES = re.compile(r"周转(?:使用)?(\d+)次|(?:re)?used (\d+) times")
 # C55 concrete ...... m3 ...... 4,380
-_UNIT_FIRST = re.compile(r"(.+?)(?:\.{2,}|…+|\s{2,}|\s)\s*(\S+)\s*(?:\.{2,}|…+|\s)\s*(\d[\d,.]*)")
+_UNIT_FIRST = re.compile(r"(.{1,80}?)(?:\.{2,}+|…++|\s)\s*+(\S{1,40})\s{0,80}(?:\.{2,}+|…++|\s)\s*+(\d[\d,.]*)")
 
 
 @dataclass
