@@ -102,7 +102,11 @@ def test_a_report_never_replaces_a_document(headworks, tmp_path):
 def test_ingest_exits_1_if_some_files_are_refused_and_2_if_all_are(headworks, tmp_path):
     Path("broken.docx").write_bytes(b"junk")
     done = headworks("--lang", "en", "ingest", "broken.docx", samples.manual(tmp_path))
-    assert (done.status, "8 of 8 rows used" in done.out, "broken.docx: Not a sound Word" in done.err) == (1, True, True)
+    assert (done.status, "8 of 8 rows used" in done.out, "broken.docx: It is no sound .docx" in done.err) == (
+        1,
+        True,
+        True,
+    )
     assert headworks("ingest", "broken.docx").status == 2
 
 

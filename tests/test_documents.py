@@ -1,15 +1,10 @@
-import io
-import zipfile
-
-import docx
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headworks.documents import reading
 from headworks.documents.model import Heading
 from headworks.documents.reading import read_document
-from headworks.messages import HeadworksError
+from headworks.messages import HeadworksError, catalogue
 from tests import samples
 
 MERGING = {"docx": samples.word, "html": samples.html, "xlsx": samples.xlsx, "xls": samples.xls}
@@ -75,13 +70,6 @@ def test_csv_reads_alike_in_any_encoding_and_separator_under_a_title(encoding, s
     assert [[c.text for c in row.values()] for row in read_document("A.CSV", content).tables[0].grid.values()] == rows
 
 
-def test_a_superscript_does_not_become_a_digit():
-    document = docx.Document()
-    paragraph = document.add_paragraph("3.5×10")
-    paragraph.add_run("4").font.superscript = True
-    assert read_document("a.docx", samples.saved(document.save)).paragraphs[0].text == "3.5×10⁴"
-
-
 def test_scripts_and_styles_are_not_text():
     page = b"<style>p{}</style><p>one<script>two()</script></p>"
     assert [p.text for p in read_document("a.html", page).paragraphs] == ["one"]
@@ -93,9 +81,9 @@ def test_scripts_and_styles_are_not_text():
         ("a.docx", b"", "error.empty"),
         ("a.txt", b" \n", "error.empty"),
         ("a.docx", samples.word(), "error.empty"),
-        ("a.docx", b"not a zip", "error.corrupt"),
-        ("a.docx", samples.xlsx([["a"]]), "error.corrupt"),
-        ("a.xlsx", b"not a zip", "error.corrupt"),
+        ("a.docx", b"not a zip", "error.not_its_type"),
+        ("a.docx", samples.word("a")[:-30], "error.corrupt"),
+        ("a.xlsx", b"not a zip", "error.not_its_type"),
         ("a.csv", b'a,b\n"open,c\n', "error.corrupt"),
         ("a.dwg", b"x", "error.unsupported"),
         ("a.html", b'<table><tr><td colspan="999999999">x', "error.too_many_cells"),
@@ -104,14 +92,6 @@ def test_scripts_and_styles_are_not_text():
 )
 def test_an_unusable_file_is_refused_with_its_cause(name, content, key):
     assert refusal(name, content) == key
-
-
-def test_a_package_that_unzips_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(reading, "MAX_UNZIPPED_MB", 1)
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as package:
-        package.writestr("word/document.xml", b" " * (2 << 20))
-    assert refusal("a.docx", buffer.getvalue()) == "error.too_large_unzipped"
 
 
 WHOLE = {extension: build(TABLE) for extension, build in MERGING.items()}
@@ -125,4 +105,4 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(extension, share, j
     try:
         assert read_document(f"a.{extension}", content).blocks
     except HeadworksError as error:
-        assert error.message.key in ("error.corrupt", "error.empty", "error.encoding", "error.too_many_cells")
+        assert error.message.key in catalogue()

@@ -9,6 +9,7 @@ from pathlib import Path
 from headworks import __version__
 from headworks.cli.graph_arguments import About, Actions, Command, curating_commands, exchanging_commands
 from headworks.messages import Language, say
+from headworks.text.folding import mended
 
 _LANGUAGES = ("zh", "en")
 
@@ -149,7 +150,7 @@ def parser(language: Language) -> ArgumentParser:
         ]
 
     demo, ingest, plan = command("demo", "demo"), command("ingest", "documents"), command("plan", "planning")
-    ingest.add_argument("paths", nargs="+", metavar="PATH", help=about("paths"))
+    ingest.add_argument("paths", nargs="+", type=Path, metavar="PATH", help=about("paths"))
     ingest.add_argument(
         "--as",
         dest="kind",
@@ -187,10 +188,17 @@ def parser(language: Language) -> ArgumentParser:
     show.add_argument("entity", metavar="ENTITY", help=about("entity"))
     for browsing in (search, show, *(own(command, actions, about) for own in (curating_commands, exchanging_commands))):
         browsing.add_argument("--limit", type=_positive, default=50, metavar="N", help=about("limit"))
-    command("remove", "documents").add_argument("document", metavar="DOCUMENT", help=about("document"))
+    command("remove", "documents").add_argument("document", type=Path, metavar="DOCUMENT", help=about("document"))
     command("reread", "documents")
     _serving_commands(command, actions, about)
     return top
+
+
+def _as_text(value: object) -> object:
+    """A path keeps the bytes that it was given in."""
+    if isinstance(value, list | tuple):
+        return type(value)(map(_as_text, value))
+    return mended(value) if isinstance(value, str) else value
 
 
 def parse(arguments: Sequence[str]) -> Namespace:
@@ -198,4 +206,5 @@ def parse(arguments: Sequence[str]) -> Namespace:
     early.add_argument("--lang", default=os.environ.get("HEADWORKS_LANG"))
     language: Language = "en" if early.parse_known_args(arguments)[0].lang == "en" else "zh"
     store = Path(os.environ.get("HEADWORKS_STORE") or "headworks.db")
-    return parser(language).parse_args(arguments or ["--help"], Namespace(store=store, lang=language, json=False))
+    options = parser(language).parse_args(arguments or ["--help"], Namespace(store=store, lang=language, json=False))
+    return Namespace(**{name: _as_text(value) for name, value in vars(options).items()})

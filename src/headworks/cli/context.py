@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from headworks.messages import Language, say
+from headworks.text.folding import mended
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -44,7 +45,7 @@ def write(*parts: "RenderableType", aside: bool = False) -> None:
 
     console = Console(stderr=aside)
     for part in parts:
-        console.print(plain(part) if isinstance(part, str) else part, soft_wrap=isinstance(part, str))
+        console.print(plain(mended(part)) if isinstance(part, str) else part, soft_wrap=isinstance(part, str))
 
 
 def use_utf8() -> None:

@@ -65,8 +65,7 @@ def report_outcomes(call: Call, outcomes: Sequence[Outcome]) -> int:
     return 0 if not refused else 1 if stored else 2
 
 
-def _expanded(pattern: str) -> list[Path]:
-    path = Path(pattern)
+def _expanded(path: Path) -> list[Path]:
     return (sorted(path.parent.glob(re.sub(r"\*+", "*", path.name))) if "*" in path.name else []) or [path]
 
 

@@ -8,13 +8,23 @@ from markdown_it import MarkdownIt
 
 from headworks.documents.decoding import decode
 from headworks.documents.model import Cell
-from headworks.documents.outline import SUPERSCRIPTS, Outline, check_size
+from headworks.documents.outline import (
+    MAX_LETTERS,
+    MAX_NESTING,
+    SUPERSCRIPTS,
+    Outline,
+    check_paragraphs,
+    check_size,
+    check_text,
+)
+from headworks.documents.packages import check_elements
 from headworks.messages import HeadworksError
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "li", "ul", "ol", "dl", "dt", "dd", "pre", "blockquote", "section", "article", "center"}
 _BLOCKS |= {"body", "main", "header", "footer", "figure", "figcaption", "tr", "td", "th", "hr", *_HEADINGS}
 _SPACE = re.compile(r"[ \t\r\n]+")
+_A_PICTURE = re.compile(r"data:image/[\w+]{1,9};base64,[\w+/=]*+")
 _SOURCE_LINE = "data-source-line"
 
 _Element = etree._Element
@@ -26,8 +36,17 @@ def read_html(content: bytes, outline: Outline) -> None:
 
 def read_markdown(content: bytes, outline: Outline) -> None:
     # Lists are left as text: their numbers are part of the quote, and "1. 工程概况" may be a heading.
-    markdown = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable(["list", "code"])
-    tokens = markdown.parse(decode(content))
+    settings = {"breaks": True, "maxNesting": MAX_NESTING + 1}
+    markdown = MarkdownIt("commonmark", settings).enable("table").disable(["list", "code"])
+    # Parsing is slow, so the limits are tried first; but not on pictures, nor on tables that are written as HTML.
+    text = _A_PICTURE.sub("", decode(content))
+    check_text(text.replace("<", "\n"))
+    check_paragraphs(len(re.findall(r"\n\r?\n(?=\S)", text)))
+    check_size(text.count("|") // 2)
+    try:
+        tokens = markdown.parse(text)
+    except RecursionError as error:
+        raise HeadworksError("error.too_deep", limit=MAX_NESTING) from error
     for token in tokens:
         if token.map and token.type in ("paragraph_open", "heading_open"):
             token.attrSet(_SOURCE_LINE, str(token.map[0] + 1))
@@ -35,10 +54,16 @@ def read_markdown(content: bytes, outline: Outline) -> None:
 
 
 def _read(markup: str, outline: Outline) -> None:
+    check_elements(content := _A_PICTURE.sub("", markup).encode())
     try:
-        root = html.document_fromstring(markup.encode(), html.HTMLParser(encoding="utf-8", remove_comments=True))
+        root = html.document_fromstring(content, parser := html.HTMLParser(encoding="utf-8", remove_comments=True))
     except etree.ParserError as error:
         raise HeadworksError("error.empty") from error
+    # Past its own limits, the parser drops the rest of the page and goes on.
+    if any(own.level_name == "FATAL" for own in parser.error_log):
+        is_deep = any("depth" in own.message for own in parser.error_log)
+        key, limit = ("too_deep", MAX_NESTING) if is_deep else ("too_many_letters", f"{MAX_LETTERS:,}")
+        raise HeadworksError(f"error.{key}", limit=limit)
     etree.strip_elements(root, "head", "script", "style", "template", with_tail=False)
     for raised in root.iter("sup"):
         raised.text = (raised.text or "").translate(SUPERSCRIPTS)

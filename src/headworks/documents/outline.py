@@ -9,6 +9,8 @@ from headworks.messages import HeadworksError, Message
 from headworks.text.folding import fold
 
 MAX_CELLS, MAX_PARAGRAPHS, MAX_LETTERS, MAX_SENTENCE = 2_000_000, 200_000, 10_000_000, 10_000
+# That of the XML and HTML parser
+MAX_NESTING = 255
 SUPERSCRIPTS = str.maketrans("0123456789０１２３４５６７８９+-−－–", "⁰¹²³⁴⁵⁶⁷⁸⁹" * 2 + "⁺⁻⁻⁻⁻")
 
 # A heading that only its number marks: "3.1.2 输水渠道风险", "1工程概况". Not "2018年8月", nor a whole sentence.
@@ -23,6 +25,18 @@ _SENTENCE_END = re.compile(r"[。；！？\n]|[.;!?] ")
 def check_size(cells: int) -> None:
     if cells > MAX_CELLS:
         raise HeadworksError("error.too_many_cells", limit=f"{MAX_CELLS:,}")
+
+
+def check_text(text: str, letters_before: int = 0) -> None:
+    if letters_before + len(text) > MAX_LETTERS:
+        raise HeadworksError("error.too_many_letters", limit=f"{MAX_LETTERS:,}")
+    if len(text) > MAX_SENTENCE and len(longest := max(_SENTENCE_END.split(text), key=len)) > MAX_SENTENCE:
+        raise HeadworksError("error.long_sentence", limit=f"{MAX_SENTENCE:,}", text=longest[:20])
+
+
+def check_paragraphs(count: int) -> None:
+    if count > MAX_PARAGRAPHS:
+        raise HeadworksError("error.too_many_paragraphs", limit=f"{MAX_PARAGRAPHS:,}")
 
 
 class Outline:
@@ -47,11 +61,8 @@ class Outline:
         return locator._replace(page=self.page, ocr=self.page in self._scanned) if self.page else locator
 
     def _count(self, text: str) -> None:
+        check_text(text, self._letters)
         self._letters += len(text)
-        if self._letters > MAX_LETTERS:
-            raise HeadworksError("error.too_many_letters", limit=f"{MAX_LETTERS:,}")
-        if len(text) > MAX_SENTENCE and len(longest := max(_SENTENCE_END.split(text), key=len)) > MAX_SENTENCE:
-            raise HeadworksError("error.long_sentence", limit=f"{MAX_SENTENCE:,}", text=longest[:20])
 
     def add_text(self, text: str, level: int = 0, file_line: int = 0, unnumbered_level: int = 0) -> None:
         """Add a paragraph, or a heading if it has a level or a section number."""
@@ -66,8 +77,7 @@ class Outline:
         else:
             level = level or unnumbered_level
         self._paragraphs += 1
-        if len(self.blocks) >= MAX_PARAGRAPHS:
-            raise HeadworksError("error.too_many_paragraphs", limit=f"{MAX_PARAGRAPHS:,}")
+        check_paragraphs(len(self.blocks) + 1)
         if level:
             self._section, self._paragraphs = " ".join(text.split())[:40], 0
         locator = Locator(section=self._section, paragraph=0 if file_line else self._paragraphs, file_line=file_line)

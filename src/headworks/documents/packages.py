@@ -8,9 +8,10 @@ from contextlib import contextmanager
 
 from lxml import etree
 
+from headworks.documents.outline import MAX_NESTING
 from headworks.messages import HeadworksError
 
-MAX_UNZIPPED_MB, MAX_ELEMENTS, MAX_NESTING = 200, 6_000_000, 255
+MAX_UNZIPPED_MB, MAX_ELEMENTS = 200, 6_000_000
 _PICTURES = (".png", ".jpg", ".jpeg", ".emf", ".wmf", ".tif", ".tiff", ".bmp", ".gif")
 _FAULTS = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OverflowError, etree.LxmlError)
 
@@ -36,9 +37,13 @@ def part_of(package: zipfile.ZipFile, name: str) -> bytes:
         return part.read(min(package.getinfo(name).file_size, MAX_UNZIPPED_MB << 20) + 1)
 
 
-def parsed(xml: bytes) -> etree._Element:
-    if xml.count(b"<") - xml.count(b"</") > MAX_ELEMENTS:
+def check_elements(markup: bytes) -> None:
+    if markup.count(b"<") - markup.count(b"</") > MAX_ELEMENTS:
         raise HeadworksError("error.too_many_elements", limit=f"{MAX_ELEMENTS:,}")
+
+
+def parsed(xml: bytes) -> etree._Element:
+    check_elements(xml)
     try:
         root = etree.fromstring(xml, etree.XMLParser(resolve_entities=False, collect_ids=False, remove_comments=True))
     except etree.XMLSyntaxError as error:

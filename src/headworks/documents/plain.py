@@ -5,7 +5,7 @@ import io
 from itertools import groupby, islice
 
 from headworks.documents.decoding import decode
-from headworks.documents.outline import Outline, plain_cells
+from headworks.documents.outline import Outline, check_text, plain_cells
 from headworks.messages import HeadworksError
 
 _SEPARATORS = ",;\t|，"
@@ -14,7 +14,8 @@ _SAMPLE_ROWS = 200
 
 def read_text(content: bytes, outline: Outline) -> None:
     """A line is a paragraph; a run of lines with tabs inside, as a pasted table has, is a table."""
-    lines = enumerate(decode(content).splitlines(), 1)
+    check_text((text := decode(content)).replace("\r", "\n").replace("\t", "\n"))
+    lines = enumerate(text.splitlines(), 1)
     for tabbed, group in groupby(lines, key=lambda line: "\t" in line[1].strip() or line[1].count("\t") > 1):
         run = list(group)
         if tabbed and len(run) > 1:

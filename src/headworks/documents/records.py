@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from headworks.documents.decoding import decode
-from headworks.documents.outline import Outline, check_size, plain_cells
+from headworks.documents.outline import MAX_NESTING, Outline, check_size, plain_cells
 from headworks.messages import HeadworksError
 
 _SPACE = re.compile(r"\s*")
@@ -35,7 +35,9 @@ def read_json(content: bytes, outline: Outline) -> None:
     try:
         found = [record for value in _values(decode(content)) for record in _records(value)]
         records = [dict(zip(_OF_A_LIST, own, strict=True)) if isinstance(own, list) else dict(own) for own in found]
-    except (ValueError, TypeError, RecursionError) as error:
+    except RecursionError as error:
+        raise HeadworksError("error.too_deep", limit=MAX_NESTING) from error
+    except (ValueError, TypeError) as error:
         raise HeadworksError("error.corrupt", format="JSON", cause=error) from error
     keys = list(dict.fromkeys(key for record in records for key in record))
     check_size(len(keys) * len(records))

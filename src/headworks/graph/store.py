@@ -20,6 +20,8 @@ from headworks.graph.schema import format_version, migrate, transaction
 from headworks.messages import HeadworksError, Message
 
 SECONDS_TO_WAIT_FOR_A_WRITER = 60
+_FAULTS = {"NOTADB": "not_a_store", "BUSY": "store_busy", "CORRUPT": "store_damaged"}
+_FAULTS |= dict.fromkeys(("FULL", "IOERR"), "store_disk")
 _DECIDE = "INSERT OR REPLACE INTO decisions (action, subject, value, author, reason) VALUES (?, ?, ?, ?, ?)"
 
 
@@ -29,9 +31,8 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except sqlite3.DatabaseError as error:
-        if getattr(error, "sqlite_errorname", "") == "SQLITE_NOTADB":
-            raise HeadworksError("error.not_a_store", path=path) from error
-        raise HeadworksError("error.store", path=path, cause=error) from error
+        kind = getattr(error, "sqlite_errorname", "").partition("_")[2].partition("_")[0]
+        raise HeadworksError(f"error.{_FAULTS.get(kind, 'store')}", path=path, cause=error) from error
 
 
 def address(path: Path) -> str:

@@ -16,6 +16,7 @@ from headworks.emergency.planning.plan import Plan
 from headworks.graph.model import Source
 from headworks.messages import Language, Message, Wording, say
 from headworks.reports.subgraph import subgraph
+from headworks.text.folding import mended
 
 
 def to_data(value: Any, language: Language) -> Any:
@@ -57,4 +58,4 @@ def to_data(value: Any, language: Language) -> Any:
 def to_json(value: Any, language: Language, indent: int | None = None) -> str:
     """With no indent, one line: the separators that some readers also take for line ends are escaped."""
     text = json.dumps(to_data(value, language), ensure_ascii=False, indent=indent)
-    return text.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")
+    return mended(text).replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")

@@ -81,7 +81,7 @@ def plain_english(text: str) -> str:
 
 def mended(text: str) -> str:
     """A name or an argument from the system. Where its locale could not decode some bytes, they are taken as UTF-8."""
-    return os.fsencode(text).decode(errors="replace") if re.search(r"[\udc80-\udcff]", text) else text
+    return re.sub(r"[\udc80-\udcff]+", lambda found: os.fsencode(found[0]).decode(errors="replace"), text)
 
 
 def printable(text: str) -> str:

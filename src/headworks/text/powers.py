@@ -9,7 +9,8 @@ _NUMBER = r"\d{1,12}(?:\.\d{1,12})?"
 # 3.5×10⁴, 10⁴m³, and 3.5×104m3, as the first becomes when it is pasted into plain text
 _POWER = re.compile(
     rf"(?<![\d.,])(?:(?P<number>{_NUMBER}) ?[×x*] ?)?10"
-    rf"(?P<power>(?(number)[{RAISED}]{{1,2}}|[²-³⁴-⁹](?= ?[a-z㎡㎥]))|(?(number)[48](?= ?(?:m[23²³]|[㎡㎥]|kw|t\b|元))|(?!)))"
+    rf"(?P<power>(?(number)[{RAISED}]{{1,2}}|[²-³⁴-⁹](?= ?[a-z㎡㎥]))"
+    r"|(?(number)[48](?= ?(?:m[23²³]|[㎡㎥]|kw|t\b|元))|(?!)))"
 )
 # ¹, ¹⁾, (²), [3]
 _MARK = rf"[(\[⁽][{RAISED},]{{1,6}}[)\]⁾]|\[\d\d?\]|[{RAISED}]{{1,3}}[)⁾]?"

@@ -32,7 +32,7 @@ from headworks.web.shapes import FAULTS
 from headworks.web.visit import Visit
 
 _STATUSES = dict.fromkeys(("no_document", "no_entity", "no_fact", "no_correction", "no_job", "no_scheme"), 404)
-_STATUSES |= {"store": 503}
+_STATUSES |= dict.fromkeys(("store", "store_busy", "store_disk", "store_damaged"), 503)
 
 
 def _fault(request: Request, error: Exception) -> Response:

@@ -20,6 +20,7 @@ from headworks.learning.table import Table
 from headworks.learning.tagging import Example
 from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, in_file
+from headworks.text.folding import mended
 from headworks.workspace import bridges, browsing
 from headworks.workspace.models import Task, models_of, reads, tagger_in
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload
@@ -116,7 +117,7 @@ class Workspace:
         name, documents = os.fspath(document), self._store.documents()
         origins = self._store.origins()
         at_path = {document_id for path, document_id in origins if path == Path(name).resolve()}
-        found = [d for d in documents if name in (d.id, d.name)] or [d for d in documents if d.id in at_path]
+        found = [d for d in documents if mended(name) in (d.id, d.name)] or [d for d in documents if d.id in at_path]
         if not found:
             raise HeadworksError("error.no_document", name=name)
         if len(found) > 1:

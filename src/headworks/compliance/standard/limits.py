@@ -203,7 +203,9 @@ def demand(comparison: str, value: str) -> Demand | None:
         if len(choices) > 1 and choices[0] and choices[0].name and not wording(choices[0].name).head:
             choices = [_addend(after)]
         limits = [] if None in choices else [(choice,) for choice in choices if choice]
-    if not limits or (operator is None and len(limits[0]) == 1 and limits[0][0].amount == ONE and limits[0][0].name):
+    if not (limits and all(limits)):
+        return None
+    if operator is None and len(limits[0]) == 1 and limits[0][0].amount == ONE and limits[0][0].name:
         return None
     first = limits[0][0]
     if len(limits[0]) == 1 and not first.name:

@@ -21,7 +21,8 @@ _NARROWEST = 60
 class Box:
     """Rows and columns count from 0, and each `end` is one past the last.
 
-    `width` is what its text may take, and `room` what is free below that text.
+    `width` is what its text may take, and `room` what is free below that text. It `is_open` if no line is drawn
+    along its foot.
     """
 
     row: int
@@ -32,6 +33,7 @@ class Box:
     lines: list[Line] = field(default_factory=list)
     room: float = 0
     is_clipped: bool = False
+    is_open: bool = False
 
     def room_beside(self, line: Line) -> float:
         return self.width - (line.right - line.left)
@@ -125,7 +127,7 @@ def _grid(levels: Sequence[Rule], uprights: Sequence[Rule]) -> tuple[Grid, dict[
         right = next(c for c in range(column + 1, len(xs)) if (c, row) in sides or (row, c) in at or c == len(xs) - 1)
         columns = range(column, right)
         below = next(r for r in range(row + 1, len(ys)) if r == len(ys) - 1 or any((r, c) in floors for c in columns))
-        box = Box(row, below, column, right, xs[right] - xs[column])
+        box = Box(row, below, column, right, xs[right] - xs[column], is_open=(below, column) not in floors)
         at |= {(r, c): box for r in range(row, below) for c in columns}
     return Grid(xs, ys, list(dict.fromkeys(at.values()))), at
 

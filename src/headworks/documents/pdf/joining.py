@@ -50,7 +50,7 @@ def _is_full(box: Box) -> bool:
     if not box.lines:
         return False
     steps = [b.base - a.base for a, b in pairwise(box.lines) if a.page == b.page]
-    return box.room < max(steps, default=1.5 * box.lines[-1].size) + 0.9 * box.lines[-1].size
+    return box.is_open or box.room < max(steps, default=1.5 * box.lines[-1].size) + 0.9 * box.lines[-1].size
 
 
 def _must_read_on(above: Box, below: Box, known: Known) -> bool:
@@ -141,7 +141,7 @@ def joined(table: Grid, more: Grid, is_at_the_foot: bool, known: Known) -> bool:
         box.row, box.row_end = box.row + shift, box.row_end + shift
     for above, below in cut:
         above.lines, above.row_end, above.room = above.lines + below.lines, below.row_end, below.room
-        above.is_clipped |= below.is_clipped
+        above.is_clipped, above.is_open = above.is_clipped or below.is_clipped, below.is_open
         boxes.remove(below)
     for above, below in pairs:
         above.is_clipped |= (above, below) not in cut and _is_full(above) and is_half_a_value(above.lines[-1])

@@ -105,7 +105,8 @@ def _is_one_paragraph(lines: Sequence[Line], following: Line, frame: _Frame) -> 
 
 def _items(sheet: Sheet) -> Iterator[Line | Grid]:
     placed: list[Line | Grid] = [*sheet.grids, *sheet.lines]
-    placed.sort(key=lambda own: own.ys[0] if isinstance(own, Grid) else own.base)
+    if sheet.grids:
+        placed.sort(key=lambda own: own.ys[0] if isinstance(own, Grid) else own.base)
     for is_text, run in groupby(placed, key=lambda own: isinstance(own, Line)):
         items = list(run)
         yield from with_tables([own for own in items if isinstance(own, Line)]) if is_text else items
