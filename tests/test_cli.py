@@ -145,9 +145,21 @@ def test_a_user_s_own_headers_and_words_extend_the_built_in_ones(tmp_path):
 def test_every_command_and_option_is_in_both_guides():
     commands = next(action.choices for action in parser("en")._actions if action.dest == "command")
     words = {f"headworks {name}" for name in commands}
+    below = (action.choices for c in commands.values() for action in c._actions if action.dest == "action")
+    commands = commands | {id(own): own for choices in below for own in choices.values()}
     words |= {action.option_strings[0] for c in commands.values() for action in c._actions[1:] if action.option_strings}
     for guide in ("docs/commands.md", "docs/guide.zh.md"):
         assert sorted(word for word in words if word not in (ROOT / guide).read_text(encoding="utf-8")) == []
+
+
+def test_every_public_function_is_in_the_library_s_manual():
+    from headworks import workspace
+    from headworks.workspace import accounts, bills, correcting, exchanging, fusing, reviews
+
+    kinds = workspace.Workspace, accounts.Accounts, bills.Bills, correcting.Corrections, exchanging.Exchange
+    names = {name for kind in (*kinds, fusing.Fusion, reviews.Reviews) for name in vars(kind) if name[0] != "_"}
+    manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
+    assert sorted(name for name in names | {*workspace.__all__} if not re.search(rf"\b{name}\b", manual)) == []
 
 
 def test_every_message_has_both_languages_with_the_same_blanks():

@@ -97,7 +97,7 @@ def test_a_table_with_only_level_rules_is_read_by_its_columns_and_said_to_be(pri
 def test_two_columns_are_read_one_after_the_other(printed):
     paragraphs = [f"第{n}段，" + "渠堤每天巡查两次并记录渗水的位置" * 7 + "。" for n in range(6)]
     content = printed("".join(f"<p>{text}</p>" for text in paragraphs), "body { columns: 2; column-gap: 30px }")
-    assert "".join(own.text for own in read_document("a.pdf", content).blocks[1:-1]) == "".join(paragraphs)
+    assert "".join(own.text for own in read_document("a.pdf", content).blocks[1:]) == "".join(paragraphs)
 
 
 def as_html(path):

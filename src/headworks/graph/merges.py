@@ -1,7 +1,8 @@
 """Which entities are one thing: spelling variants, and those that a person has accepted. No stored row is changed."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable
+from functools import cached_property
 from itertools import product
 
 from headworks.graph.model import Decision
@@ -10,24 +11,38 @@ from headworks.graph.names import Named, bar, spelling
 SAME, DIFFERENT = "same", "different"
 
 
-class Merges:
-    """Each group is known by its first member: one with a chainage, and then the one that most documents name."""
+def spelt_alike(entities: Iterable[Named]) -> list[list[Named]]:
+    spelt: dict[tuple[str, ...], list[Named]] = defaultdict(list)
+    for entity in entities:
+        spelt[entity.kind, spelling(entity.name), entity.office, entity.chainage].append(entity)
+    return [own for own in spelt.values() if len(own) > 1]
 
-    def __init__(self, entities: Sequence[Named], decisions: Iterable[Decision]) -> None:
-        self.entities = {entity.id: entity for entity in entities}
+
+class Merges:
+    """Each group is known by its first member: one with a chainage, and then the one that most documents name.
+
+    It needs only the `involved` entities: the variants, and those that a decision names. `everyone` gives the rest.
+    """
+
+    def __init__(
+        self, involved: Iterable[Named], decisions: Iterable[Decision], everyone: Callable[[], Iterable[Named]]
+    ) -> None:
+        self.involved, self._everyone = {entity.id: entity for entity in sorted(involved)}, everyone
         self.decided = {(d.subject, d.value): d for d in decisions if d.action in (SAME, DIFFERENT)}
         self.groups: dict[str, list[Named]] = {}
-        spelt: dict[tuple[str, ...], list[Named]] = defaultdict(list)
-        for entity in entities:
-            spelt[entity.kind, spelling(entity.name), entity.office, entity.chainage].append(entity)
-        self.variants = [(own[0], other) for own in spelt.values() for other in own[1:]]
+        self.variants = [(own[0], other) for own in spelt_alike(self.involved.values()) for other in own[1:]]
         accepted = [pair for pair, decision in self.decided.items() if decision.action == SAME]
-        present = [(self.entities[a], self.entities[b]) for a, b in accepted if {a, b} <= self.entities.keys()]
+        present = [(self.involved[a], self.involved[b]) for a, b in accepted if {a, b} <= self.involved.keys()]
         for first, second in (*present, *self.variants):
             if not self.are_one(first, second) and not self.obstacle(first, second):
                 group = [*self.group(first), *self.group(second)]
                 group.sort(key=lambda own: (not own.chainage, -own.documents, -len(own.name), own.name, own.id))
                 self.groups |= dict.fromkeys((own.id for own in group), group)
+
+    @cached_property
+    def entities(self) -> dict[str, Named]:
+        """All that can be merged."""
+        return {entity.id: entity for entity in self._everyone()}
 
     def group(self, entity: Named) -> list[Named]:
         return self.groups.get(entity.id, [entity])
@@ -45,7 +60,8 @@ class Merges:
 
     def without(self, pair: tuple[str, str]) -> "Merges":
         """As they would be had one pair not been decided."""
-        return Merges(list(self.entities.values()), (own for key, own in self.decided.items() if key != pair))
+        others = (own for key, own in self.decided.items() if key != pair)
+        return Merges(self.involved.values(), others, self._everyone)
 
     def first(self, entity_id: str) -> str:
         return self.groups[entity_id][0].id if entity_id in self.groups else entity_id

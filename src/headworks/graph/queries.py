@@ -3,15 +3,17 @@
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
 from headworks.documents.model import Locator
-from headworks.graph.merges import Merges
-from headworks.graph.model import Attributes, Decision, Entity, Fact, Source
+from headworks.graph.corrections import CORRECTION
+from headworks.graph.merges import DIFFERENT, SAME, Merges, spelt_alike
+from headworks.graph.model import Attributes, Decision, Entity, Fact, Source, content_id
 from headworks.graph.names import Named, fusable_kinds
+from headworks.text import knowledge
 from headworks.text.folding import name_key
 
 _CITED = """JOIN documents d ON d.number = x.document
@@ -19,6 +21,9 @@ _CITED = """JOIN documents d ON d.number = x.document
 _SOURCE = "d.name, d.id, v.locator, v.quote"
 _NOT_IMPORTED = "d.kind != 'triples'"
 _IN_A_FACT_ID = 10
+_OF_A_WORK = ("type", "office", "chainage", "chainage_doubtful")
+# What every plan needs, and takes a pass over all the entities. The store keeps each until its basis changes.
+SUMMARIES = ("variants", "works")
 
 
 @lru_cache(maxsize=8192)
@@ -49,13 +54,40 @@ class Graph:
     @property
     def merges(self) -> Merges:
         if self._merges is None or self._merges[0] != self.state():
-            query = """SELECT x.id, x.kind, x.name, ifnull(json_extract(x.attributes, '$.office'), ''),
-                ifnull(json_extract(x.attributes, '$.chainage'), ''), count(*), min(d.id) FROM entities x
-                JOIN documents d ON d.number = x.document
-                WHERE x.kind IN (SELECT value FROM json_each(?)) GROUP BY x.id"""
-            rows = self._db.execute(query, (json.dumps(fusable_kinds()),))
-            self._merges = self.state(), Merges([Named(*row[:-1]) for row in rows], self.decisions())
+            decisions = [own for own in self.decisions() if own.action in (SAME, DIFFERENT, "alias")]
+            named = self._fusable([own for decision in decisions for own in (decision.subject, decision.value)])
+            involved = {*named, *(Named(*row) for row in self._remembered("variants"))}
+            self._merges = self.state(), Merges(involved, decisions, self._fusable)
         return self._merges[1]
+
+    def _fusable(self, ids: list[str] | None = None) -> list[Named]:
+        kinds = fusable_kinds()
+        query = f"""SELECT x.id, x.kind, x.name, ifnull(json_extract(x.attributes, '$.office'), ''),
+            ifnull(json_extract(x.attributes, '$.chainage'), ''), count(*), min(d.id) FROM entities x
+            JOIN documents d ON d.number = x.document
+            WHERE x.{"kind" if ids is None else "id"} IN (SELECT value FROM json_each(?)) GROUP BY x.id"""
+        rows = self._db.execute(query, (json.dumps(kinds if ids is None else ids),))
+        return [Named(*row[:-1]) for row in rows if row[1] in kinds]
+
+    def worked_out(self, summary: str) -> list[Any]:
+        """One of the SUMMARIES, from the rows themselves."""
+        if summary == "variants":
+            return [entity for alike in spelt_alike(self._fusable()) for entity in alike]
+        columns = "".join(f", json_extract(x.attributes, '$.{name}')" for name in _OF_A_WORK)
+        query = f"""SELECT min(d.id), x.id, x.name{columns} FROM entities x
+            JOIN documents d ON d.number = x.document WHERE x.kind = 'work' AND {_NOT_IMPORTED} GROUP BY x.id"""
+        return [row[1:] for row in self._db.execute(query)]
+
+    def basis(self) -> str:
+        """Changes whenever an entity may have: with the documents, their extractors, corrections, or the word lists."""
+        documents = (own for (own,) in self._db.execute("SELECT id || extractor FROM documents ORDER BY id"))
+        corrections = (own.value for own in self.decisions(CORRECTION))
+        return content_id(knowledge.fingerprint("headworks.graph"), *documents, *corrections)
+
+    def _remembered(self, summary: str) -> list[Any]:
+        query = "SELECT content FROM derived WHERE name = ? AND basis = ?"
+        row = self._db.execute(query, (summary, self.basis())).fetchone()
+        return json.loads(row[0]) if row else self.worked_out(summary)
 
     def _where(self, **wanted: str | None) -> tuple[str, list[str]]:
         tests, values = [_NOT_IMPORTED] * bool(wanted.get("kind")), []
@@ -87,13 +119,10 @@ class Graph:
             WHERE x.kind = ? AND {_NOT_IMPORTED} ORDER BY 1"""
         return [name for (name,) in self._db.execute(query, (kind,))]
 
-    def listing(self, kind: str, *attributes: str) -> list[tuple[Any, ...]]:
-        """The id, the name and some attributes of each entity of a kind, as `entities` has them but much sooner."""
-        columns = ", json_extract(x.attributes, ?)" * len(attributes)
-        query = f"""SELECT min(d.id), x.id, x.name{columns} FROM entities x
-            JOIN documents d ON d.number = x.document WHERE x.kind = ? AND {_NOT_IMPORTED} GROUP BY x.id"""
-        rows, first = self._db.execute(query, [*(f"$.{name}" for name in attributes), kind]), self.merges.first
-        return [row[1:] for row in rows if first(row[1]) == row[1]]
+    def works(self) -> list[Sequence[Any]]:
+        """The id, name, type, office, chainage and doubt of each, as `entities` has them but much sooner."""
+        merged = {key for key, group in self.merges.groups.items() if key != group[0].id}
+        return [row for row in self._remembered("works") if row[0] not in merged]
 
     def starting(self, prefix: str) -> list[Entity]:
         """Those whose id begins so."""
@@ -111,7 +140,7 @@ class Graph:
 
     def synonyms(self, *kinds: str) -> dict[str, list[str]]:
         """For the key of each name that has aliases, all its entity's names. The first is the one that it goes by."""
-        entities = self.merges.entities
+        entities = self.merges.involved
         named = ((entities.get(entity_id), others) for entity_id, others in self.aliases().items())
         groups = ([entity.name, *others] for entity, others in named if entity and entity.kind in kinds)
         return {name_key(name): group for group in groups for name in group}

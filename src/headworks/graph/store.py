@@ -15,7 +15,7 @@ from headworks.graph.extraction import Extraction, locator_json
 from headworks.graph.keeping import KeptFiles, Users
 from headworks.graph.merges import DIFFERENT, SAME
 from headworks.graph.model import Decision, StoredDocument, StoredModel, content_id
-from headworks.graph.queries import Graph
+from headworks.graph.queries import SUMMARIES, Graph
 from headworks.graph.schema import format_version, migrate, transaction
 from headworks.messages import HeadworksError, Message
 
@@ -201,6 +201,7 @@ class Store:
             self._db.execute(query, (corrections.CORRECTION, replaced, decision and decision.subject))
             self._db.executemany(_DECIDE, map(_columns, filter(None, [decision])))
             corrections.apply(self._db, document)
+        self.summarise()
 
     def extracted(self, document_id: str) -> corrections.Extracted:
         (number,) = self._db.execute("SELECT number FROM documents WHERE id = ?", (document_id,)).fetchone()
@@ -242,6 +243,15 @@ class Store:
         query = "SELECT content FROM derived WHERE name = ? AND basis = ?"
         row = self._db.execute(query, (name, self.basis())).fetchone()
         return bytes(row[0]) if row else None
+
+    def summarise(self) -> None:
+        """Bring the graph's summaries up to date."""
+        with self.reading():
+            basis, query = self.graph.basis(), "SELECT 1 FROM derived WHERE name = ? AND basis = ?"
+            stale = [name for name in SUMMARIES if not self._db.execute(query, (name, basis)).fetchone()]
+            made = {name: json.dumps(self.graph.worked_out(name), ensure_ascii=False).encode() for name in stale}
+        for name, content in made.items():
+            self.put_derived(name, basis, content)
 
     def has_derived(self, name: str) -> bool:
         query = "SELECT 1 FROM derived WHERE name = ? AND basis = ?"

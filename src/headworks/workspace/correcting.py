@@ -54,8 +54,7 @@ class Corrections:
     def _decisions(self) -> dict[str, Decision]:
         return {own.subject: own for own in self._graph.decisions() if own.action == CORRECTION}
 
-    def listed(self) -> Iterator[Corrected]:
-        """As `all`, within a reading of the store."""
+    def _listed(self) -> Iterator[Corrected]:
         applied = self._graph.applied_corrections()
         for key, decision in sorted(self._decisions().items(), key=lambda pair: pair[1].made_at):
             own = Correction.of(decision)
@@ -67,7 +66,7 @@ class Corrections:
     def all(self) -> list[Corrected]:
         """The oldest first."""
         with self._store.reading():
-            return list(self.listed())
+            return list(self._listed())
 
     def _one(self, correction_id: str) -> Corrected:
         if found := [own for own in self.all() if own.id == correction_id.strip().lower()]:

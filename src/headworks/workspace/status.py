@@ -51,5 +51,5 @@ def status(store: Store) -> StoreStatus:
         {relation: facts.get(relation, 0) for relation in ontology.relations()},
         models_of(store).held,
         tuple(defects(store)),
-        tuple(own for own in Corrections(store).listed() if not own.applies),
+        tuple(own for own in Corrections(store).all() if not own.applies),
     )

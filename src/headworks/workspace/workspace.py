@@ -101,7 +101,7 @@ class Workspace:
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         files = [path if isinstance(path, Upload) else Path(path) for path in given]
         outcomes = ingestion.ingest(self._store, files, kind, processes, progress)
-        self._refresh_vectors()
+        self._settle()
         return outcomes
 
     def reread(self, *, processes: int = 1, progress: Progress = _quietly) -> list[Outcome]:
@@ -109,7 +109,7 @@ class Workspace:
         from headworks.workspace import ingestion
 
         outcomes = ingestion.reread(self._store, processes, progress)
-        self._refresh_vectors()
+        self._settle()
         return outcomes
 
     def remove(self, document: AnyPath) -> StoredDocument:
@@ -124,13 +124,15 @@ class Workspace:
             choices = "".join(f"\n  {i}  {path}" for path, i in origins if i in {d.id for d in found})
             raise HeadworksError("error.several_documents", name=name, choices=choices)
         self._store.remove(found[0].id)
-        self._refresh_vectors()
+        self._settle()
         return found[0]
 
     def _trained_vectors(self) -> WordVectors:
         return WordVectors.train(self._store.graph.quotes("manual"))
 
-    def _refresh_vectors(self) -> None:
+    def _settle(self) -> None:
+        """The vectors come last, since they are the sign that the store is at rest."""
+        self._store.summarise()
         with self._store.reading():
             basis = self._store.basis()
             vectors = self._trained_vectors() if self._store.derived(_VECTORS) is None else None
@@ -346,7 +348,7 @@ class Workspace:
         from headworks.workspace import ingestion
 
         ingestion.reread(self._store, processes, _quietly, reads(task))
-        self._refresh_vectors()
+        self._settle()
 
     def evaluate(self, task: Task, examples: Sequence[Example], model: AnyPath | None = None) -> "Evaluation":
         """Score the model that is in use, or the one in the file that a training left."""

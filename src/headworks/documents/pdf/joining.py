@@ -88,7 +88,7 @@ def _cut_in_one_row(group: Sequence[_Pair], is_outermost: bool, known: Known) ->
         return group
     before = group[: group.index(doubtful[0])]
     has_more = any(pair not in doubtful for pair in group[len(before) :])
-    could_have_been_cut = all(_is_full(above) and ends_a_sentence(above.text) for above, _ in doubtful)
+    could_have_been_cut = all(_is_full(a) and (ends_a_sentence(a.text) or len(a.lines) > 3) for a, _ in doubtful)
     if could_have_been_cut and (has_more or any(fold(above.text).endswith(";") for above, _ in doubtful)):
         return group
     return before if is_outermost else []

@@ -17,7 +17,7 @@ from headworks.text.phrases import Phrases
 _OFFICE_ENDING = re.compile(rf"(?:{OFFICE_WORD}| office| division| depot)$")
 # 河南省淅川县 holds 河南省 and 淅川县
 _DIVISION = re.compile(r".{2,}?[省市县区](?![市县区])|.+")
-_LONGEST_FACTOR = 30
+_LONGEST_FACTOR, _KM_A_STRETCH = 30, 100
 _KILOMETRE = re.compile(r"(\d+)\+")
 
 
@@ -60,9 +60,7 @@ class Gazetteer:
         self.offices = {office.id: office for office in graph.entities("office")}
         self.works = [
             Work(work_id, name, kind, self.offices[office].name, office, place or "", bool(doubtful))
-            for work_id, name, kind, office, place, doubtful in graph.listing(
-                "work", "type", "office", "chainage", "chainage_doubtful"
-            )
+            for work_id, name, kind, office, place, doubtful in graph.works()
         ]
         self.aliases = [(entity_id, name) for entity_id, names in graph.aliases().items() for name in names]
         names = {office.id: _office_names(office) for office in self.offices.values()}
@@ -103,12 +101,21 @@ class Gazetteer:
         return works
 
     @cached_property
-    def _kilometres(self) -> list[tuple[int, int, Work]]:
-        """Enough to pass over most works without reading their chainages exactly."""
-        ends = ((_KILOMETRE.findall(work.written_chainage), work) for work in self.works)
-        return [(int(found[0]), int(found[-1]) + 1, work) for found, work in ends if found]
+    def _kilometres(self) -> dict[int, list[tuple[int, int, int]]]:
+        """By stretch of the route: enough to pass over most works without reading their chainages exactly."""
+        stretches = defaultdict(list)
+        for number, work in enumerate(self.works):
+            if found := _KILOMETRE.findall(work.written_chainage):
+                first, last = int(found[0]), int(found[-1]) + 1
+                for stretch in range(first // _KM_A_STRETCH, last // _KM_A_STRETCH + 1):
+                    stretches[stretch].append((number, first, last))
+        return stretches
 
     def works_near(self, place: Chainage, metres: int) -> list[Work]:
         start, end = float(place.start - metres) / 1000, float(place.end + metres) / 1000
-        close = (work for first, last, work in self._kilometres if first <= end and start <= last)
+        stretches = range(int(start) // _KM_A_STRETCH, int(end) // _KM_A_STRETCH + 1)
+        found = {
+            n for own in stretches for n, first, last in self._kilometres.get(own, ()) if first <= end and start <= last
+        }
+        close = (self.works[number] for number in sorted(found))
         return [work for work in close if work.chainage and work.chainage.within(place, metres)]

@@ -83,12 +83,9 @@ class Names:
         self._keys = self._joined.split("\n")
         self._line_starts = list(accumulate((len(key) + 1 for key in self._keys), initial=0))
         # These have further spellings, which their keys do not show.
-        self._composite = [name for name in self._names if "、" in name or "#" in name or name[-1] in ")）"]
-        self._entries, self.holding, self.of_family = (
-            cache(self._entries_of),
-            cache(self._holding),
-            cache(self._of_family),
-        )
+        keyed = zip(self._names, self._keys, strict=True)
+        self._composite = [(name, set(key)) for name, key in keyed if "、" in name or "#" in name or name[-1] in ")）"]
+        self._entries, self.holding = cache(self._entries_of), cache(self._holding)
 
     def _entries_of(self, name: str) -> list[_Entry]:
         return [_Entry(w, s) for s in spellings(name) for w in self._works[name] if s.stem or not _is_unnamed(w)]
@@ -101,14 +98,18 @@ class Names:
             at = self._joined.find(text, self._line_starts[line])
         return found
 
-    def _of_family(self, family: str) -> list[_Entry]:
-        names = (name for name, works in self._works.items() if any(work.family == family for work in works))
-        return [entry for name in names for entry in self._entries(name) if entry.work.family == family]
+    def of_family(self, family: str, ending: str) -> list[_Entry]:
+        """Those that a text with this ending may be a slip for: of its last three characters, one must be right."""
+        names = self._names if ending[-1:].isascii() else (name for own in ending[-3:] for name in self.holding(own))
+        own = (name for name in dict.fromkeys(names) if any(work.family == family for work in self._works[name]))
+        return [entry for name in own for entry in self._entries(name) if entry.work.family == family]
 
     def like(self, key: str, telling: Iterable[str]) -> list[_Entry]:
         """The names that hold one of a note's telling pairs of characters, or that have none of their own."""
         names = [name for pair in telling for name in self.holding(pair)]
-        names += [name for name, own in zip(self._names, self._keys, strict=True) if own in key] + self._composite
+        names += [name for name, own in zip(self._names, self._keys, strict=True) if own in key]
+        letters = set(key)
+        names += [name for name, own in self._composite if len(own & letters) > 1]
         return [entry for name in dict.fromkeys(names) for entry in self._entries(name)]
 
     def find(self, text: str, offices: list[Phrase]) -> list[NameMatch]:
@@ -296,7 +297,7 @@ class _Search:
             shortest = max((match.proper_end - match.start for match in good), default=1) + 1
             for family in set(map(work_kinds().family, word.labels)):
                 for stop in {bisect_left(self._offsets, end) for end in ends}:
-                    matches += self._typos(self._names.of_family(family), stop, shortest)
+                    matches += self._typos(self._names.of_family(family, self._key[:stop]), stop, shortest)
         return [match for match in matches if match.quality > 0.45]
 
     def _typos(self, entries: Iterable[_Entry], stop: int, shortest: int) -> Iterator[NameMatch]:
