@@ -1,4 +1,4 @@
-"""Run with the Python of a fresh installation that has no extras, away from the source: `demo` and `serve` must work."""
+"""Run in a fresh installation with no extras, away from the source: `demo` and `serve` must work."""
 
 import json
 import re

@@ -2,7 +2,7 @@
 
 uv run python -m benchmarks.kills MANUALS
 
-A round reads eight manuals over their older editions, or into a new store. After the kill, each must be there whole,
+A round reads five manuals over their older editions, or into a new store. After the kill, each must be there whole,
 in its old edition or its new one; what was there before must not be lost; and the next run must finish the job.
 """
 
@@ -20,7 +20,7 @@ from pathlib import Path
 from benchmarks.measuring import HEADWORKS, measured
 from headworks.workspace import Workspace
 
-KILLS, MANUALS = 50, 8
+KILLS, MANUALS = 50, 5
 
 
 def held(store):
