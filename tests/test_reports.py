@@ -5,7 +5,6 @@ import docx
 import pytest
 from rich.console import Console
 
-from headworks.documents.reading import read_document
 from headworks.reports import terminal
 from headworks.reports.plan_report import plan_report
 from headworks.reports.saving import save
@@ -67,9 +66,8 @@ def test_the_word_report_has_four_parts_and_a_picture_for_each_plan(canal, tmp_p
     paragraphs = docx.Document(path).paragraphs
     assert [p.text for p in paragraphs if p.style.name == "Title"] == ["应急预案：渗流破坏", "未见异常"]
     assert [p.text for p in paragraphs if p.style.name == "Heading 1"][1:8] == PARTS
-    assert any(
-        "存在风险事件" in p.text and "兽穴蚁道" in p.text for p in read_document("a.docx", path.read_bytes()).paragraphs
-    )
+    in_the_picture = [box.xpath("string()") for box in docx.Document(path).element.xpath("//w:txbxContent")]
+    assert {"存在风险事件", "兽穴蚁道"} <= set(in_the_picture)
 
 
 def test_an_answer_that_is_not_understood_does_not_look_like_an_all_clear(canal):

@@ -42,7 +42,7 @@ def test_a_review_that_could_check_nothing_says_so(reviewer):
         (["review", "absent.docx"], "no such file"),
         (["review", REPORT, "--standard", "别的"], "No standard is called"),
         (["review", "empty.docx", "-o", "empty.docx"], "may not replace"),
-        (["rules", "-o", "a.xlsx"], "cannot be written as"),
+        (["rules", "-o", "a.pdf"], "cannot be written as"),
     ],
 )
 def test_an_unusable_review_ends_with_status_2_and_its_cause(reviewer, arguments, words):

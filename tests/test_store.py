@@ -84,7 +84,7 @@ def test_bad_files_are_named_and_the_others_go_in(workspace, tmp_path, processes
         (folder / name).write_bytes(content)
     outcomes = workspace.ingest([folder, tmp_path / "absent.docx"], processes=processes)
     assert {Path(o.file).name: o.cause and o.cause.key for o in outcomes} == {
-        "a.docx": "error.corrupt",
+        "a.docx": "error.not_its_type",
         "b.txt": "error.empty",
         "c.dwg": "error.unsupported",
         "d.txt": "error.unrecognised",

@@ -214,6 +214,7 @@ def test_a_store_of_the_first_format_opens_whole(tmp_path):
         graph = list(workspace.export())
     old = sqlite3.connect(path)
     old.executescript("""DROP TABLE models; DROP TABLE rejected_facts; DROP TABLE applied; DROP TABLE identity;
+        DROP TRIGGER documents_gone; DROP TABLE files; DROP TABLE readings; DROP TABLE users;
         DROP INDEX documents_by_name; DELETE FROM migrations WHERE version > 1; PRAGMA user_version = 1""")
     old.close()
     with Workspace(path) as workspace:

@@ -62,12 +62,10 @@ def unit_of(text: str) -> Unit | None:
     (Unit(dimension='volume', size=Fraction(10, 1)), Fraction(10000, 1), None)
     """
     key = re.sub(r"[\s.·•⋅*×()-]|(?<=m)\^|实体$", "", fold(text).translate(_SIGNS))
-    if unit := _plain_unit(key):
-        return unit
     found = _MULTIPLIED.fullmatch(key)
     if found and (unit := _plain_unit(found[2])):
         return Unit(unit.dimension, unit.size * (_MULTIPLIERS.get(found[1]) or _power(found[1])))
-    return None
+    return _plain_unit(key)
 
 
 def _power(text: str) -> int:

@@ -13,7 +13,7 @@ from headworks.text.phrases import Phrase, Phrases, expand
 
 # 不通航, 无通航要求, "no shipping", "non-navigable"; and after it: 岩溶不发育, 通航要求：无
 _DENIED = re.compile(
-    r"(?:不|无|非|没有|未见|未发现|不存在|不涉及|不受|不需要?|不用|不考虑|不具备|远离)(?:明显|大型"
+    r"(?:不|无|非|没有|未见|未发现|不存在|不涉及|不受|不需要?|不[使采]?用|不考虑|不具备|远离)(?:明显|大型"
     r"|任何|大|较大)?$|\b(?:no|not|non|without|free of)[ -](?:\w+ )?$"
 )
 _DENIED_AFTER = re.compile(r"(?:要求|需求|条件)?[:,]?(?:不发育|不存在|未见|无$|没有$|否$)|[ -]free\b|: ?(?:no|none)$")

@@ -22,7 +22,7 @@ def _written_out(found: re.Match[str]) -> str:
     value = Decimal(found["number"] or 1).scaleb(int(found["power"].translate(LOWERED)))
     ways = (f"{value.scaleb(-zeros).normalize():f}{word}" for zeros, word in ((0, ""), (4, "万"), (8, "亿")))
     fitting = (own for own in ways if len(own) <= len(found[0]))
-    return next(fitting, f"{found['number']}e{found['power'].translate(LOWERED)}").zfill(len(found[0]))
+    return next(fitting, f"{found['number'] or 1}e{found['power'].translate(LOWERED)}").zfill(len(found[0]))
 
 
 def _unmarked(found: re.Match[str]) -> str:

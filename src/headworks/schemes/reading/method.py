@@ -127,7 +127,9 @@ def _written(sentence: str, phrase: Phrase, method: str) -> str:
 def _sentences(outline: Outline) -> Iterator[tuple[Passage, Evidence, str]]:
     """Each with the text that decides it: a table's whole row, or an option's heading with the paragraph below."""
     passages = outline.passages
-    rows = groupby(enumerate(passages), key=lambda pair: pair[1].evidence.locator[:-2] if pair[1].in_table else pair[0])
+    places = [passage.evidence.locator for passage in passages]
+    keys = [(where.table, where.row) if where.table else n for n, where in enumerate(places)]
+    rows = groupby(enumerate(passages), key=lambda pair: keys[pair[0]])
     for _, group in rows:
         own = list(group)
         for k, (n, passage) in enumerate(own):
