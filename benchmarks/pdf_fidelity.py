@@ -1,16 +1,16 @@
-"""What the manuals give as PDF, beside what they give as .docx. Those not yet in PDFS are converted by LibreOffice.
+"""What the manuals give as PDF, beside what they give as .docx. WORK keeps the PDFs.
 
-uv run python -m benchmarks.pdf_fidelity MANUALS PDFS
+uv run python -m benchmarks.pdf_fidelity MANUALS WORK [libreoffice|chromium]
 
 A risk entry is a work, its chainage and an event. A measure is a text of control or prevention. White space is ignored.
 """
 
 import json
-import subprocess
 import sys
 from collections import defaultdict
 from pathlib import Path
 
+from benchmarks.printing import PROGRAMS, printed
 from headworks.documents.reading import open_document
 from headworks.text.folding import name_key
 from headworks.workspace.models import Models
@@ -57,14 +57,14 @@ def show(name, same, entries, kept, measures, wrong):
     print(f"{name}: entries {same / entries:.3f} of {entries}, measures {kept / measures:.3f}, {wrong} wrong")
 
 
-def main(manuals, folder):
-    rows = []
-    for path in sorted(Path(manuals).glob("*.docx")):
-        if not (pdf := Path(folder, f"{path.stem}.pdf")).exists():
-            subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, path], check=True)
-        rows.append(figures(*(given(open_document(own)[0]) for own in (path, pdf))))
-        show(path.stem, *rows[-1])
-    show("all", *map(sum, zip(*rows, strict=True)))
+def main(manuals, work, *programs):
+    for program in programs or PROGRAMS:
+        rows = []
+        for path in sorted(Path(manuals).glob("*.docx")):
+            pdf = printed(path, Path(work, program), program, landscape=True)
+            rows.append(figures(*(given(open_document(own)[0]) for own in (path, pdf))))
+            show(path.stem, *rows[-1])
+        show(program, *map(sum, zip(*rows, strict=True)))
 
 
 if __name__ == "__main__":

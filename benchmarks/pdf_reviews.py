@@ -5,47 +5,13 @@ uv run python -m benchmarks.pdf_reviews CASES WORK [STANDARD]
 Each folder of CASES has reports, and a standard.md; STANDARD stands in where it has none. WORK keeps the PDFs.
 """
 
-import shutil
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from markdown_it import MarkdownIt
-from playwright.sync_api import sync_playwright
-
+from benchmarks.printing import PROGRAMS, printed
 from headworks.compliance.review import WORST_FIRST
 from headworks.workspace import Workspace
-
-STYLE = "<meta charset='utf-8'><style>table { border-collapse: collapse } td, th { padding: 3px 6px }</style>"
-
-
-def as_html(path, folder):
-    if path.suffix != ".md":
-        return path
-    markdown = MarkdownIt("commonmark", {"breaks": True}).enable("table").disable(["list", "code"])
-    body = markdown.render(path.read_text(encoding="utf-8")).replace("<table>", "<table border='1'>")
-    (page := folder / f"{path.stem}.html").write_text(f"<!doctype html>{STYLE}{body}", encoding="utf-8")
-    return page
-
-
-def printed(path, folder, program):
-    """Chromium adds a running header and page numbers. Word files always go through LibreOffice."""
-    if (pdf := folder / f"{path.stem}.pdf").exists():
-        return pdf
-    folder.mkdir(parents=True, exist_ok=True)
-    page = as_html(path, folder).resolve()
-    if program == "chromium" and page.suffix == ".html":
-        with sync_playwright() as playwright:
-            tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-            tab.goto(page.as_uri())
-            margins = dict.fromkeys(("top", "bottom", "left", "right"), "22mm")
-            line = "<div style='font-size: 9px; margin: auto'>{}</div>".format
-            running = {"header_template": line("A running header"), "footer_template": line("<i class=pageNumber></i>")}
-            tab.pdf(path=pdf, format="A4", margin=margins, display_header_footer=True, **running)
-    else:
-        subprocess.run(["soffice", "--headless", "--convert-to", "pdf", "--outdir", folder, page], capture_output=True)
-    return pdf
 
 
 def verdicts(standard, reports):
@@ -60,7 +26,7 @@ def verdicts(standard, reports):
 
 
 def main(cases, work, other=None):
-    totals = {"libreoffice": [0, 0], "chromium": [0, 0]}
+    totals = {program: [0, 0] for program in PROGRAMS}
     for case in sorted(Path(cases).iterdir()):
         files = [next(case.glob("standard.*"), None) or Path(other), *sorted(case.glob("report-*"))]
         true = verdicts(files[0], files[1:])

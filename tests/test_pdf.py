@@ -84,6 +84,15 @@ def test_a_table_goes_on_over_pages_with_its_merges_and_with_cells_that_were_cut
     assert (table.locate(2, 1, 1).page, table.locate(2, 1, 12).page > 1) == (1, True)
 
 
+@pytest.mark.parametrize("width", [52, 58, 66, 74])
+def test_stacked_chainages_that_wrap_in_a_narrow_cell_stay_whole_and_apart(printed, width):
+    places = [f"K4{n}+129.9" for n in range(10, 16)]
+    stack = f"<td><div style='width: {width}px; word-break: break-all'>{'<br>'.join(places)}</div></td>"
+    page = f"<table>{row('桩号', '风险事件', tag='th')}{row(stack, '渗漏')}</table>"
+    (table,) = read_document("a.pdf", printed(page)).tables
+    assert list(table.grid[2][1].lines) == places
+
+
 def test_a_table_with_only_level_rules_is_read_by_its_columns_and_said_to_be(printed):
     rows = [["部位", "厚度（m）", "强度等级"], ["底板", "0.6", "C30"], ["闸墩", "1.25", "C35"]]
     body = f"<p>表1 尺寸</p><table width=500>{''.join(row(*own) for own in rows)}</table><p>以上均为设计值。</p>"

@@ -123,7 +123,8 @@ class _Composer:
     def titles(self) -> tuple[str, str]:
         comparison = self._comparison
         counts = {"cases": comparison.cases, "excluded": comparison.excluded_count, "below": comparison.below_threshold}
-        subtitle = f"{self._project.name}  {self.say('subtitle', threshold=self._project.threshold, **counts)}".strip()
+        subtitle = self.say("subtitle", threshold=self._project.threshold, **counts)
+        subtitle = f"{self._project.name} · {subtitle}" if self._project.name else subtitle
         return self.say("title", name=self._shown[0].name) if self._shown else self.say("nothing"), subtitle
 
     def sections(self) -> Iterator[Section]:

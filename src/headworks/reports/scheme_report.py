@@ -85,7 +85,7 @@ def shelf_report(shelf: Shelf, language: Language) -> Report:
         ((case, carbon),) = shelf.cases
         title, subtitle, sections = (
             case.name,
-            f"{case.source.document}  {case.id}",
+            f"{case.source.document} · {case.id}",
             tuple(_details(case, carbon, cite, language)),
         )
     else:

@@ -81,7 +81,8 @@ def _described(form: Mapping[str, str]) -> dict[str, Any]:
 def _example(workspace: Workspace) -> dict[str, object]:
     if language := examples.language_among(own.document.id for own in workspace.documents()):
         settings = tomllib.loads(examples.project(language).read_text(encoding="utf-8"))
-        return {name: "、".join(own) if isinstance(own, list) else own for name, own in settings.items()}
+        between = "、" if language == "zh" else ", "
+        return {name: between.join(own) if isinstance(own, list) else own for name, own in settings.items()}
     return {}
 
 

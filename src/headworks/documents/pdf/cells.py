@@ -12,8 +12,9 @@ from headworks.text.folding import fold, name_key
 
 # 6.1, 4-10, K15+125～K16+140
 _A_FIGURE = re.compile(r"[a-z]{0,3}[\d.+\-~/ k]*\d")
-_A_WHOLE_CHAINAGE = re.compile(r"\+\d{3}(?:\.\d+)?$")
+_A_WHOLE_CHAINAGE = re.compile(r"\+(?:\d{3}(?:\.\d+)?|\d\d\.\d+)$")
 _HALF_A_CHAINAGE = re.compile(r"\d\+\d\d?$")
+_HALF_A_NUMBER = re.compile(r"\d\+\d\d?$|(?:\+\d{3}|(?:^|,)\d)\.$")
 _AN_OPEN_END, _AN_OPEN_START = re.compile(r"\d ?[+~至]$"), re.compile(r"[+~] ?[a-z]{0,3}\d")
 _A_CHAINAGE = re.compile(r"[a-z]{1,3} ?\d|\d+\+")
 _UNFINISHED = ("+", "~", "-", "、", ",", "(", "至")
@@ -27,11 +28,17 @@ def is_unfinished(line: Line) -> bool:
     return fold(line.text).endswith(_UNFINISHED) or is_half_a_value(line)
 
 
+def _is_one_number(one: str, other: str) -> bool:
+    """K15+1 above 25, or 8. above 8."""
+    one, other = fold(one[-20:]), fold(other)
+    return bool(_HALF_A_NUMBER.search(one)) and other[0].isdecimal() and not _A_CHAINAGE.match(other)
+
+
 def must_go_on(line: Line, following: Line) -> bool:
     """K15+125～ and K15+1 cannot be the end of a value."""
     one, other = fold(line.text), fold(following.text)
     if _HALF_A_CHAINAGE.search(one):
-        return other[0].isdecimal() and not _A_CHAINAGE.match(other)
+        return _is_one_number(one, other)
     return bool(_AN_OPEN_END.search(one) or _AN_OPEN_START.match(other))
 
 
@@ -63,6 +70,10 @@ class Known:
         return len(one) > 2 < len(other) and is_alike and not self._joints[one[-2:] + other[0]]
 
 
+def _are_two_places(one: str, other: str) -> bool:
+    return bool(_A_WHOLE_CHAINAGE.search(fold(one[-20:])) and _A_CHAINAGE.match(fold(other)))
+
+
 def goes_on(line: Line, following: Line, room: float, known: Known | None) -> bool:
     """`known` is given for a cell that may be a list of names."""
     one, other = fold(line.text), fold(following.text)
@@ -71,9 +82,7 @@ def goes_on(line: Line, following: Line, room: float, known: Known | None) -> bo
     # Text may be indented on the right too.
     is_a_tail = len(other) <= 2 and len(one) > 8
     is_mid_sentence = (is_a_tail or not known) and is_wide(line.text[-1]) and not ends_a_sentence(one)
-    if not was_wrapped(line, following, room - 2 * line.size * is_mid_sentence) or (
-        _A_WHOLE_CHAINAGE.search(one) and _A_CHAINAGE.match(other)
-    ):
+    if not was_wrapped(line, following, room - 2 * line.size * is_mid_sentence) or _are_two_places(one, other):
         return False
     if _A_FIGURE.fullmatch(one) and _A_FIGURE.fullmatch(other) and other[0] not in "~+.-":
         # The rest of a number is not of the same shape as its start, nor the next serial number.
@@ -90,8 +99,11 @@ def _paragraphs(box: Box, known: Known) -> Iterator[tuple[str, int]]:
     for line, following in pairwise(box.lines):
         room = box.room_beside(line)
         is_close = line.page != following.page or following.base - line.base < pitch + 0.4 * line.size
-        if must_go_on(line, following) or (is_close and goes_on(line, following, room, None if is_prose else known)):
-            is_one = is_cut_short(line, following, room) or _HALF_A_CHAINAGE.search(fold(line.text))
+        is_close &= not _are_two_places(text, following.text)
+        if _is_one_number(text, following.text):
+            text += following.text
+        elif must_go_on(line, following) or (is_close and goes_on(line, following, room, None if is_prose else known)):
+            is_one = is_cut_short(line, following, room)
             text += following.text if is_one else run_on((line, following))[len(line.text) :]
         else:
             yield text, page

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, takewhile
 
 from headworks.documents.pdf.cells import Known, goes_on, is_half_a_value, is_unfinished, must_go_on
@@ -19,13 +20,21 @@ def _rows(grid: Grid, count: int) -> list[str]:
     return [name_key(box.text) for box in grid.boxes if box.row < count]
 
 
+def _are_alike(header: list[str], other: list[str]) -> bool:
+    """A heading that overflows its box may show more of itself on one page."""
+    if len(header) != len(other) or not any(other):
+        return False
+    unlike = [sorted(pair, key=len) for pair in zip(header, other, strict=True) if pair[0] != pair[1]]
+    return 4 * len(unlike) < len(header) and all(short and long.startswith(short) for short, long in unlike)
+
+
 def _header_rows(table: Grid, more: Grid) -> int:
     whole = (
         n
         for n in range(1, _MOST_HEADER_ROWS + 1)
         if n < len(more.ys) and not any(b.row < n < b.row_end for b in more.boxes)
     )
-    return max((n for n in whole if any(_rows(more, n)) and _rows(table, n) == _rows(more, n)), default=0)
+    return max((n for n in whole if _are_alike(_rows(table, n), _rows(more, n))), default=0)
 
 
 def _line_up(table: Grid, more: Grid) -> bool:
@@ -126,6 +135,17 @@ def _cut(pairs: Sequence[_Pair], is_at_the_foot: bool, known: Known) -> list[_Pa
     return [pair for pair in pairs if pair in cut or spans_a_cut_one(*pair) or _must_read_on(*pair, known)]
 
 
+def _begin_lower(pairs: Sequence[_Pair], cut: Sequence[_Pair], ys: Sequence[float]) -> list[_Pair]:
+    """A rule may be missing between the end of a cut cell and the next cell, whose words then stand lower down."""
+    more = []
+    for above, below in (pair for pair in pairs if pair not in cut and pair[0].lines and pair[1].lines):
+        ends = (b.row_end for a, b in cut if a.row == above.row and a.lines and not b.lines)
+        if (end := min(ends, default=below.row_end)) < below.row_end and below.lines[0].base > ys[end]:
+            more.append((above, replace(below, row_end=end, lines=[], is_clipped=False)))
+            below.row = end
+    return more
+
+
 def joined(table: Grid, more: Grid, is_at_the_foot: bool, known: Known) -> bool:
     """Add `more` to `table`, if it goes on from it. `is_at_the_foot` if no further line had room on the page."""
     if table.is_ruled != more.is_ruled or not _line_up(table, more):
@@ -136,6 +156,8 @@ def joined(table: Grid, more: Grid, is_at_the_foot: bool, known: Known) -> bool:
     first = [box for box in boxes if box.row == header]
     pairs = [(last[own], box) for box in first if (own := (box.column, box.column_end)) in last]
     cut = _cut(pairs, is_at_the_foot, known) if table.is_ruled else []
+    ended = _begin_lower(pairs, cut, more.ys)
+    cut, boxes = cut + ended, boxes + [below for _, below in ended]
     shift = rows - header - (bool(first) and len(cut) == len(first))
     for box in boxes:
         box.row, box.row_end = box.row + shift, box.row_end + shift
