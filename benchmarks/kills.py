@@ -24,13 +24,13 @@ KILLS, MANUALS = 50, 5
 
 
 def held(store):
-    """Each document's name, and all its facts."""
+    """Each document's file and its facts. Their ends are left out: which spelling stands for a thing depends on all."""
     with closing(sqlite3.connect(store)) as file:
         assert file.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     with Workspace(store) as workspace:
         found = {own.document.id: [workspace.file(own.document.id)] for own in workspace.documents()}
         for fact in workspace._store.graph.facts():
-            found[fact.source.document_id].append(fact)
+            found[fact.source.document_id].append((fact.relation, fact.source))
         return found
 
 

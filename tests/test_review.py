@@ -51,6 +51,14 @@ def verdicts(review):
         (BURIED, "设计冲刷线高程30.0m，管顶高程28.4m。", "pass"),
         (CREST, "设计水位30.0m，渠顶高程30.5m。", "fail"),
         (CREST, "设计水位30.0m，渠顶高程30.6m。", "pass"),
+        (CREST, "| 断面 | 设计水位 | 渠顶高程 |\n|---|---|---|\n| 甲 | 30.0 | 30.5 |", "fail"),
+        (FLOOR, "表1 消力池（均为新建，单位：cm）\n\n| 名称 | 底板厚 |\n|---|---|\n| 消力池 | 45 |", "fail"),
+        (FLOOR, "| 构件 | 项目 | 尺寸 |\n|---|---|---|\n| 消力池 | 底板厚（m） | 0.4 |", "fail"),
+        ("1.0.1 排水管直径不应小于300mm。", "排水管采用DN200。", "fail"),
+        ("1.0.1 边沟底宽不应小于0.4m。", "边沟为梯形，底宽与沟深均为350mm。", "fail"),
+        ("1.0.1 泄槽流速不应大于25m/s。", "泄槽最大流速出现在末端，为29m/s。", "fail"),
+        ("1.0.1 最冷月平均气温低于-4℃时，闸门应设防冰设施。", "多年平均气温12℃。", "missing"),
+        ("1.0.1 外墙保温材料的燃烧性能应为A级。", "外墙保温材料的燃烧性能为B1级。", "missing"),
         ("1.0.1 闸址应经比选确定。", "闸址经比选确定。", "manual"),
         ("1.1 The crest width shall be at least 3 m.", "The crest will be 10 ft wide.", "pass"),
         ("1.1 The crest width shall be at least 3.05 m.", "The crest will be 10 ft wide.", "fail"),
@@ -58,6 +66,11 @@ def verdicts(review):
 )
 def test_a_clause_gets_its_verdict(review, clause, report, verdict):
     assert verdicts(review(clause, report)) == [verdict]
+
+
+def test_a_value_stands_when_a_later_change_is_of_another_place(review):
+    found = review("1.0.1 护坡坡度不应陡于1:2.5。", "护坡坡比为1:2，沿溪浸水部分放缓到1:3。")
+    assert "fail" in verdicts(found)
 
 
 @settings(max_examples=15)

@@ -73,7 +73,7 @@ class Applies:
             return replace(outcome, open=self.open)
         unknown, said = [leaf for part in self.open for leaf in leaves(part)], Described(AllOf(self.open))
         if outcome.verdict == "pass" and not any(_is_a_case(leaf) or _is_of_a_known_kind(leaf) for leaf in unknown):
-            return replace(outcome, reason=Message.of("review.either_way", condition=said))
+            return replace(outcome, reason=Message.of("review.either_way", condition=said), open=self.open)
         key = "review.which_case" if any(map(_is_a_case, unknown)) else "review.unknown"
         return replace(outcome, verdict="missing", reason=Message.of(key, condition=said), open=self.open)
 

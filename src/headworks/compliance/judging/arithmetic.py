@@ -21,6 +21,7 @@ MOST_READINGS = 8
 # In a long report, only this many values on each side are near enough to go with one.
 _NEAREST = 10
 _MUCH_LESS_LIKELY = 0.2
+_MOST_METRES_APART = 100
 _FLOODS = {"design_flood_level": "flood:0", "check_flood_level": "flood:1"}
 
 
@@ -86,6 +87,11 @@ def _ties(value: Value, anchor: Value) -> tuple[bool, ...]:
     )
 
 
+def _is_far_off(value: Value, anchor: Value) -> bool:
+    """A level that a rule sets against another lies near it. One that does not is a height, or of another site."""
+    return value.level is not None and anchor.level is not None and abs(value.level - anchor.level) > _MOST_METRES_APART
+
+
 class Arithmetic:
     def __init__(self, report: Statements, lookup: Lookup) -> None:
         self._report, self._lookup, self._ordered = report, lookup, cache(self._in_order)
@@ -109,7 +115,7 @@ class Arithmetic:
         rows = {a.group for a in anchors if a.evidence.locator.table} - {value.group for value in found}
         beside = [v for row in sorted(rows) for v in self._report.by_group[row] if v in named.chances]
         beside = [v for v in beside if v not in anchors and not v.base and (not levels or named.chances[v] < LIKELY)]
-        found += beside
+        found = [value for value in found + beside if not _is_far_off(value, anchors[0])]
         for anchor in anchors if len(found) > 1 else ():
             ties = [_ties(value, anchor) for value in found]
             closest = max(ties, default=())

@@ -26,6 +26,8 @@ _A_MATERIAL = re.compile(r"[土石砂沙渣砾]|橡胶|[铜钢]|混凝土|式|cl
 # What a feature is for, or where: 供检修用的[通道], "[standby power] for its gates"
 _BESIDE_THE_POINT = re.compile(r"^.*的(?=..)|^成|^[跨梁](?=端)| (?:for|at|on|in|to) .*")
 _ONLY = re.compile(r"[只仅]限?(?:用|设|布置)?[于在]|\bonly (?:in|for|at|on)\b")
+_A_METHOD = re.compile("人工|[挖钻灌浇焊]|张拉|爆破|搭接")
+_GRADE = re.compile(r"[a-z]\d?级")
 _ENOUGH, _ENOUGH_TO_BLAME = 0.6, 0.75
 
 
@@ -45,10 +47,17 @@ def _is_temporary(remark: Remark) -> bool:
 
 
 def _is_of_the_kind(rule: Rule, remark: Remark) -> bool:
-    """Any wall has 钢筋 and any beam 箍筋: those are not yet 温度钢筋 or 附加箍筋."""
-    wanted = [wording(_BESIDE_THE_POINT.sub("", feature)) for feature in rule.features]
-    bars = [said for said in wanted if any(thing.endswith("筋") for thing in said.things) and len(said.words) > 1]
-    return len(bars) < len(wanted) or any(not said.words.isdisjoint(remark.sentence.letters) for said in bars)
+    """Any wall has 钢筋 and any beam 箍筋: those are not yet 温度钢筋 or 附加箍筋. Nor is B1级 A级."""
+
+    def fits(said: Wording) -> bool:
+        is_a_bar = any(thing.endswith("筋") for thing in said.things)
+        telling = said.pairs - {pair for pair in said.pairs if "筋" in pair or "钢" in pair}
+        is_that_bar = not telling.isdisjoint(remark.sentence.pairs) if telling else said.text in remark.said.text
+        is_that_grade = all(grade in _GRADE.findall(remark.said.text) for grade in _GRADE.findall(said.text))
+        is_any_bar = set(said.things) == said.features <= remark.said.features
+        return is_that_grade and (not is_a_bar or is_that_bar or is_any_bar)
+
+    return any(fits(wording(_BESIDE_THE_POINT.sub("", feature))) for feature in rule.features)
 
 
 def _is_only_elsewhere(rule: Rule, remark: Remark) -> bool:
@@ -135,11 +144,13 @@ class FeatureJudge:
     def _what_is_used(self, rule: Rule) -> Iterator[Remark]:
         """Clauses that say what is used in the place where something is forbidden."""
         is_filling, last = _FILLING.search(rule.subject), rule.features[-1]
-        nouns = (
-            *wording(rule.subject).things[-1:] * ("作" in rule.subject),
+        nouns: tuple[str, ...] = (
+            *wording(rule.subject).things[-1:] * bool(re.search("作[^闸]", rule.subject)),
             last.rpartition(" ")[2] if last.isascii() else last[-2:],
             *wording(last).things[-1:],
         )
+        # What a pile stands in does not say how it was dug.
+        nouns = nouns if last.isascii() or not _A_METHOD.search(last) else nouns[:0]
         kinds: list[Wording] = [wording(w) for w in (("回填", "填", "筑", "土料", "fill") if is_filling else nouns)]
         for kind in kinds:
             for remark in remarks_on(self._report, kind):
@@ -149,6 +160,7 @@ class FeatureJudge:
                     remark.role == "design" and not _GOT_RID_OF.search(remark.said.text) and not _is_temporary(remark)
                 )
                 is_about_it = kind.features <= remark.said.features and self._is_there(rule, remark)
+                is_about_it &= bool(is_filling) or kind.text in remark.said.text or bool(kind.things)
                 if is_named and is_used and is_about_it and not re.search("工程量|土方", remark.sentence.text):
                     yield remark
 

@@ -8,7 +8,7 @@ from headworks.compliance.judging.arithmetic import MOST_READINGS, Arithmetic, W
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.traits import is_a_case
 from headworks.compliance.matching.lookup import SURE, Found, Lookup
-from headworks.compliance.matching.sought import subject_of
+from headworks.compliance.matching.sought import addend_of, subject_of
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Value
 from headworks.compliance.rules import Rule
@@ -100,11 +100,16 @@ class MeasureJudge:
             return replace(outcome, verdict="manual", reason=Message.of("review.doubtful"))
         return outcome
 
+    def _is_an_addend(self, rule: Rule, value: Value, named: Found) -> bool:
+        """Where a rule sets one width against another, a value is taken for the side that it fits better."""
+        addends = (addend_of(addend, value.quantity) for limit in rule.limits for addend in limit if addend.name)
+        return any(self._lookup.find(sought).chances.get(value, 0) > named.chances[value] for sought in addends)
+
     def outcomes(self, rule: Rule, operator: Operator) -> list[Outcome]:
         named = self._lookup.find(subject_of(rule))
-        values = self._report.without_repeats(named.values)
+        values = [v for v in self._report.without_repeats(named.values) if not self._is_an_addend(rule, v, named)]
         judged = [outcome for value in values if (outcome := self._judged(rule, operator, value, named))]
-        if judged and all(outcome.verdict == "pass" for outcome in judged):
+        if judged and all(outcome.limit and not outcome.failed for outcome in judged):
             suspects = (
                 self._judged(rule, operator, v, named)
                 for v in self._report.without_repeats(named.also)
@@ -127,7 +132,7 @@ class MeasureJudge:
         if whole.truth is False:
             return [whole.not_applicable()]
         has_cases = any(isinstance(leaf, Trait) and is_a_case(leaf) for leaf in leaves(rule.when))
-        if any(named.chances[value] >= SURE for value in named.values) and not has_cases:
+        if any(named.chances[value] >= SURE for value in values) and not has_cases:
             return [Outcome("not_applicable", Message.of("review.other_kind"), evidence=(named.values[0].evidence,))]
         unknown = tuple(part for part in whole.open if any(map(self._applies.is_asked, leaves(part))))
         return [self._applies.absent(rule) or replace(self._missing(rule), open=unknown)]

@@ -108,8 +108,8 @@ class Project:
 
         def score(value: Value) -> float:
             is_named = bool(re.search("主要|级别|主体", value.label)) + bool(re.search("建筑物", value.label))
-            is_another_s = (
-                bool(value.said.things) and self.report.whole.isdisjoint(value.said.things) and not wanted.things
+            is_another_s = bool(value.said.things) and set(wanted.things or self.report.whole).isdisjoint(
+                value.said.things
             )
             return share(wanted.words | set(wanted.things), value.near) + is_named - is_another_s
 
@@ -128,6 +128,8 @@ class Project:
             named = self._lookup.find(condition_of(leaf))
             values = [value for value in named.values if not value.base]
             is_sure = any(named.chances[value] >= SURE for value in values)
+            # A bare "barrel" does not say which of its sizes is meant.
+            is_sure &= bool(wording(leaf.name).head) or leaf.limit.dimension != "length"
         meeting = [value for value in values if _holds_in_part(leaf, value.quantity)]
         first = next(iter(meeting or values), None)
         return (

@@ -48,6 +48,11 @@ def _modifiers(said: Wording) -> Keys:
     return frozenset(term.name for term in words if said.head and 0 <= said.head.start - term.end <= reach)
 
 
+def _also_called(things: Iterable[str]) -> Iterator[str]:
+    """A 箱梁 is a 主梁."""
+    return (kind for thing in things for kind, members in vocabulary().members.items() if thing in members)
+
+
 def _structure(owners: Iterable[str]) -> str | None:
     classes = vocabulary().classes
     return next((thing for thing in reversed(list(owners)) if classes.get(thing) in ("structures", "temporary")), None)
@@ -68,7 +73,7 @@ class Surroundings:
         rings = dict.fromkeys(self.value.owners, len(_RINGS) - 1)
         for n, text in reversed(list(enumerate(self._texts))):
             for clause in re.split("[,;]", fold(text)):
-                rings |= dict.fromkeys(wording(clause).keys, n)
+                rings |= dict.fromkeys((*(said := wording(clause)).keys, *_also_called(said.things)), n)
         return rings
 
     @cached_property

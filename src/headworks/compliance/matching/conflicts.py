@@ -5,7 +5,7 @@ from headworks.compliance.report.values import OF_THE_SITE, SLOPES, Value
 from headworks.compliance.terms import is_a, vocabulary, wording
 
 _SIZES = ("width", "thickness", "diameter")
-_EXCLUSIVE = ("end", "mode", "side", "opening", "direction", "face", "extent")
+_EXCLUSIVE = ("end", "mode", "side", "opening", "direction", "face", "extent", "pier", "sway")
 # Things that are named beside the one that a value is of: the 板 of a lining, the 钢筋 of a cover.
 _SEE_THROUGH = ("板", "墙", "槽", "筋", "坡", "地面", "水面")
 
@@ -26,7 +26,8 @@ def _is_of_another_choice(sought: Sought, value: Value) -> bool:
     ):
         return True
     is_an_underside = sought.head == "elevation" and sought.said.choices.get("end") == wording("底").choices["end"]
-    return is_an_underside and "end" not in value.said.choices and "end" not in wording(value.clause).choices
+    near = value.label, value.clause, value.lead_in[-16:] * (not value.said.things)
+    return is_an_underside and not any("end" in wording(text).choices for text in near)
 
 
 def _is_of_another_thing(sought: Sought, value: Value, whole: frozenset[str]) -> bool:
@@ -35,7 +36,8 @@ def _is_of_another_thing(sought: Sought, value: Value, whole: frozenset[str]) ->
     wanted = [thing for thing in sought.things if thing not in whole and thing not in _SEE_THROUGH]
     if sought.things and not wanted and sought.head in ("elevation", "width") and set(sought.things) <= whole:
         # 闸底板顶高程 is not the 闸顶高程.
-        return any(known.classes.get(t) == "parts" and t not in _SEE_THROUGH for t in value.said.things[-1:])
+        own = (thing for thing in value.said.things[-1:] if thing not in (*_SEE_THROUGH, *sought.things))
+        return any(known.classes.get(thing) == "parts" for thing in own)
     if not wanted or wanted[-1] not in known.classes or sought.head.endswith(("_level", *OF_THE_SITE)):
         return False
     owner = next((thing for thing in reversed(value.owners) if thing not in _SEE_THROUGH), None)
@@ -46,6 +48,10 @@ def _is_of_another_thing(sought: Sought, value: Value, whole: frozenset[str]) ->
         or owner not in wording(value.lead_in + value.clause).things
     ):
         return False
+    # A row names several things at once; and the 管 of a 泄水孔 is that itself.
+    is_vague = value.evidence.locator.table or len(owner) == 1
+    if is_vague and any(is_a(thing, wanted[-1]) for thing in value.owners[-2:]):
+        return False
     is_a_part_of_it = known.classes[wanted[-1]] == "structures" and known.classes[owner] == "parts" and owner != "垫层"
     return not is_a_part_of_it and not any(is_a(owner, thing) or is_a(thing, owner) for thing in sought.things)
 
@@ -54,7 +60,7 @@ def _is_of_another_structure(sought: Sought, value: Value, whole: frozenset[str]
     """Every structure has a 底板: that of a 消力池 must have been spoken of with it."""
     classes = vocabulary().classes
     outer = [thing for thing in sought.things[:-1] if classes.get(thing) == "structures" and thing not in whole]
-    if not outer or classes.get(sought.things[-1]) != "parts":
+    if not outer or classes.get(sought.things[-1]) != "parts" or len(sought.things[-1]) > 2:
         return False
     return outer[-1] not in (*value.owners, *wording(value.wider).things, *wording(value.earlier).things, *value.near)
 

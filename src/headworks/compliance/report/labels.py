@@ -35,6 +35,9 @@ _SIDE_SLOPE = re.compile(r"(?:边坡|坡度)系数 ?m? ?[=为取]? ?(?=\d)")
 _WHAT_IS_INCLUDED = re.compile(r"\((?:不?含|不?包括|已?计入)[^()\d]{1,12}\)")
 # 由4级[提高一级，按]3级设计
 _RAISED_BY_A_CLASS = re.compile(r"(?<=级)(?:提高|降低)[一两1]级,?[按为至]")
+_NOMINAL_BORE = re.compile(r"(?<![a-z])dn ?(\d{2,4})(?![\d.])(?: ?mm)?")
+# 底宽与沟深均为0.4m
+_BOTH = re.compile(r"(.[宽深厚高长]度?)[与和及、](.{0,2}[宽深厚高长]度?)[均都]([为取]\d{1,5}(?:\.\d+)?[cm]?m)")
 _BAR = re.compile(r"[φΦ](\d{1,2})(?: ?@ ?(\d{2,3}))?(?![\d.]|\s?[mc])")
 
 
@@ -112,6 +115,8 @@ def _sizes_in_words(match: re.Match[str]) -> str:
 def in_words(sentence: str) -> str:
     """Engineers' shorthand, spelt out."""
     sentence = _RAISED_BY_A_CLASS.sub("提高至", _WHAT_IS_INCLUDED.sub("", sentence))
+    sentence = _NOMINAL_BORE.sub(r"\1 mm diameter" if sentence.isascii() else r"直径\1mm", sentence)
+    sentence = _BOTH.sub(r"\1\3,\2\3", sentence)
     sentence = _SIDE_SLOPE.sub(r"边坡1:", _BOX.sub(_sizes_in_words, _BAR.sub(_bar_in_words, sentence)))
     return _A_CHANGE.sub(r"\1 then to ", sentence)
 

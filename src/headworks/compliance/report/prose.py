@@ -61,6 +61,26 @@ def _is_about_the_old_works(sentence: str) -> bool:
     return role_in(opening) == "existing"
 
 
+def _is_replaced(before: Value, label: str) -> bool:
+    """Not if that was itself a change, nor if this is for another place or load: 浸水部分放缓到, "falling to"."""
+    is_new = CHANGE.search(before.clause.partition(str(before.quantity)[:1])[0]) or " will " in before.clause
+    is_elsewhere = len(wording(label).words - before.said.words) > 3 or re.search(r"\w+ing\b|[侧部段]", label)
+    return not is_new and ("后" in label or before.head == "bearing" or not is_elsewhere)
+
+
+def _side_before(value: Value, earlier: Value) -> str:
+    """In 临海坡1:3，背海坡受限，培厚为1:2, the clause between has turned to the other side."""
+    between = re.split("[,;]", value.lead_in.rstrip(",;"))[-1]
+    said = wording(between if between != earlier.clause else "")
+    return spelt(said, (term for term in said.terms if set_of(term.name) == "side"))
+
+
+def _is_of_the_site(value: Value) -> bool:
+    """What was found there, and the works will not change: the height of the river bed."""
+    is_ground = value.head == "elevation" and value.said.things[-1:] in (("河道",), ("地面",), ("冲刷线",))
+    return is_ground and not re.search("[原老旧]", value.clause)
+
+
 @dataclass
 class _Reader:
     """Reads one paragraph. `chain` is the things spoken of so far, the latest last; `cases` the load cases in force."""
@@ -146,7 +166,7 @@ class _Reader:
             self.remarks.append(Remark(wording(clause[0]), own, tuple(self.chain), whole, base.evidence))
             if len(found) > before and (marked != "quoted" or not re.search("规范|规程|标准|criteri|code", clause[0])):
                 # 河床现状高程 is said of that one value; 原坝体… of all that follow.
-                is_its_own = found[-1].role == "existing" and re.search(r"..(?:现状|实测)[高宽厚长]", clause[0])
+                is_its_own = found[-1].role == "existing" and re.search(r"..(?:现状|实测)(?:最.)?[高宽厚长]", clause[0])
                 role = found[-1].role if found[-1].role in ("design", "existing") and not is_its_own else role
             elif not (marked == "quoted" and re.fullmatch(r" ?(?:根据|依据|按照?).*(?:》|规范|规程|要求)", clause[0])):
                 # What follows 根据规范 is the design's own choice.
@@ -154,7 +174,9 @@ class _Reader:
             waiting = "" if len(found) > before else clause[0] if wording(clause[0]).head else waiting
         # Under a heading such as 现状, the site and the grade are still the design's.
         is_lasting = base.role == "existing" and role_in(text) is None
-        self.values += [replace(v, role="design") if is_lasting and v.head in OF_THE_SITE else v for v in found]
+        for value in found:
+            lasts = (is_lasting and value.head.endswith(("_level", *OF_THE_SITE))) or _is_of_the_site(value)
+            self.values.append(replace(value, role="design") if lasts and value.role == "existing" else value)
 
     def _clause(self, text: str, base: Value, found: list[Value], waiting: str) -> None:
         amounts = [amount for amount in find_quantities(text) if not _IS_A_NAME.match(text, amount.end)]
@@ -194,6 +216,7 @@ class _Reader:
                 and not things_of(wording(label))[: value.head != "bearing"]
                 and (found[-1].head, found[-1].role) == (value.head, "design")
                 and not _TAPERS.search(base.lead_in + text)
+                and _is_replaced(found[-1], label)
             ):
                 found[-1] = replace(found[-1], role="existing")
             found += self._for_each_owner(value, label, found)
@@ -233,7 +256,10 @@ class _Reader:
             subject = subject if wording(subject).head else waiting
             own, things = merged(own, subject), things or things_of(wording(subject))
         elif alike and goes_on(said, alike, amount, label):
-            own, things = merged(own, alike.label), things or list(alike.owners[-1:] if alike is earlier[-1] else ())
+            own, things = (
+                merged(_side_before(value, alike) + own, alike.label),
+                things or list(alike.owners[-1:] if alike is earlier[-1] else ()),
+            )
             value = (
                 replace(value, role="quoted")
                 if alike.role == "quoted" and not said.terms and not role_in(label)

@@ -31,6 +31,8 @@ _STAGE = re.compile(
     r"|\b(?:rev(?:ision)? \w|concept|feasibility|outline|preliminary)\b"
 )
 _A_PLACE = re.compile(r"(?:within|near|at|beside)\b|.*(?:附近|范围内)$")
+# Culvert C1 is no grade of concrete.
+_A_TAG = re.compile(r"[cf]\d")
 _LONGEST_FIGURES = 400
 _MOST_GAPS = 50
 
@@ -53,6 +55,7 @@ def _amounts(text: str) -> list[tuple[Quantity, str]]:
     if len(text) > _LONGEST_FIGURES:
         return []
     found, start = [], 0
+    text = re.sub(r"^dn ?(\d+)$", r"直径\1mm", text)
     # Two numbers, unless it is a fraction such as 1/500.
     text = text if re.match(r"\D*1/\d|c\d", text) else re.sub(r"/|×(?!10[⁻⁰¹²³⁴⁵⁶⁷⁸⁹-])", ";", text)
     for amount in find_quantities(text):
@@ -70,7 +73,14 @@ def _is_a_number(cell: Cell) -> bool:
         and amounts[0].start <= 1
         and len(text) - amounts[-1].end <= 2
         and amounts[0].quantity.dimension not in ("级", "类", "years")
+        and not _A_TAG.fullmatch(text)
     )
+
+
+def _is_a_second_header(top: Mapping[int, Cell], below: Mapping[int, Cell]) -> bool:
+    """It lies under a merge, or under the gaps and repeats that stand for one."""
+    names = [_text(top.get(column)) for column in sorted({*top, *below})]
+    return not all(names) or len(set(names)) < len(names) or _text(below.get(min(top))) in ("", names[0])
 
 
 def _nth(label: str, n: int, count: int) -> str:
@@ -97,9 +107,8 @@ class _TableReader:
             (n for n, row in enumerate(rows) if any(map(_is_a_number, table.grid[row].values()))), min(len(rows), 1)
         )
         is_header = first <= 2 or (first := 1)
-        # A second row of headers lies under a merge, or has no value such as 3级 beside a name.
-        if first == 2 and len(columns := table.grid[rows[1]]) <= 3 and all(c.row == rows[1] for c in columns.values()):
-            first = 1 if any(_amounts(_text(cell)) for cell in list(columns.values())[1:]) else 2
+        if first == 2 and not _is_a_second_header(table.grid[rows[0]], table.grid[rows[1]]):
+            first = 1
         self._body = rows[first:] if is_header else rows
         self._headers: dict[int, str] = {}
         for column in sorted({column for row in rows for column in table.grid[row]}):
@@ -124,7 +133,9 @@ class _TableReader:
         header = without_unit(self._headers[column])
         named = [without_unit(text) for at, text in keys.items() if not _CASE_COLUMN.search(self._headers[at])]
         named = [text for text in named if not _A_PLACE.match(text)]
-        said, row = wording(f"{header} {own}"), wording(" ".join(named))
+        row = wording(" ".join(named))
+        header = "" if row.head and header in ("尺寸", "size") else header
+        said = wording(f"{header} {own}")
         if said.head and said.head.name == "water_level":
             levels = (
                 w.text[t.start : t.end]

@@ -99,13 +99,22 @@ class Value:
         return head_of(self.said, self.quantity)
 
     @cached_property
+    def level(self) -> float | None:
+        """Roughly, in metres, if it is one."""
+        return float(self.quantity.value) if self.head.endswith(("elevation", "_level")) and not self.base else None
+
+    @cached_property
     def near(self) -> frozenset[str]:
         return self.said.features | wording(self.around).features | wording(self.lead_in).features
 
     @cached_property
     def is_temporary(self) -> bool:
         reach = -3 if self.label.isascii() and "temporary" in self.lead_in + self.clause else -2
-        things = self.said.things if self.head in OF_THE_SITE else (*self.owners[reach:], *self.said.things)
+        things = (
+            self.said.things
+            if self.head.endswith(("_level", *OF_THE_SITE))
+            else (*self.owners[reach:], *self.said.things)
+        )
         return any(vocabulary().classes.get(thing) == "temporary" for thing in things)
 
 

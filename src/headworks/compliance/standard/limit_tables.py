@@ -16,7 +16,10 @@ from headworks.graph.model import Evidence
 from headworks.text.folding import fold, one_line
 from headworks.text.quantities import CLASSES, Quantity, find_quantities, in_unit, unit_called
 
-_UNIT = re.compile(r"\((?:单位:? ?|in )?([^()]{1,12})\)|\((%) of[^()]*\)|单位: ?(\S+)|/(m|mm|cm|kpa|mpa|%)$")
+_UNIT = re.compile(
+    r"[(\[](?:[^()]{0,20}单位:? ?|in )?(db\(a\)|[^()\[\]]{1,12})[)\]]"
+    r"|\((%) of[^()]*\)|单位: ?([^\s,;)]+)|/(m|mm|cm|kpa|mpa|%)$"
+)
 _MULTIPLE = re.compile(r"(?<=\d)倍的?([一-鿿]{2,10})$")
 _NOTHING = re.compile(r"[-—–/\\ ]*")
 # 基本组合用于完建、正常蓄水位情况; "Construction and blocked drainage are unusual cases"
