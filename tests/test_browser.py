@@ -15,6 +15,12 @@ expect = pytest.importorskip("playwright.sync_api").expect
 expect.set_options(timeout=30_000)
 ZH = examples.documents("zh")
 DESKTOP, PHONE = {"width": 1360, "height": 860}, {"width": 375, "height": 740}
+# A test can click before a page's scripts have run. Playwright waits for as long as nothing takes the pointer.
+NO_CLICKS_UNTIL_LOADED = """
+    document.adoptedStyleSheets = [new CSSStyleSheet()];
+    document.adoptedStyleSheets[0].replaceSync("* { pointer-events: none !important }");
+    addEventListener("load", () => (document.adoptedStyleSheets = []));
+"""
 
 
 @pytest.fixture
@@ -23,6 +29,7 @@ def page(browser, serving, tmp_path):
     with serving(tmp_path / "store.db") as client:
         base, faults = str(client.base_url), []
         page = browser.new_page(base_url=base, viewport=DESKTOP)
+        page.add_init_script(NO_CLICKS_UNTIL_LOADED)
         page.on("console", lambda said: faults.append(said.text) if said.type == "error" else None)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", lambda request: None if request.url.startswith(base) else faults.append(request.url))
