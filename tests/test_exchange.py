@@ -203,7 +203,9 @@ def test_a_push_leaves_what_is_not_ours(awkward, canal, neo4j):
 
 def test_a_push_that_is_killed_halfway_is_finished_by_the_next(awkward, neo4j, tmp_path):
     kill = "lambda done, total: 2 * done > total and os.kill(os.getpid(), 9)"
-    script = f"import os, sys, headworks.workspace as w; w.Workspace(sys.argv[1]).exchange().push(progress={kill})"
+    script = f"""import os, sys, headworks.workspace as w, headworks.graph.exchange.push as p
+p._BATCH = 20
+w.Workspace(sys.argv[1]).exchange().push(progress={kill})"""
     assert (
         subprocess.run([sys.executable, "-c", script, tmp_path / "store.db"], check=False).returncode == -signal.SIGKILL
     )

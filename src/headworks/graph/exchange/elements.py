@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
+from headworks.documents.model import Locator
 from headworks.graph.model import Attributes, Source, content_id
 from headworks.graph.queries import Graph
 
@@ -12,6 +14,7 @@ OURS, HASH = "Headworks", "headworks_hash"
 _CITED = ("attributes", "document", "document_id", "locator", "quote", HASH)
 NODE_PROPERTIES = ("id", "name", "aliases", "chainage", *_CITED)
 EDGE_PROPERTIES = ("id", "scope", "by", *_CITED)
+_AS_JSON = json.JSONEncoder(ensure_ascii=False, sort_keys=True).encode
 
 
 class Node(NamedTuple):
@@ -29,6 +32,7 @@ class Edge(NamedTuple):
     properties: dict[str, str]
 
 
+@cache
 def label_of(kind: str) -> str:
     """
     >>> label_of("risk_value")
@@ -37,9 +41,15 @@ def label_of(kind: str) -> str:
     return kind.title().replace("_", "")
 
 
+@lru_cache(maxsize=4096)
+def _place(locator: Locator) -> str:
+    """One cell is cited by many facts in a row."""
+    return locator.text("zh")
+
+
 def _cited(attributes: Attributes, source: Source, *own: str) -> tuple[str, ...]:
-    text = json.dumps(attributes, ensure_ascii=False, sort_keys=True)
-    values = *own, text, source.document, source.document_id, source.locator.text("zh"), source.quote
+    text = _AS_JSON(attributes) if attributes else "{}"
+    values = *own, text, source.document, source.document_id, _place(source.locator), source.quote
     return *values, content_id(*values)
 
 

@@ -4,9 +4,11 @@ What differs is worked out from the hashes that the server holds, and nothing is
 short is finished by the next, and so is a copy that someone has deleted from.
 """
 
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from headworks.graph import ontology
@@ -25,9 +27,10 @@ _SCHEMA = (
 )
 _NODES = f"MATCH (n:{OURS}) WHERE n.{HASH} IS NOT NULL RETURN n.id, n.{HASH}, n.headworks_store"
 _EDGES = f"MATCH (:{OURS})-[r]->(:{OURS}) WHERE r.{HASH} IS NOT NULL RETURN collect([r.{HASH}, elementId(r)])"
+_ENDS = f"MATCH (a:{OURS} {{id: row[0]}}) MATCH (b:{OURS} {{id: row[1]}})"
 _DELETE_EDGES = f"MATCH ()-[r]->() WHERE elementId(r) = row[1] AND r.{HASH} = row[0] DELETE r"
-_Work = dict[str, list[Any]]
-"""The rows for each statement, in the order in which they must run."""
+_Change = tuple[str, Any]
+"""A statement, and a row to run it on."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,35 @@ class Pushed:
     relationships_removed: int
 
 
+class _Difference:
+    """Labels come from the ontology, and all else goes as parameters."""
+
+    def __init__(self, session: "Session", store: str) -> None:
+        self._store = store
+        # Whatever the store still has is taken out of these two as it is met.
+        self.old_nodes = {node: (own, owner) for node, own, owner in session.execute_read(_run, _NODES)}
+        self.old_edges = dict(session.execute_read(_run, _EDGES)[0][0])
+        self.seen, self.sent = Counter[str](), Counter[str]()
+
+    def changes(self, graph: Graph) -> Iterator[_Change]:
+        """In the order in which they must run."""
+        for label, own in nodes(graph):
+            self.seen["nodes"] += 1
+            if self.old_nodes.pop(own["id"], None) != (own[HASH], self._store):
+                self.sent["nodes"] += 1
+                statement = f"MERGE (n:{OURS} {{id: row.id}}) SET n:`{label}`, n += row"
+                yield statement, own | {"headworks_store": self._store}
+        for name, start, end, _, own in edges(graph):
+            self.seen["edges"] += 1
+            if self.old_edges.pop(own[HASH], None) is None:
+                self.sent["edges"] += 1
+                # CREATE is a quarter quicker, but would double the edges of a batch that is sent twice.
+                statement = f"{_ENDS} MERGE (a)-[r:`{name}` {{{HASH}: row[2].{HASH}}}]->(b) SET r += row[2]"
+                yield statement, (start, end, own)
+        yield from ((_DELETE_EDGES, row) for row in self.old_edges.items())
+        yield from ((statement, node) for statement in _removal() for node in self.old_nodes)
+
+
 def _removal() -> Iterator[str]:
     """A node that someone has joined their own to is kept for them, as no longer ours."""
     labels = "".join(f":`{label_of(kind)}`" for kind in ontology.kinds())
@@ -50,55 +82,39 @@ def _removal() -> Iterator[str]:
     yield f"MATCH (n:{OURS} {{id: row}}) REMOVE n:{OURS}{labels}, n.{HASH} SET n:{OURS}Removed"
 
 
-def _node_work(graph: Graph, store: str, held: dict[str, tuple[str, str | None]]) -> tuple[_Work, int]:
-    """What is still wanted is taken out of `held`. Labels come from the ontology, and all else goes as parameters."""
-    work: _Work = defaultdict(list)
-    count = 0
-    for count, (label, own) in enumerate(nodes(graph), 1):  # noqa: B007
-        if held.pop(own["id"], None) != (own[HASH], store):
-            statement = f"MERGE (n:{OURS} {{id: row.id}}) SET n:`{label}`, n += row"
-            work[statement].append(own | {"headworks_store": store})
-    return work, count
+def _run(transaction: "ManagedTransaction", statement: str) -> list[list[Any]]:
+    return transaction.run(statement).values()
 
 
-def _edge_work(graph: Graph, held: dict[str, str]) -> tuple[_Work, int]:
-    work: _Work = defaultdict(list)
-    count = 0
-    for count, (name, start, end, _, own) in enumerate(edges(graph), 1):  # noqa: B007
-        if held.pop(own[HASH], None) is None:
-            ends = f"MATCH (a:{OURS} {{id: row[0]}}) MATCH (b:{OURS} {{id: row[1]}})"
-            work[f"{ends} MERGE (a)-[r:`{name}` {{{HASH}: row[2].{HASH}}}]->(b) SET r += row[2]"].append(
-                (start, end, own)
-            )
-    return work, count
+def _write(transaction: "ManagedTransaction", batch: Iterable[_Change]) -> None:
+    rows: dict[str, list[Any]] = defaultdict(list)
+    for statement, row in batch:
+        rows[statement].append(row)
+    for statement, own in rows.items():
+        transaction.run(f"UNWIND $rows AS row {statement}", rows=own).consume()
 
 
-def _run(transaction: "ManagedTransaction", statement: str, rows: Sequence[Any] | None = None) -> list[list[Any]]:
-    return transaction.run(statement, rows=rows).values()
-
-
-def _send(session: "Session", work: Mapping[str, Sequence[Any]], progress: Callable[[int, int], None]) -> None:
-    done, total = 0, sum(map(len, work.values()))
-    for statement, rows in work.items():
-        for at in range(0, len(rows), _BATCH):
-            session.execute_write(_run, f"UNWIND $rows AS row {statement}", batch := rows[at : at + _BATCH])
-            progress(done := done + len(batch), total)
+def _send(session: "Session", changes: Iterator[_Change], written: Callable[[], None]) -> None:
+    """The next batch is made ready while the server writes this one."""
+    with ThreadPoolExecutor(1) as sender:
+        batch = list(islice(changes, _BATCH))
+        while batch:
+            writing = sender.submit(session.execute_write, _write, batch)
+            batch = list(islice(changes, _BATCH))
+            writing.result()
+            written()
 
 
 def push(graph: Graph, store: str, server: Server, progress: Callable[[int, int], None], *, replace: bool) -> Pushed:
     """`store` is the store's identity. Another store's graph is overwritten only with `replace`."""
     with server.session() as session:
-        old_nodes = {node: (own, owner) for node, own, owner in session.execute_read(_run, _NODES)}
-        if not replace and any(owner not in (store, None) for _, owner in old_nodes.values()):
+        difference = _Difference(session, store)
+        if not replace and any(owner not in (store, None) for _, owner in difference.old_nodes.values()):
             raise HeadworksError("error.neo4j_taken", uri=server.shown)
         for statement in _SCHEMA:
             session.execute_write(_run, statement)
-        old_edges = dict(session.execute_read(_run, _EDGES)[0][0])
-        (new_nodes, node_count), (new_edges, edge_count) = (
-            _node_work(graph, store, old_nodes),
-            _edge_work(graph, old_edges),
-        )
-        removals = {_DELETE_EDGES: list(old_edges.items())} | {own: list(old_nodes) for own in _removal()}
-        _send(session, {**new_nodes, **new_edges, **removals}, progress)
-    sent = (sum(map(len, work.values())) for work in (new_nodes, new_edges))
-    return Pushed(server.shown, node_count, edge_count, next(sent), next(sent), len(old_nodes), len(old_edges))
+        seen, sent = difference.seen, difference.sent
+        total = sum(graph.entity_counts().values()) + sum(graph.fact_counts().values())
+        _send(session, difference.changes(graph), lambda: progress(seen.total(), total))
+    removed = len(difference.old_nodes), len(difference.old_edges)
+    return Pushed(server.shown, seen["nodes"], seen["edges"], sent["nodes"], sent["edges"], *removed)
