@@ -39,4 +39,6 @@ def main() -> None:
         # The reader has had enough, as `head` has. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
+    # Nor need it look for them on the way out.
+    gc.freeze()
     sys.exit(status)

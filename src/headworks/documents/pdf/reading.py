@@ -31,10 +31,9 @@ _ROOM_FOR_TWO_LINES = 45
 _GOES_ON = re.compile(r"\(?(?:续前?上?表|接上页).{0,40}|.{0,40}\((?:续.{0,3}|continued|cont\.)\)")
 # The dots that lead to a page number in the contents
 _LEADER = re.compile(r"[.…·]{4}\s?\d+$")
-_A_CLAUSE, _BEFORE_A_REFERENCE = (
-    re.compile(r"\d{1,2}(?:\.\d{1,2}){2} ?(?![条节款])[一-鿿]{4}"),
-    tuple("第表图式见按、和或及"),
-)
+_A_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2}){2} ?(?![条节款])[一-鿿]{4}")
+# 见图 leads to a figure's number, but 弯矩图 ends a caption.
+_BEFORE_A_REFERENCE = re.compile(r"(?:[第表式见按、和或及]|[如见按照合据由在于与用、和或及(（，。]图)$")
 # PDFium must not be used by two threads at once.
 _PDFIUM = threading.Lock()
 
@@ -99,7 +98,7 @@ def _is_one_paragraph(lines: Sequence[Line], following: Line, frame: _Frame) -> 
     room = frame.right - line.right - 2.5 * line.size * (is_wide(line.text[-1]) and line.text[-1] not in "。：")
     is_a_title = line.size > 1.3 * frame.size and step < 1.6 * line.size and room < frame.right / 3
     is_wrapped = was_wrapped(line, following, 0 if is_a_title else room)
-    is_wrapped &= not (_A_CLAUSE.match(following.text) and not line.text.endswith(_BEFORE_A_REFERENCE))
+    is_wrapped &= not (_A_CLAUSE.match(following.text) and not _BEFORE_A_REFERENCE.search(line.text))
     return (is_a_title or (is_close and not is_indented)) and is_wrapped and not _LEADER.search(line.text)
 
 

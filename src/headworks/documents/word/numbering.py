@@ -102,7 +102,7 @@ def _lists(numbering: Element, styles: Styles) -> dict[str | None, _List]:
 
 def write_numbers(body: Element, numbering: Element, styles: Styles) -> None:
     """Put each number into its paragraph's text."""
-    lists, by_style = _lists(numbering, styles), styles.having("pPr", "numPr", "numId")
+    lists, by_style = _lists(numbering, styles), styles.having(body.iter(f"{W}pStyle"), "pPr", "numPr", "numId")
     marks = body.iter(f"{W}numPr", f"{W}pStyle") if by_style else body.iter(f"{W}numPr")
     for settings in dict.fromkeys(mark.getparent() for mark in marks):
         if settings is None or (paragraph := settings.getparent()) is None or paragraph.tag != P:

@@ -15,7 +15,7 @@ from headworks.documents.word.names import MAIN, TBL, TC, TR, Element, P, W, new
 from headworks.documents.word.numbering import write_numbers
 from headworks.documents.word.styles import Styles
 from headworks.documents.word.tables import cells_of
-from headworks.documents.word.tidying import RUN_LOOKS, tidy
+from headworks.documents.word.tidying import LOOKS, tidy
 
 FORMAT = "Word (.docx)"
 _STRICT = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
@@ -29,7 +29,7 @@ def _part(package: zipfile.ZipFile, name: str) -> Element | None:
     names = (own for own in package.namelist() if re.fullmatch(rf"word[/\\]{name}\d*\.xml", own.lower()))
     if (found := min(names, key=len, default=None)) is None:
         return None
-    return packages.parsed(RUN_LOOKS.sub(b"", packages.part_of(package, found)).replace(_STRICT, MAIN.encode(), 1))
+    return packages.parsed(LOOKS.sub(b"", packages.part_of(package, found)).replace(_STRICT, MAIN.encode(), 1))
 
 
 def _as_lines(table: Element) -> Iterator[Element]:

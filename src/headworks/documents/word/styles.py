@@ -1,9 +1,9 @@
 """What a paragraph's or a run's style says, with what it inherits."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from headworks.documents.word.names import Element, W, value_of
+from headworks.documents.word.names import VAL, Element, W, value_of
 
 _HEADING = re.compile(r"(?:heading|标题) ?([1-9])", re.IGNORECASE)
 _LONGEST_CHAIN = 20
@@ -27,5 +27,7 @@ class Styles:
         heading = _HEADING.fullmatch(self.says(name, "name") or "")
         return int(heading[1]) if heading else 0
 
-    def having(self, *path: str) -> dict[str | None, str]:
-        return {name: said for name in self._styles if (said := self.says(name, *path)) is not None}
+    def having(self, uses: Iterable[Element], *path: str) -> dict[str | None, str]:
+        """Of the styles that are used: a file may define thousands."""
+        names = {use.get(VAL) for use in uses}
+        return {name: said for name in names if (said := self.says(name, *path)) is not None}

@@ -8,9 +8,13 @@ from headworks.documents.outline import SUPERSCRIPTS
 from headworks.documents.word.names import TBL, TC, TR, VAL, Element, M, P, R, T, W, new_text, text_of, value_of
 from headworks.documents.word.styles import Styles
 
-# A run's fonts and sizes, unless it is raised, hidden or changed. They are most of a manual's XML, and parsing is
-# twice as fast without.
-RUN_LOOKS = re.compile(rb"<w:rPr>(?:<w:(?!v|del |ins |moveFrom |rStyle|position)[^>]*+(?<=/)>)*+</w:rPr>")
+# A run's fonts and sizes, unless it is raised, hidden or changed; borders; and spacing. They are most of a manual's
+# XML, and parsing is three times as fast without.
+LOOKS = re.compile(
+    rb"<w:(?:rPr>(?:<w:(?!v|del |ins |moveFrom |rStyle|position)[^<>]*+(?<=/)>)*+</w:rPr>"
+    rb"|tcBorders>(?:<w:[^<>]*+(?<=/)>)*+</w:tcBorders>"
+    rb"|(?:jc|tcW|spacing|vAlign|widowControl|hideMark|shd|snapToGrid|adjustRightInd|autoSpaceD[EN])\b[^<>]*+(?<=/)>)"
+)
 _CHANGES = tuple(f"{W}{name}" for name in ("ins", "del", "moveFrom", "moveTo", "cellDel"))
 # Tab stops, what tracked changes replaced, a word's reading, and the second copy that Word keeps of each text box.
 _NOT_TEXT = (
@@ -71,8 +75,9 @@ def _write_formulas(body: Element) -> None:
 
 
 def _write_signs(body: Element, styles: Styles) -> None:
-    raising = {name for name, said in styles.having("rPr", "vertAlign").items() if said == "superscript"}
-    for mark in list(body.iter(*(f"{W}{name}" for name in ("vertAlign", "rStyle", "position", "vanish", "sym")))):
+    marks = list(body.iter(*(f"{W}{name}" for name in ("vertAlign", "rStyle", "position", "vanish", "sym"))))
+    by_style = styles.having((mark for mark in marks if mark.tag == f"{W}rStyle"), "rPr", "vertAlign")
+    for mark in marks:
         said, run = mark.get(VAL, ""), _around(mark, R, P)
         if mark.tag == f"{W}sym":
             code = int(mark.get(f"{W}char", "0"), 16) & 0xFF if mark.get(f"{W}font") == "Symbol" else 0
@@ -85,7 +90,7 @@ def _write_signs(body: Element, styles: Styles) -> None:
             is_lifted = said.isdecimal() and int(said) >= _LEAST_RISE_IN_HALF_POINTS
             if is_lifted and before is not None and value_of(before, "rPr", "position") != said and run is not None:
                 _raise(run if re.fullmatch(r"-?\d{1,2}", text_of(run)) else None)
-        elif said in raising if mark.tag == f"{W}rStyle" else said == "superscript":
+        elif (by_style.get(said) if mark.tag == f"{W}rStyle" else said) == "superscript":
             _raise(run)
 
 
