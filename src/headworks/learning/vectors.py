@@ -2,8 +2,10 @@
 
 import math
 import re
+import threading
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib import import_module
 from operator import mul
 from typing import Self
 
@@ -27,6 +29,12 @@ def cosine(first: Vector, second: Vector) -> float:
 def unit(vector: Vector) -> Vector:
     length = math.hypot(*vector)
     return [value / length for value in vector] if length else vector
+
+
+@cache
+def prepare_to_train() -> None:
+    """Loading gensim takes longer than training does, so it can be begun while documents are still being read."""
+    threading.Thread(target=import_module, args=("gensim.models",)).start()
 
 
 class WordVectors:

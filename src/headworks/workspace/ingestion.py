@@ -13,6 +13,7 @@ from headworks.documents.reading import load_file, read_document
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import StoredDocument, content_id
 from headworks.graph.store import Store
+from headworks.learning.vectors import prepare_to_train
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import mended
 from headworks.workspace import routing
@@ -22,6 +23,8 @@ from headworks.workspace.processes import pool_of
 
 # What Word, Excel and the system leave in a folder.
 _LITTER = ("~$", ".", "Thumbs.db", "desktop.ini")
+# A manual of this size has about enough words for vectors.
+_MANY_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -79,7 +82,7 @@ def _read_all(jobs: Iterable[_Job | Outcome], processes: int) -> Iterator[tuple[
                 waiting.append(job if isinstance(job, Outcome) else (job, pool.submit(_read, job)))
             except BrokenExecutor:
                 waiting.append(job if isinstance(job, Outcome) else (job, None))
-            if len(waiting) > 2 * processes:
+            if len(waiting) > 3 * processes:
                 yield finished()
         while waiting:
             yield finished()
@@ -93,6 +96,8 @@ def _store_all(
     for item in _read_all(jobs, min(processes, count)):
         outcomes.append(item if isinstance(item, Outcome) else _store(store, *item))
         progress(len(outcomes), count)
+        if processes > 1 and (stored := outcomes[-1].document) and stored.kind == "manual" and stored.rows > _MANY_ROWS:
+            prepare_to_train()
     return outcomes
 
 
