@@ -189,7 +189,7 @@ def test_a_damaged_pdf_and_one_of_too_many_pages_are_refused():
             read_document("a.pdf", content)
 
 
-@pytest.mark.parametrize(("end", "blocks"), [("一弯矩图", 2), ("一可见图", 1)])
+@pytest.mark.parametrize(("end", "blocks"), [("的流程图", 2), ("的可见图", 1)])
 def test_a_number_after_a_full_line_starts_a_clause_unless_the_line_leads_to_it(printed, end, blocks):
-    body = f"<p style='width: 30em'>{'钢筋编号' * 21}如下{end}<br>9.3.9钢筋混凝土梁的端部。</p>"
-    assert sum("钢筋" in own.text for own in read_document("a.pdf", printed(body)).blocks) == blocks
+    body = f"<p style='width: 30em'>{'巡渠记录' * 21}如下{end}<br>2.4.7巡渠人员两人同行。</p>"
+    assert sum("巡渠" in own.text for own in read_document("a.pdf", printed(body)).blocks) == blocks

@@ -39,6 +39,6 @@ def main() -> None:
         # The reader has had enough, as `head` has. Python would complain again when it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = 0
-    # Nor need it look for them on the way out.
+    # Python would search every object for cycles once more at exit.
     gc.freeze()
     sys.exit(status)

@@ -23,7 +23,7 @@ from headworks.workspace.processes import pool_of
 
 # What Word, Excel and the system leave in a folder.
 _LITTER = ("~$", ".", "Thumbs.db", "desktop.ini")
-# A manual of this size has about enough words for vectors.
+# Smaller manuals may have too few words for vectors, and then gensim is never needed.
 _MANY_ROWS = 200
 
 

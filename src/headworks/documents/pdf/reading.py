@@ -32,7 +32,7 @@ _GOES_ON = re.compile(r"\(?(?:续前?上?表|接上页).{0,40}|.{0,40}\((?:续.{
 # The dots that lead to a page number in the contents
 _LEADER = re.compile(r"[.…·]{4}\s?\d+$")
 _A_CLAUSE = re.compile(r"\d{1,2}(?:\.\d{1,2}){2} ?(?![条节款])[一-鿿]{4}")
-# 见图 leads to a figure's number, but 弯矩图 ends a caption.
+# 见图 leads to a figure's number, but 流程图 ends a caption.
 _BEFORE_A_REFERENCE = re.compile(r"(?:[第表式见按、和或及]|[如见按照合据由在于与用、和或及(（，。]图)$")
 # PDFium must not be used by two threads at once.
 _PDFIUM = threading.Lock()

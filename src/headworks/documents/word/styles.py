@@ -28,6 +28,6 @@ class Styles:
         return int(heading[1]) if heading else 0
 
     def having(self, uses: Iterable[Element], *path: str) -> dict[str | None, str]:
-        """Of the styles that are used: a file may define thousands."""
+        """Of the styles that are used: a file may define hundreds."""
         names = {use.get(VAL) for use in uses}
         return {name: said for name in names if (said := self.says(name, *path)) is not None}

@@ -9,7 +9,7 @@ from headworks.documents.word.names import TBL, TC, TR, VAL, Element, M, P, R, T
 from headworks.documents.word.styles import Styles
 
 # A run's fonts and sizes, unless it is raised, hidden or changed; borders; and spacing. They are most of a manual's
-# XML, and parsing is three times as fast without.
+# XML, and parsing is much faster without.
 LOOKS = re.compile(
     rb"<w:(?:rPr>(?:<w:(?!v|del |ins |moveFrom |rStyle|position)[^<>]*+(?<=/)>)*+</w:rPr>"
     rb"|tcBorders>(?:<w:[^<>]*+(?<=/)>)*+</w:tcBorders>"

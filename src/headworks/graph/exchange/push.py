@@ -49,11 +49,10 @@ class Pushed:
 class _Difference:
     """Labels come from the ontology, and all else goes as parameters."""
 
-    def __init__(self, session: "Session", store: str) -> None:
+    def __init__(self, store: str, old_nodes: dict[str, tuple[str, str | None]], old_edges: dict[str, str]) -> None:
         self._store = store
         # Whatever the store still has is taken out of these two as it is met.
-        self.old_nodes = {node: (own, owner) for node, own, owner in session.execute_read(_run, _NODES)}
-        self.old_edges = dict(session.execute_read(_run, _EDGES)[0][0])
+        self.old_nodes, self.old_edges = old_nodes, old_edges
         self.seen, self.sent = Counter[str](), Counter[str]()
 
     def changes(self, graph: Graph) -> Iterator[_Change]:
@@ -108,11 +107,12 @@ def _send(session: "Session", changes: Iterator[_Change], written: Callable[[], 
 def push(graph: Graph, store: str, server: Server, progress: Callable[[int, int], None], *, replace: bool) -> Pushed:
     """`store` is the store's identity. Another store's graph is overwritten only with `replace`."""
     with server.session() as session:
-        difference = _Difference(session, store)
-        if not replace and any(owner not in (store, None) for _, owner in difference.old_nodes.values()):
+        old_nodes = {node: (own, owner) for node, own, owner in session.execute_read(_run, _NODES)}
+        if not replace and any(owner not in (store, None) for _, owner in old_nodes.values()):
             raise HeadworksError("error.neo4j_taken", uri=server.shown)
         for statement in _SCHEMA:
             session.execute_write(_run, statement)
+        difference = _Difference(store, old_nodes, dict(session.execute_read(_run, _EDGES)[0][0]))
         seen, sent = difference.seen, difference.sent
         total = sum(graph.entity_counts().values()) + sum(graph.fact_counts().values())
         _send(session, difference.changes(graph), lambda: progress(seen.total(), total))
