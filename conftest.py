@@ -8,7 +8,8 @@ import pytest
 # Doctests import every module, and some need an extra.
 _NEEDS = {
     "torch": [f"learning/{name}" for name in ("crf", "decoding", "encoders", "export", "loop", "masking", "network")]
-    + [f"learning/{name}" for name in ("pairs", "runs", "runtime", "training", "trials", "windows")],
+    + [f"learning/{name}" for name in ("pairs", "runs", "runtime", "training", "trials")],
+    "tokenizers": ["learning/linking", "learning/windows"],
     "rapidocr": ["documents/pdf/scan"],
 }
 collect_ignore = [
