@@ -9,7 +9,7 @@ import urllib.request
 from importlib.util import find_spec
 
 HEADWORKS = [sys.executable, "-m", "headworks"]
-assert not any(map(find_spec, ("torch", "onnxruntime", "rapidocr", "ladybug")))
+assert not any(map(find_spec, ("torch", "onnxruntime", "rapidocr", "ladybug", "gensim", "sklearn")))
 for language in ("zh", "en"):
     subprocess.run([*HEADWORKS, "--lang", language, "demo"], stdout=subprocess.DEVNULL, check=True)
 subprocess.run([*HEADWORKS, "demo", "-o", "plan.docx"], stdout=subprocess.DEVNULL, check=True)

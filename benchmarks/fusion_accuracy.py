@@ -1,6 +1,6 @@
 """Fusion's precision and recall on model-labelled pairs of the real manuals' entities, beside its parts alone.
 
-uv run python -m benchmarks.fusion_accuracy MANUALS
+uv run --extra papers python -m benchmarks.fusion_accuracy MANUALS
 """
 
 import os
@@ -8,11 +8,15 @@ import sys
 import tempfile
 from collections import namedtuple
 from contextlib import closing
+from dataclasses import astuple
 from pathlib import Path
 
+from sklearn.svm import SVC
+
+from benchmarks.paper_matcher import word2vec
 from headworks.graph.names import bar
 from headworks.graph.store import Store
-from headworks.learning.fusion import LEAST_SCORE, Ranker, full_names, likeness
+from headworks.learning.fusion import LEAST_SCORE, Ranker, full_names, likeness, training_set
 from headworks.learning.scoring import Score
 from headworks.workspace import Workspace
 
@@ -26,7 +30,16 @@ def score(pairs, guesses):
     return Score.of(right, sum(guesses), sum(pair.is_same for pair in pairs))
 
 
-def main(merges, vectors):
+class PapersRanker:
+    def __init__(self, vectors, decisions):
+        pairs, answers, weights = training_set(vectors, decisions)
+        self._svm = SVC(C=3).fit(list(map(astuple, pairs)), answers, weights)
+
+    def scores(self, pairs):
+        return self._svm.decision_function(list(map(astuple, pairs)))
+
+
+def main(merges, vectors, papers_vectors):
     labels = {(a, b): same == "1" for a, b, same in map(str.split, PAIRS.read_text().splitlines())}
     unasked = {(first.id, second.id) for first, second in merges.variants}
     print(f"{len(unasked)} merged unasked, of which wrong: {sum(not labels[pair] for pair in unasked)}")
@@ -34,18 +47,19 @@ def main(merges, vectors):
     for (a, b), is_same in labels.items():
         if (a, b) not in unasked:
             pairs.append(pair := Pair(full[a], full[b], is_same, (a, b)))
-            written[pair] = likeness(merges.entities[a].name, merges.entities[b].name, vectors)
+            written[pair] = likeness(merges.entities[a].name, merges.entities[b].name, papers_vectors)
     tuning, test = pairs[::2], pairs[1::2]
 
     def above(feature, least, pairs):
         return [getattr(written[pair], feature) >= least for pair in pairs]
 
-    def proposed(decided):
-        scores = Ranker(vectors, decided).scores([likeness(pair.first, pair.second, vectors) for pair in test])
+    def proposed(decided, ranker=Ranker, vectors=vectors, least=LEAST_SCORE):
+        scores = ranker(vectors, decided).scores([likeness(pair.first, pair.second, vectors) for pair in test])
         barred = (bar(*map(merges.entities.get, pair.ids)) for pair in test)
-        return [score > LEAST_SCORE and not cause for score, cause in zip(scores, barred, strict=True)]
+        return [score > least and not cause for score, cause in zip(scores, barred, strict=True)]
 
     guesses = {"as shipped": proposed([]), "after the tuning pairs are decided": proposed(tuning)}
+    guesses["the paper's Word2Vec and SVM"] = proposed([], PapersRanker, papers_vectors, -0.25)
     for feature in ("jaccard", "word2vec"):
         least = max((n / 100 for n in range(101)), key=lambda n: score(tuning, above(feature, n, tuning)).f1)
         guesses[f"{feature} from {least}"] = above(feature, least, test)
@@ -57,4 +71,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Workspace(Path(folder, "store")) as workspace:
         workspace.ingest(sys.argv[1], processes=os.cpu_count())
         with closing(Store(Path(folder, "store"))) as store:
-            main(store.graph.merges, workspace.word_vectors())
+            main(store.graph.merges, workspace.word_vectors(), word2vec(store.path))

@@ -20,9 +20,9 @@ with atheris.instrument_imports(include=["headworks"]):
     from headworks.emergency.response.criteria import Endpoints, condition_of
     from headworks.graph.extraction import Extraction
     from headworks.messages import HeadworksError
+    from headworks.reading.numbers import find_quantities
     from headworks.schemes.amounts import amount_of, unit_of
     from headworks.text.chainage import find_chainages
-    from headworks.text.quantities import find_quantities
 
 DIGITS = "0|1|2|5|9|10|000|500|999999999999|.|,|-|+|~|～|至| |０|１|＋|．|٣|(|)|零|一|两|五|十|百|千|万|亿|点"
 PIECES = {

@@ -2,12 +2,28 @@
 
 Jaccard on characters picks 20 of all the graph's events. To each one's Jaccard score is added its cosine to the
 weighted mean of the Word2Vec vectors of the note's event, work and part. The paper gives no weights.
+It needs the `papers` extra.
 """
 
-from headworks.learning.vectors import cosine, unit
+from contextlib import closing
+
+from gensim.models import Word2Vec
+
+from headworks.graph.store import Store
+from headworks.learning.vectors import WIDTH, WINDOW, WordVectors, cosine, unit, words_of
 from headworks.text.similarity import jaccard, units
 
 WEIGHTS = {"event": 0.6, "work": 0.2, "part": 0.2}
+
+
+def word2vec(store_path):
+    """Return Word2Vec vectors of the text of a store's manuals."""
+    with closing(Store(store_path)) as store:
+        lines = words_of(store.graph.quotes("manual"))
+    settings = {"sg": 1, "negative": 3, "min_count": 2, "epochs": 4, "alpha": 0.08, "workers": 1, "seed": 1}
+    trained = Word2Vec(lines, vector_size=WIDTH, window=WINDOW, **settings).wv
+    centred = trained.vectors - trained.vectors.mean(axis=0)
+    return WordVectors(dict(zip(trained.index_to_key, centred.tolist(), strict=True)))
 
 
 def top_five(plan, events, vectors):

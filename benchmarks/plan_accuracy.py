@@ -1,6 +1,6 @@
 """How often `plan` is right on notes about the real manuals, beside the paper's matcher.
 
-uv run python -m benchmarks.plan_accuracy MANUALS [CASES.jsonl ...]
+uv run --extra papers python -m benchmarks.plan_accuracy MANUALS [CASES.jsonl ...]
 """
 
 import json
@@ -8,9 +8,9 @@ import os
 import sys
 import tempfile
 from collections import defaultdict
+from functools import partial
 from pathlib import Path
 
-from benchmarks import paper_matcher
 from headworks.text.chainage import Chainage, find_chainages
 from headworks.text.folding import name_key
 from headworks.workspace import Workspace
@@ -31,10 +31,9 @@ def is_the_work(case, work):
     return reach is not None and (not points or any(reach.within(point) for point in points if point))
 
 
-def figures(workspace, file):
+def figures(workspace, file, papers_top_five=None):
     """The share of cases for which each check held, and the count of hazards that were called clear."""
-    events = sorted({r["name"] for r in workspace.export() if r.get("kind") == "event"})
-    vectors, checks, called_clear = workspace.word_vectors(), defaultdict(list), 0
+    checks, called_clear = defaultdict(list), 0
     for case in map(json.loads, file.read_text(encoding="utf-8").splitlines()):
         plan = workspace.plan(case["note"])
         if case["status"] != "ok":
@@ -47,18 +46,24 @@ def figures(workspace, file):
             held["measure"] = holds("".join(measure.text for measure in plan.measures[:3]), *case["measure"])
         held["whole plan"] = plan.status == "ok" and all(held.values())
         held["top five"] = any(holds(candidate.event, *case["event"]) for candidate in plan.candidates)
-        paper = [holds(event, *case["event"]) for event in paper_matcher.top_five(plan, events, vectors)]
-        for name, right in (held | {"paper: event": paper[0], "paper: top five": any(paper)}).items():
+        if papers_top_five:
+            paper = [holds(event, *case["event"]) for event in papers_top_five(plan)]
+            held |= {"paper: event": paper[0], "paper: top five": any(paper)}
+        for name, right in held.items():
             checks[name].append(right)
         called_clear += plan.status == "all_clear"
     return {name: round(sum(held) / len(held), 3) for name, held in checks.items()} | {"false all-clear": called_clear}
 
 
 def main(manuals, *files):
+    from benchmarks.paper_matcher import top_five, word2vec
+
     with tempfile.TemporaryDirectory() as folder, Workspace(Path(folder, "store")) as workspace:
         workspace.ingest(manuals, processes=os.cpu_count())
+        events = sorted({r["name"] for r in workspace.export() if r.get("kind") == "event"})
+        papers = partial(top_five, events=events, vectors=word2vec(Path(folder, "store")))
         for file in map(Path, files or sorted(NOTES.glob("*.jsonl"))):
-            print(file.stem, figures(workspace, file))
+            print(file.stem, figures(workspace, file, papers))
 
 
 if __name__ == "__main__":

@@ -9,9 +9,9 @@ from pathlib import Path
 
 from headworks.documents.reading import open_document
 from headworks.emergency.response import relations as plans
-from headworks.emergency.response.outline import read_lines
 from headworks.graph.model import content_id
 from headworks.learning.tagging import Example, Link, Tag
+from headworks.reading.outline import read_lines
 from headworks.schemes import relations as schemes
 
 HERE = Path(__file__).parent

@@ -18,8 +18,8 @@ import sys
 from pathlib import Path
 
 from headworks.compliance.standard.grammar import parse
-from headworks.conditions.wording import BEFORE, operator_of
 from headworks.learning.tagging import Tag
+from headworks.reading.comparisons import BEFORE, operator_of
 
 LABELLED = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])*?)/(sobj|obj|prop|cmp|Rprop|ARprop|Robj)\]")
 LINE = re.compile(r"\|([-+]+)(\??)\[(.*?)\](?: ([^\[]+) \[(.*?)\](?:-\[(.*)\])?)?")

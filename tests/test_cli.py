@@ -176,3 +176,9 @@ def test_every_message_that_the_source_names_is_in_the_catalogue():
     named |= {f"notice.{key}" for key in re.findall(r'notice\(\s*"([a-z_]+)"', source)}
     assert len(named) > 80
     assert named - {*catalogue(), *catalogue("web")} == set()
+
+
+def test_onnx_runtime_s_telemetry_is_off_before_any_part_of_the_package_can_import_it():
+    program = "import headworks, os, sys; print(os.environ['ORT_DISABLE_TELEMETRY'], 'onnxruntime' in sys.modules)"
+    environment = {name: value for name, value in os.environ.items() if name != "ORT_DISABLE_TELEMETRY"}
+    assert subprocess.check_output([sys.executable, "-c", program], env=environment, text=True) == "1 False\n"

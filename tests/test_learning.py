@@ -129,7 +129,7 @@ def path_score(path, scores, transitions):
 def test_the_crf_and_the_bcrf_agree_with_enumerating_every_sequence(seed, known):
     torch = pytest.importorskip("torch")
     from headworks.learning.crf import crf_loss, softmax_loss
-    from headworks.learning.decoding import best_path
+    from headworks.learning.viterbi import best_path
 
     chance, lengths = np.random.default_rng(seed), [4, 1, 3]
     scores, transitions = chance.normal(size=(3, 4, 3)), chance.normal(size=(4, 4))

@@ -100,6 +100,7 @@ def test_all_eight_kinds_of_mention_are_found(canal):
     "note",
     [
         "K15+500巡查完毕，一切正常",
+        "一切正常",
         "芦花河渡槽无渗水、裂缝，槽墩未见冲刷",
         "鹤鸣沟节制闸试机，启闭顺畅，没有卡阻",
         "芦花河渡槽：裂缝 无；渗漏 无",
@@ -135,6 +136,10 @@ def test_a_note_that_says_nothing_is_wrong_is_all_clear(canal, note):
         "鹤鸣沟节制闸闸门未恢复正常",
         "鹤鸣沟节制闸昨天正常，今天不行",
         "K15+500隐患未处理",
+        "K15+500无裂缝，有獾洞",
+        "鹤鸣沟节制闸除3号孔以外都正常",
+        "K15+500堤身完好，水位一小时涨了半米",
+        "K15+500没找到漏洞的进口",
     ],
 )
 def test_nothing_else_is_all_clear(canal, note):
@@ -174,8 +179,60 @@ def test_several_hazards_are_each_placed_and_answered(canal):
 
 def test_hazards_listed_in_one_breath_are_all_answered(canal):
     plan = canal.plan("K15+500滑坡、管涌和漫顶，还有人落水")
-    assert {plan.event, *(hazard.event for hazard in plan.hazards)} == {"渠坡失稳", "渗流破坏", "渠堤漫顶"}
-    assert "also_unread" in cautions(plan)
+    assert {plan.event, *(own.event for own in plan.hazards if own.listed)} == {"渠坡失稳", "渗流破坏", "渠堤漫顶"}
+    assert ["落水" in own.text for own in plan.hazards if not own.listed] == [True]
+    assert plan.cautions[0].key == "plan.people"
+
+
+def test_the_gravest_trouble_leads_wherever_it_stands(canal):
+    troubles = ["K9+100衬砌板鼓起来一块", "K15+500渠水漫过堤顶了"]
+    for note in ("，".join(troubles), "，".join(reversed(troubles))):
+        plan = canal.plan(note)
+        assert (plan.event, plan.work.name) == ("渠堤漫顶", "高填方渠道")
+        assert [(own.event, own.work.name) for own in plan.hazards] == [("衬砌板隆起、开裂", "深挖方渠道")]
+
+
+def test_one_trouble_at_two_places_is_reported_at_both(canal):
+    plan = canal.plan("K3+500和K15+500堤脚都在冒浑水")
+    found = [(own.work.chainage.split("+")[0], own.event) for own in (plan, *plan.hazards)]
+    assert [event for _, event in found] == ["渗流破坏"] * 2
+    assert len({place for place, _ in found}) == 2
+
+
+@pytest.mark.parametrize(
+    ("note", "work", "event"),
+    [
+        ("K9+100外坡滑塌，桩号报错了，应该是K15+500", "高填方渠道", "渠坡失稳"),
+        ("芦花河节制闸卡住了，更正，是鹤鸣沟节制闸", "鹤鸣沟节制闸", "卡阻"),
+        ("K15+500漫顶，说错了，是堤脚管涌", "高填方渠道", "渗流破坏"),
+    ],
+)
+def test_a_note_s_own_correction_counts(canal, note, work, event):
+    plan = canal.plan(note)
+    assert (plan.work.name, plan.event, plan.hazards) == (work, event, ())
+
+
+def test_another_river_s_chainage_is_not_this_canal_s(canal):
+    plan = canal.plan("赣江大堤K15+500堤脚冒浑水")
+    assert (plan.status, plan.work, plan.reason.key) == ("no_match", None, "plan.other_works")
+    assert canal.plan(plan.note, work="芦花河渡槽").work.name == "芦花河渡槽"
+
+
+def test_choosing_a_work_settles_only_the_trouble_that_was_asked_about(canal):
+    note = "杏坪桥有辆货车掉渠里了；芦花河节制闸卡住了"
+    assert canal.plan(note).status == "ambiguous"
+    plan = canal.plan(note, work="杏坪西公路桥")
+    assert [(own.work.name, own.event) for own in (plan, *plan.hazards)] == [
+        ("杏坪西公路桥", "车辆坠渠"),
+        ("芦花河节制闸", "卡阻"),
+    ]
+
+
+@pytest.mark.parametrize("note", ["K9+000堤脚渗水", "芦花河渡槽槽墩有裂缝", "K9+000水面全是绿藻", "K15+500外坡滑塌"])
+def test_every_event_on_offer_becomes_the_plan_s_when_it_is_chosen(canal, note):
+    offered = [candidate.event for candidate in canal.plan(note).candidates]
+    assert len(offered) > 1
+    assert [canal.plan(note, event=event).event for event in offered] == offered
 
 
 def test_a_chainage_far_from_the_named_work_is_pointed_out(canal):

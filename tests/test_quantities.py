@@ -6,8 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from headworks.conditions.logic import AllOf, AnyOf, Not, Trait, compare, evaluate
-from headworks.conditions.wording import comparisons, described
-from headworks.text.quantities import find_quantities
+from headworks.conditions.wording import described
+from headworks.reading.comparisons import comparisons
+from headworks.reading.numbers import find_quantities
 
 
 def amount(text):

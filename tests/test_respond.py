@@ -1,4 +1,6 @@
 import json
+import sqlite3
+from contextlib import closing
 
 import docx
 import pytest
@@ -7,8 +9,6 @@ from hypothesis import strategies as st
 
 from headworks import examples
 from headworks.documents.reading import read_document
-from headworks.emergency.response.amounts import amounts_in, plain
-from headworks.emergency.response.places import places_in
 from headworks.messages import HeadworksError
 from headworks.reports.saving import save
 from headworks.workspace import routing
@@ -44,26 +44,6 @@ def shelve(workspace, tmp_path):
 
 def level(workspace, text):
     return workspace.respond(text).plans[0].level
-
-
-def in_words(number):
-    digits = str(number)
-    parts = [
-        "零" if d == "0" else "零一二三四五六七八九"[int(d)] + ("", *"十百千万")[len(digits) - 1 - n]
-        for n, d in enumerate(digits)
-    ]
-    return "".join(p for n, p in enumerate(parts) if p != "零" or parts[n - 1] != "零").rstrip("零")
-
-
-@given(st.integers(2, 99_999))
-def test_a_chinese_numeral_is_its_number(number):
-    assert [amount.value for amount in amounts_in(plain(f"转移{in_words(number)}人"))] == [number]
-
-
-@given(st.integers(1, 9999))
-def test_areas_compare_exactly_across_units(n):
-    values = {next(amounts_in(plain(text))).value for text in (f"{n}平方公里", f"{n * 100}公顷", f"{n * 1500}亩")}
-    assert values == {n * 100}
 
 
 @given(st.text("0123456789.万亿多~至以上下人死亡（含）级，。或且水库险情湖北", max_size=60))
@@ -204,11 +184,6 @@ def test_the_most_local_plan_comes_first_and_each_has_its_own_level(workspace, s
     ]
 
 
-@pytest.mark.parametrize("text", ["南京路积水", "黄河涨水", "时间是北京时间八点"])
-def test_a_street_or_a_river_is_no_place(text):
-    assert places_in(text) == []
-
-
 def test_the_answer_quotes_its_criterion_and_says_what_would_raise_it(canal):
     (plan,) = canal.respond(examples.INCIDENTS["zh"]).plans
     assert (plan.level, [met.text for met in plan.criteria]) == ("II", ["需转移群众一千人以上、五千人以下；"])
@@ -290,3 +265,107 @@ def test_the_real_plans_meet_their_targets(shared, tmp_path):
     assert min(figures(cases, lambda text: [plan.document for plan in workspace.respond(text).plans]).values()) >= 0.96
     assert levels(cases, workspace)["level"] >= 0.9
     assert sum(bool(plan.facts["triggered_by"]) for plan in plans) >= 23
+
+
+TOLLS = ("死亡3人以上、10人以下", "死亡10人以上、30人以下", "死亡30人以上")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("截至19时死亡2人", None),
+        ("一名72岁老人死亡", None),
+        ("死亡4人，死亡家禽500只", "IV"),
+        ("死亡4人，去年同期死亡41人", "IV"),
+        ("网传死亡40人，尚未核实", None),
+        ("如果溃堤可能死亡40人，目前无人伤亡", None),
+        ("死亡15人有误，核实为4人", "IV"),
+        ("原报死亡4人，更正为35人", "II"),
+        ("甲乡死亡6人，乙乡死亡7人", "III"),
+    ],
+)
+def test_a_number_counts_only_for_what_it_measures_and_only_if_it_is_a_fact(workspace, shelve, text, expected):
+    shelve(graded(*TOLLS))
+    assert level(workspace, f"宜昌发洪水，{text}") == expected
+
+
+def test_every_output_shows_the_facts_that_were_read(workspace, shelve, tmp_path):
+    shelve(graded(*TOLLS))
+    response = workspace.respond("宜昌发洪水，死亡15人有误，核实为两人")
+    assert [(fact.kind, fact.value.text("en"), fact.stance) for fact in response.facts] == [
+        ("dead", "15", "corrected"),
+        ("dead", "2", "stated"),
+    ]
+    assert [response.text[fact.start : fact.end] for fact in response.facts] == ["15人", "两人"]
+    save([response], tmp_path / "r.html", "en")
+    save([response], tmp_path / "r.docx", "en")
+    paragraphs = "\n".join(paragraph.text for paragraph in docx.Document(tmp_path / "r.docx").paragraphs)
+    for shown in (paragraphs, (tmp_path / "r.html").read_text(encoding="utf-8")):
+        assert "dead: 15 (corrected, not counted)" in shown
+        assert "dead: 2" in shown
+
+
+def test_a_criterion_needs_all_its_parts_and_asks_for_the_one_that_is_not_given(workspace, shelve):
+    shelve(graded("死亡3人以上", "清江高坝站流量达到8000立方米每秒，且柳港站超过警戒水位"))
+    flow = "湖北汛情：清江高坝站流量9000立方米每秒"
+    met, unmet, open_ = (
+        workspace.respond(flow + more).plans[0] for more in ("，柳港站已超警戒水位", "，柳港站低于警戒水位", "")
+    )
+    assert [(plan.level, plan.may_reach) for plan in (met, unmet)] == [("III", None), (None, None)]
+    assert (open_.level, open_.may_reach.level) == (None, "III")
+    assert open_.may_reach.question.text("zh") == "是否同时有“柳港站超过警戒水位”？"
+
+
+def test_another_gauge_s_reading_does_not_count(workspace, shelve):
+    shelve(graded("清江高坝站流量达到5000立方米每秒", "清江高坝站流量达到8000立方米每秒"))
+    assert level(workspace, "湖北汛情：清江高坝站流量6000立方米每秒，汉江仙桃站流量9000立方米每秒") == "IV"
+
+
+def test_a_failure_of_unstated_size_has_the_lowest_level_that_any_size_gives(workspace, shelve):
+    shelve(graded("死亡3人以上", "中型水库垮坝", "大型水库垮坝"))
+    unsized, small = (workspace.respond(f"湖北一座{size}水库垮坝").plans[0] for size in ("", "小型"))
+    assert (unsized.level, unsized.at_least, unsized.may_reach.level) == ("III", True, "II")
+    assert "大型水库" in unsized.may_reach.question.text("zh")
+    assert (small.level, small.may_reach) == (None, None)
+
+
+def test_a_forecast_counts_only_where_the_criterion_goes_by_forecasts(workspace, shelve):
+    shelve(graded("预报洪峰流量将超过5000立方米每秒", "死亡10人以上"))
+    plan = workspace.respond("湖北洪水，预报洪峰流量6000立方米每秒，预计可能造成20人死亡").plans[0]
+    assert (plan.level, plan.may_reach.level, plan.may_reach.question.key) == ("IV", "III", "respond.is_it_so")
+
+
+def test_a_lifted_warning_gives_no_level(workspace, shelve):
+    shelve(graded("省气象台发布暴雨橙色预警", "省气象台发布暴雨红色预警"))
+    texts = ("湖北发布暴雨红色预警", "湖北暴雨红色预警降为橙色预警", "湖北暴雨红色预警已解除")
+    assert [level(workspace, text) for text in texts] == ["III", "IV", None]
+
+
+def test_an_english_description_finds_a_chinese_province_s_plan(workspace, shelve):
+    shelve(graded(*TOLLS), graded(*TOLLS, title="湖南省防汛应急预案"))
+    (plan,) = workspace.respond("Flooding in Yichang has left 14 people dead").plans
+    assert (plan.title, plan.level) == ("湖北省防汛应急预案", "III")
+
+
+def test_criteria_are_parsed_at_ingest_and_not_again(workspace, shelve, monkeypatch):
+    shelve(graded(*TOLLS))
+    monkeypatch.setattr("headworks.emergency.response.criteria.read", None)
+    assert level(workspace, "湖北洪水死亡12人") == "III"
+
+
+def test_criteria_that_were_stored_unparsed_still_give_their_level(workspace, shelve, tmp_path):
+    """That is how a store of format 4 from the first release has them."""
+    shelve(graded(*TOLLS))
+    with closing(sqlite3.connect(workspace._store.path)) as store, store:
+        changed = store.execute(
+            "UPDATE facts SET attributes = json_remove(attributes, '$.ways', '$.read_from') WHERE attributes LIKE '%ways%'"
+        )
+        assert changed.rowcount == 3
+    assert level(workspace, "湖北洪水死亡12人") == "III"
+
+
+def test_respond_agrees_with_a_patrol_plan_when_given_its_place_and_event(canal):
+    plan = canal.plan("K15+500堤脚冒浑水")
+    response = canal.respond(plan.note, place=plan.work.whereabouts, event=plan.event)
+    assert [(own.title, own.level) for own in response.plans] == [("青岚管理处防汛应急预案", None)]
+    assert [(own.title, own.level) for own in plan.response_plans] == [("青岚管理处防汛应急预案", None)]

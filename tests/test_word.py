@@ -12,8 +12,8 @@ import pytest
 
 from headworks.documents.reading import read_document
 from headworks.messages import HeadworksError
+from headworks.reading.numbers import find_quantities
 from headworks.reports.saving import save
-from headworks.text.quantities import find_quantities
 from tests import samples
 
 NAMES = (

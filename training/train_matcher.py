@@ -1,6 +1,6 @@
 """Train the model that tells which of a report's values a rule means.
 
-uv run python training/train_matcher.py [FOLDER...]
+uv run --extra papers python -m training.train_matcher [FOLDER...]
 
 Each folder under training/reviews has a fictional standard, its reports, and values.json, which says where each
 report gives each quantity. All of it is model-written and model-labelled.
@@ -24,8 +24,9 @@ from headworks.compliance.standard.tagger import PatternTagger
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import Comparison, leaves
 from headworks.documents.reading import read_document
+from headworks.reading.numbers import find_quantities
 from headworks.text.folding import name_key
-from headworks.text.quantities import CLASSES, Quantity, find_quantities
+from headworks.text.quantities import CLASSES, Quantity
 
 ROOT = Path(__file__).parents[1]
 FOLDERS = sorted((ROOT / "training/reviews").glob("*/"))
@@ -137,7 +138,11 @@ def trained(batches):
     return as_heaps(model.fit(rows, meant.astype(bool), sample_weight=weights))
 
 
-if __name__ == "__main__":
-    data = [batch for folder in map(Path, sys.argv[1:] or FOLDERS) for batch in examples(folder)]
+def main(*folders):
+    data = [batch for folder in map(Path, folders or FOLDERS) for batch in examples(folder)]
     MODEL.write_text(json.dumps(trained(data), separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"{len(data)} things sought, {sum(sum(batch[1]) for batch in data)} values meant")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -163,6 +163,8 @@ def parser(language: Language) -> ArgumentParser:
             planning.add_argument(f"--{settled}", metavar="NAME", help=about(settled))
     respond = command("respond", "responding")
     respond.add_argument("incident", nargs="*", metavar="TEXT", help=about("incident"))
+    respond.add_argument("--place", metavar="NAME", help=about("place"))
+    respond.add_argument("--event", metavar="NAME", help=about("patrol_event"))
     for batched in (plan, respond):
         batched.add_argument("--from", dest="file", type=Path, metavar="FILE", help=about("file"))
     demo.add_argument("--only", choices=("plan", "respond", "review", "schemes"), help=about("only"))

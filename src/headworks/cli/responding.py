@@ -1,22 +1,23 @@
 """`respond`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
 
 from headworks.cli.context import Call, write
 from headworks.cli.output import check_output, to_file, to_terminal
 from headworks.emergency.response.response import Response
 from headworks.messages import HeadworksError
 from headworks.reports.response_report import in_brief
-from headworks.workspace import Workspace, read_notes
+from headworks.workspace import read_notes
 
 _TOO_LONG = "error.long_incident"
 
 
-def _batch(workspace: Workspace, texts: Sequence[str]) -> Iterator[Response]:
+def _batch(respond_to: Callable[[str], Response], texts: Sequence[str]) -> Iterator[Response]:
     """A description that is too long still has its line, to keep the answers in step."""
     for text in texts:
         try:
-            yield workspace.respond(text)
+            yield respond_to(text)
         except HeadworksError as error:
             if error.message.key != _TOO_LONG:
                 raise
@@ -29,7 +30,8 @@ def respond(call: Call) -> int:
         raise HeadworksError("error.text_or_file")
     with call.open() as workspace:
         check_output(call, workspace, "Response", file)
-        responses = list(_batch(workspace, read_notes(file))) if file else [workspace.respond(" ".join(words))]
+        respond_to = partial(workspace.respond, place=call.options.place, event=call.options.event)
+        responses = list(_batch(respond_to, read_notes(file))) if file else [respond_to(" ".join(words))]
     if output:
         to_file(call, responses)
     for response in responses:

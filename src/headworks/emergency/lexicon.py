@@ -1,4 +1,4 @@
-"""The words of the trade: parts, signs and cues, and the hazards that they and an event's name stand for."""
+"""The words of the trade: parts and signs, and the hazards that they and an event's name stand for."""
 
 import re
 from collections.abc import Mapping, Set
@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 
 from headworks.messages import Language
 from headworks.text import knowledge
-from headworks.text.phrases import Phrases, expand
+from headworks.text.phrases import Phrase, Phrases, expand
 
 # What separates the events of a compound name: 围岩失稳、衬砌破坏; "sliding or cracking"
 _BETWEEN_EVENTS = re.compile(r"[、，,；;]|或者?|导致(?!的)|引起| or | and ")
@@ -18,6 +18,7 @@ class Hazard:
     """An entry of hazards.toml. A sign is a list of choices of word groups, one of each of which must be there."""
 
     labels: Mapping[str, str]
+    gravity: int
     signs: tuple[tuple[frozenset[str], ...], ...]
     near: Mapping[str, float]
     narrows: Mapping[str, list[str]]
@@ -30,7 +31,7 @@ class Hazard:
 class Lexicon:
     def __init__(self) -> None:
         sections = knowledge.load("headworks.emergency", "words")
-        self.parts, self.signs, self.cues = (frozenset(sections[name]) for name in ("parts", "signs", "cues"))
+        self.parts, self.signs = frozenset(sections["parts"]), frozenset(sections["signs"])
         self.part_words = Phrases({group: knowledge.words(entry) for group, entry in sections["parts"].items()})
         hazards = knowledge.load("headworks.emergency", "hazards")
         self.names = Phrases({hazard: knowledge.words(entry.get("names", [])) for hazard, entry in hazards.items()})
@@ -38,17 +39,27 @@ class Lexicon:
         named = [name for entry in hazards.values() for name in knowledge.words(entry.get("names", []))]
         # A hazard's name is a word too, unless that would hide the words within it.
         within = Phrases(groups)
-        own = [name for entry in named for name in expand(entry) if not within.labels_in(name) - self.cues]
+        own = [name for entry in named for name in expand(entry) if not within.labels_in(name)]
         self.words = Phrases(groups | {"hazard_name": own})
         self.hazards = {
             hazard: Hazard(
                 {language: entry.get(language, hazard) for language in ("zh", "en")},
+                entry.get("gravity", 2),
                 tuple(tuple(frozenset(c.split("/")) for c in sign.split("+")) for sign in entry.get("signs", ())),
                 entry.get("near", {}),
                 entry.get("narrows", {}),
             )
             for hazard, entry in hazards.items()
         }
+
+    def signs_in(self, text: str) -> list[Phrase]:
+        """The words for something that may be wrong, and the names of hazards."""
+        return [word for word in self.words.find_longest_first(text) if word.labels & {*self.signs, "hazard_name"}]
+
+    def shown_in(self, text: str) -> frozenset[str]:
+        """The hazards whose signs a stretch of a note has."""
+        groups = {group for word in self.words.find_longest_first(text) for group in word.labels}
+        return frozenset(name for name, hazard in self.hazards.items() if hazard.shown_by(groups))
 
     def named_in(self, text: str) -> frozenset[str]:
         """The hazards that a stretch of a note names outright."""

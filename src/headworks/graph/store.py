@@ -238,28 +238,22 @@ class Store:
         """Changes whenever a document comes, goes or is read by another extractor."""
         return content_id(*(document.id + document.extractor for document in self.documents()))
 
-    def derived(self, name: str) -> bytes | None:
-        """Something computed from the graph, unless the documents have changed since."""
-        query = "SELECT content FROM derived WHERE name = ? AND basis = ?"
-        row = self._db.execute(query, (name, self.basis())).fetchone()
-        return bytes(row[0]) if row else None
+    def _stale_summaries(self) -> list[str]:
+        basis, query = self.graph.basis(), "SELECT 1 FROM derived WHERE name = ? AND basis = ?"
+        return [name for name in SUMMARIES if not self._db.execute(query, (name, basis)).fetchone()]
+
+    def is_summarised(self) -> bool:
+        """Summaries are made last, so this is the sign that no ingest is half done."""
+        return not self._stale_summaries()
 
     def summarise(self) -> None:
         """Bring the graph's summaries up to date."""
         with self.reading():
-            basis, query = self.graph.basis(), "SELECT 1 FROM derived WHERE name = ? AND basis = ?"
-            stale = [name for name in SUMMARIES if not self._db.execute(query, (name, basis)).fetchone()]
+            basis, stale = self.graph.basis(), self._stale_summaries()
             made = {name: json.dumps(self.graph.worked_out(name), ensure_ascii=False).encode() for name in stale}
         for name, content in made.items():
-            self.put_derived(name, basis, content)
-
-    def has_derived(self, name: str) -> bool:
-        query = "SELECT 1 FROM derived WHERE name = ? AND basis = ?"
-        return self._db.execute(query, (name, self.basis())).fetchone() is not None
-
-    def put_derived(self, name: str, basis: str, content: bytes) -> None:
-        with self._writing():
-            self._db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", (name, basis, content))
+            with self._writing():
+                self._db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", (name, basis, content))
 
 
 def _rows(extraction: Extraction) -> dict[str, list[tuple[object, ...]]]:

@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from headworks.learning.linking import Linker, Scores, placed
+from headworks.learning.linking import Linker, placed
 from headworks.learning.tagging import OUTSIDE, Link, Reading, Span, Tag, from_marks
+from headworks.learning.viterbi import Scores, best_path
 from headworks.learning.windows import Cutter, Window
 
 _PIECES_A_BATCH, _TEXTS_AT_ONCE = 512, 256
@@ -15,19 +16,6 @@ _PIECES_A_BATCH, _TEXTS_AT_ONCE = 512, 256
 
 def marks_for(labels: Sequence[str]) -> list[str]:
     return [OUTSIDE, *(f"{position}-{label}" for label in labels for position in "BI")]
-
-
-def best_path(scores: Scores, transitions: Scores) -> list[int]:
-    """Viterbi. `transitions[i, j]` is for going from i to j; its last row is the start, and its last column the end."""
-    best, steps = transitions[-1, :-1] + scores[0], []
-    for own in scores[1:]:
-        through = best[:, None] + transitions[:-1, :-1]
-        steps.append(through.argmax(0))
-        best = through.max(0) + own
-    path = [int((best + transitions[:-1, -1]).argmax())]
-    for step in reversed(steps):
-        path.append(int(step[path[-1]]))
-    return path[::-1]
 
 
 def likelihoods(scores: Scores, transitions: Scores, entities: Sequence[Sequence[int]]) -> list[float]:

@@ -1,4 +1,4 @@
-"""The plan-generation paper's fusion: names are expanded, candidates of one kind are found, and an SVM ranks them."""
+"""The plan-generation paper's fusion: names are expanded, candidates of one kind are found, and then ranked."""
 
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -9,6 +9,9 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from headworks.graph.merges import SAME, Merges, pair_of
 from headworks.graph.names import Named, bar, data, rewriter
 from headworks.learning.vectors import WordVectors, cosine
@@ -17,10 +20,11 @@ from headworks.text.folding import fold
 from headworks.text.similarity import jaccard, name_similarity, sound_alike, units
 
 # A little on the wrong side of the SVM's boundary, since a person looks at each.
-LEAST_SCORE = -0.25
+LEAST_SCORE = -0.1
 _CANDIDATES, _LEAST_SHARED, _COMMON = 5, 0.3, 200
 # A person's decision is of this store's own names.
 _WEIGHT_OF_A_DECISION = 2
+_SOFTNESS = 1 / 3
 
 
 def expanded(name: str) -> str:
@@ -56,7 +60,7 @@ def _gist(name: str) -> tuple[str, ...]:
 class Likeness:
     """The SVM's features, each from 0 to 1.
 
-    `word2vec` is the cosine of the expanded names, and `rest_word2vec` that of the parts in which they differ.
+    `word2vec` is the cosine of the expanded names' word vectors, and `rest_word2vec` that of the parts in which they differ.
     `gist` and `order` compare the names once synonyms are made equal; `left_over` is how much then differs.
     """
 
@@ -125,19 +129,31 @@ def decided(merges: Merges, names: Mapping[str, str]) -> list[Judged]:
     return [Judged(names[a], names[b], own.action == SAME) for (a, b), own in present]
 
 
+def training_set(vectors: WordVectors, decisions: Sequence[Judged]) -> tuple[list[Likeness], list[bool], list[int]]:
+    """Return the features, the answer and the weight of each pair that ships, and of each that people have decided."""
+    shipped = knowledge.load("headworks.learning", "pairs").items()
+    pairs = [Judged(a, b, name == "same") for name, own in shipped for a, b in map(knowledge.words, own)]
+    weights = [1] * len(pairs) + [_WEIGHT_OF_A_DECISION] * len(decisions)
+    pairs += decisions
+    return [likeness(pair.first, pair.second, vectors) for pair in pairs], [pair.is_same for pair in pairs], weights
+
+
 class Ranker:
-    """Trained afresh, in a moment, on the pairs that it ships with and those that people have decided."""
+    """A least-squares SVM with a Gaussian kernel, which one linear solve trains afresh in a moment."""
 
     def __init__(self, vectors: WordVectors, decisions: Sequence[Judged]) -> None:
-        from sklearn.svm import SVC
+        pairs, answers, weights = training_set(vectors, decisions)
+        self._rows = np.array(list(map(astuple, pairs)), float)
+        softened = self._kernel(self._rows) + np.diag(_SOFTNESS / np.array(weights))
+        self._coefficients = np.linalg.solve(softened, np.where(answers, 1.0, -1.0))
 
-        shipped = knowledge.load("headworks.learning", "pairs").items()
-        pairs = [Judged(a, b, name == "same") for name, own in shipped for a, b in map(knowledge.words, own)]
-        weights = [1] * len(pairs) + [_WEIGHT_OF_A_DECISION] * len(decisions)
-        pairs += decisions
-        rows = [astuple(likeness(pair.first, pair.second, vectors)) for pair in pairs]
-        self._svm = SVC(C=3).fit(rows, [pair.is_same for pair in pairs], weights)
+    def _kernel(self, rows: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The 1 that is added stands for the intercept."""
+        squares = (rows**2).sum(1)[:, None] + (self._rows**2).sum(1) - 2 * rows @ self._rows.T
+        closeness: NDArray[np.float64] = np.exp(-squares / (self._rows.shape[1] * self._rows.var())) + 1
+        return closeness
 
     def scores(self, pairs: Sequence[Likeness]) -> list[float]:
         """Above 0, the two are more likely one thing than not."""
-        return self._svm.decision_function(list(map(astuple, pairs))).tolist() if pairs else []
+        rows = np.array(list(map(astuple, pairs)), float).reshape(-1, self._rows.shape[1])
+        return list((self._kernel(rows) @ self._coefficients).tolist())

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from headworks.learning.tagging import Link, Span, Tag
+from headworks.learning.viterbi import Scores
 from headworks.learning.windows import Window
 
-Scores = NDArray[np.float32]
 Numbers = NDArray[np.int64]
 LINKER_INPUTS = ("features", "entities", "heads")
 # Memory is for this many heads with every tail, and never for every pair.

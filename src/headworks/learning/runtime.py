@@ -10,7 +10,8 @@ import numpy as np
 import onnxruntime
 
 from headworks.learning.decoding import NetworkTagger
-from headworks.learning.linking import LINKER_INPUTS, Linker, Scores
+from headworks.learning.linking import LINKER_INPUTS, Linker
+from headworks.learning.viterbi import Scores
 from headworks.learning.windows import Cutter, padded
 
 NETWORK, LINKER, TOKENIZER, DECODER = "model.onnx", "linker.onnx", "tokenizer.json", "decoder.json"

@@ -12,13 +12,14 @@ from torch.nn.utils.rnn import pad_sequence
 from headworks.learning.augmenting import swapped
 from headworks.learning.crf import crf_loss, softmax_loss
 from headworks.learning.decoding import NetworkTagger, marks_for
-from headworks.learning.linking import Linker, Numbers, Scores, placed, some_heads
+from headworks.learning.linking import Linker, Numbers, placed, some_heads
 from headworks.learning.loop import Loop
 from headworks.learning.network import Network
 from headworks.learning.partial import with_unknowns
 from headworks.learning.scoring import evaluate_reader
 from headworks.learning.settings import ENCODERS, Settings
 from headworks.learning.tagging import UNKNOWN, Example, Signature, to_bio
+from headworks.learning.viterbi import Scores
 from headworks.learning.windows import Cutter, Window, padded
 from headworks.messages import Language
 

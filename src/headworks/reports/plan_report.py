@@ -80,9 +80,9 @@ class _Writer:
         plan, unknown = self._plan, self.say("unknown")
         rows = self._work_fields(work)
         level = self._level(plan.risk_level, plan.risk_level_meaning)
-        rows.append((self._kind("risk_value"), (self.cite(plan.risk_value or unknown, plan.risk_value_source),)))
-        rows.append((self._kind("risk_level"), (self.cite(level or unknown, plan.risk_level_source),)))
-        return Section(self.say("overview"), (Fields(tuple(rows)),), "overview")
+        rows.append((self.say("standing_value"), (self.cite(plan.risk_value or unknown, plan.risk_value_source),)))
+        rows.append((self.say("standing_rating"), (self.cite(level or unknown, plan.risk_level_source),)))
+        return Section(self.say("overview"), (Fields(tuple(rows)), Sentence(self.say("not_this_event"))), "overview")
 
     def _candidates(self, start: int) -> Content:
         shown = [candidate for candidate in self._plan.candidates[start:] if candidate.score >= 0.05]
@@ -154,7 +154,7 @@ class _Writer:
             event = hazard.event if hazard.listed or not hazard.work else self.say("unlisted", event=hazard.event)
             risk = " ".join(filter(None, (str(hazard.risk_value or ""), self._level(hazard.risk_level))))
             where = _whereabouts(hazard.work) if hazard.work else self.say("unknown_place")
-            rows = [(self.say("note"), hazard.text), (self._kind("work"), where), (self._kind("risk_value"), risk)]
+            rows = [(self.say("note"), hazard.text), (self._kind("work"), where), (self.say("standing_rating"), risk)]
             fields = Fields(tuple((label, (Text(text),)) for label, text in rows if text))
             steps = [self._steps(hazard.measures)] if hazard.work else []
             yield Section(self.say("further") + self.say("colon") + event, (fields, *steps), "further")
@@ -164,9 +164,10 @@ class _Writer:
             ((self.cite(plan.title, plan.source),), (Text(level_name(plan.level, self._language)),))
             for plan in self._plan.response_plans
         )
-        if rows:
+        if rows and (work := self._plan.work):
+            referred = self.say("referred", place=work.whereabouts, event=self._plan.event)
             grid = Grid((self._kind("response_plan"), self._kind("response_level")), (3, 2), rows)
-            yield Section(self.say("referrals"), (grid, Sentence(self.say("referred"))), "referrals")
+            yield Section(self.say("referrals"), (grid, Sentence(referred)), "referrals")
 
     def open_questions(self) -> Iterator[Section]:
         plan = self._plan

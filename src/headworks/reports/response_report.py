@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 
-from headworks.emergency.response.response import Action, Applicable, Response
+from headworks.emergency.response.response import Action, Applicable, FactRead, Response
 from headworks.emergency.response.stages import STAGES, Stage
 from headworks.graph.ontology import kind_label
 from headworks.messages import Language, say
@@ -24,6 +24,26 @@ def in_brief(response: Response) -> Response:
     return replace(response, plans=(*first, *(replace(plan, stages={}, deadlines=()) for plan in response.plans[1:])))
 
 
+def level_of(plan: Applicable, language: Language) -> str:
+    if not plan.graded:
+        return say("respond.ungraded", language)
+    if plan.level is None and plan.may_reach:
+        return say("respond.may_reach", language, level=level_name(plan.may_reach.level, language))
+    name = level_name(plan.level, language)
+    return say("respond.at_least", language, level=name) if plan.at_least else name
+
+
+def fact_in_words(fact: FactRead, language: Language) -> str:
+    """Return a line such as "dead: 12 (corrected, not counted)"."""
+    line = fact.name.text(language) + say("report.colon", language) + fact.value.text(language)
+    remarks = [*fact.of, *([] if fact.stance == "stated" else [say(f"respond.stance_{fact.stance}", language)])]
+    return (
+        say("respond.remarked", language, fact=line, remarks=say("report.list", language).join(remarks))
+        if remarks
+        else line
+    )
+
+
 class _Writer:
     def __init__(self, language: Language) -> None:
         self._language, self.cite = language, Citations()
@@ -34,9 +54,6 @@ class _Writer:
     def _kind(self, kind: str) -> str:
         return kind_label(kind, self._language).capitalize()
 
-    def level(self, plan: Applicable) -> str:
-        return level_name(plan.level, self._language) if plan.graded else self.say("ungraded")
-
     def _leads(self, plan: Applicable) -> Content:
         named = ((lead, lead.name.text(self._language)) for lead in plan.entities)
         marks = {"model": f" ({say('case.by_model', self._language)})"}
@@ -46,12 +63,15 @@ class _Writer:
         )
 
     def summary(self, number: int, plan: Applicable) -> Section:
-        rows: list[tuple[str, Content]] = [(self._kind("response_level"), (Text(self.level(plan)),))]
+        rows: list[tuple[str, Content]] = [(self._kind("response_level"), (Text(level_of(plan, self._language)),))]
         for met in plan.criteria:
             rows += [
                 (self._kind("criterion"), (self.cite(met.text, met.source),)),
                 (self.say("met"), (Text(met.condition),)),
             ]
+        if higher := plan.may_reach:
+            question = (Text(higher.question.text(self._language)), self.cite(higher.text, higher.source))
+            rows.append((self.say("may_reach", level=level_name(higher.level, self._language)), question))
         rows.append((self._kind("jurisdiction"), (self.cite(plan.jurisdiction, plan.source),)))
         rows += [(self.say("issuer"), (Text(plan.issuer),))] if plan.issuer else []
         rows += [(self.say("leads"), self._leads(plan))] if plan.entities else []
@@ -88,18 +108,16 @@ class _Writer:
 
 def response_report(response: Response, language: Language) -> Report:
     writer = _Writer(language)
-    notes = (message.text(language) for message in (response.reason, *response.cautions) if message)
-    sections = [
-        Section(
-            writer.say("incident"),
-            (*[Sentence(response.text)][: len(response.text)], *(Sentence(note, True) for note in notes)),
-        )
-    ]
+    notes = [Sentence(message.text(language), True) for message in (response.reason, *response.cautions) if message]
+    sections = [Section(writer.say("incident"), (Sentence(response.text), *notes) if response.text else tuple(notes))]
+    if response.facts or response.plans:
+        facts = [fact_in_words(fact, language) for fact in response.facts] or [writer.say("no_facts")]
+        sections.append(Section(writer.say("facts"), tuple(map(Sentence, facts))))
     if not response.plans:
         return Report(language, writer.say("nothing_fits"), "", "ask", tuple(sections), (), "")
     first = response.plans[0]
     sections += [writer.summary(number, plan) for number, plan in enumerate(response.plans, 1)]
     sections += [section for plan in response.plans if plan is first or plan.level for section in writer.actions(plan)]
-    title = first.title + say("report.colon", language) + writer.level(first)
+    title = first.title + say("report.colon", language) + level_of(first, language)
     sources, footer = writer.cite.sources(), writer.say("footer")
     return Report(language, title, "", "act" if first.level else "ask", tuple(sections), sources, footer)

@@ -91,8 +91,10 @@ def _points(folded: str) -> list[_Point]:
     for match in _DECIMAL_POINT.finditer(folded):
         points.append(_Point(*match.span(), "", int(match["km"]), Decimal(match["m"].ljust(3, "0"))))
     for match in _SPOKEN_POINT.finditer(folded):
-        if match["k"] or len(match["m"]) >= 3 or "百" in match["m"]:
-            points.append(_Point(*match.span(), "", number_in_words(match["km"]), Decimal(number_in_words(match["m"]))))
+        kilometres, metres = number_in_words(match["km"]), number_in_words(match["m"])
+        is_a_chainage = match["k"] or len(match["m"]) >= 3 or "百" in match["m"]
+        if is_a_chainage and kilometres is not None and metres is not None:
+            points.append(_Point(*match.span(), "", kilometres, Decimal(metres)))
     return sorted(points, key=lambda point: point.start)
 
 

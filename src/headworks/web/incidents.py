@@ -3,10 +3,12 @@
 from fastapi import APIRouter, Response
 
 from headworks import examples
+from headworks.emergency.patrol.gazetteer import Work
 from headworks.emergency.planning.plan import Plan
 from headworks.emergency.planning.strip import Stretch
 from headworks.emergency.response.response import Response as Answer
 from headworks.reports.model import level_name
+from headworks.reports.response_report import fact_in_words, level_of
 from headworks.reports.saving import reports
 from headworks.web.shapes import Body, Format, Name, Words, gives
 from headworks.web.strip_map import strip_map
@@ -26,7 +28,11 @@ class Note(Body):
 
 
 class Incident(Body):
+    """For a patrol note, `place` is its work's office and address, and `event` is its plan's."""
+
     text: Words
+    place: Name | None = None
+    event: Name | None = None
 
 
 @api.post("/plan", **gives(Plan, as_files=True))
@@ -45,7 +51,7 @@ def strip(visit: Visiting, work: Name) -> Response:
 @api.post("/respond", **gives(Answer, as_files=True))
 def respond(visit: Visiting, incident: Incident, format: Format = "json") -> Response:
     """Which emergency plans apply, and at what level."""
-    made = visit.lanes.ask(lambda workspace: workspace.respond(incident.text))
+    made = visit.lanes.ask(lambda workspace: workspace.respond(**incident.model_dump()))
     return visit.result([made], format, visit.say("web.respond"))
 
 
@@ -57,32 +63,52 @@ def _samples(visit: Visit, kind: str) -> list[str] | None:
     return [] if held else None
 
 
+def _to_pick_from(workspace: Workspace, office: str) -> tuple[list[str], list[Work]]:
+    """Return the offices; and the works of the one that is chosen, or of the only one."""
+    offices = sorted({work.office for work in workspace.works()})
+    works = [work for work in workspace.works() if work.office == office or len(offices) == 1]
+    return offices, sorted(works, key=lambda work: (work.chainage.start if work.chainage else 0, work.name))
+
+
 @pages.get("/patrol")
 def patrol_page(
-    visit: Visiting, note: Words = "", work: Name = "", event: Name = "", format: Format | None = None
+    visit: Visiting,
+    note: Words = "",
+    office: Name = "",
+    work: Name = "",
+    event: Name = "",
+    format: Format | None = None,
 ) -> Response:
+    asked = Note(note=note, office=office or None, work=work or None, event=event or None)
     if format:
-        return plan(visit, Note(note=note, work=work or None, event=event or None), format)
+        return plan(visit, asked, format)
     if not note.strip():
         return visit.page("patrol", note="", plan=None, fault=None, samples=_samples(visit, "manual"))
 
-    def planned(workspace: Workspace) -> tuple[Plan, list[Stretch]]:
-        made = workspace.plan(note, work=work or None, event=event or None)
-        return made, workspace.strip(made.work.id) if made.work else []
+    def planned(workspace: Workspace) -> dict[str, object]:
+        made = workspace.plan(**asked.model_dump())
+        offices, works = ([], []) if made.work or made.status == "all_clear" else _to_pick_from(workspace, office)
+        drawn = strip_map(made, workspace.strip(made.work.id) if made.work else [])
+        (report,) = reports([made], visit.language)
+        return {"plan": made, "report": report, "map": drawn, "offices": offices, "works": works}
 
     found, fault = attempt(lambda: visit.lanes.ask(planned))
-    if not found:
-        return visit.page("patrol", 400, note=note, plan=None, fault=fault, samples=[])
-    (report,), drawn = reports([found[0]], visit.language), strip_map(*found)
-    return visit.page("patrol", note=note, plan=found[0], report=report, map=drawn, fault=None, samples=[])
+    shown = found or {"plan": None}
+    return visit.page("patrol", 400 if fault else 200, note=note, office=office, fault=fault, samples=[], **shown)
 
 
 @pages.get("/respond")
-def respond_page(visit: Visiting, text: Words = "", format: Format | None = None) -> Response:
+def respond_page(
+    visit: Visiting, text: Words = "", place: Name = "", event: Name = "", format: Format | None = None
+) -> Response:
+    asked = Incident(text=text, place=place or None, event=event or None)
     if format:
-        return respond(visit, Incident(text=text), format)
+        return respond(visit, asked, format)
     if not text.strip():
-        return visit.page("respond", text="", answer=None, fault=None, samples=_samples(visit, "response-plan"))
-    answer, fault = attempt(lambda: visit.lanes.ask(lambda workspace: workspace.respond(text)))
+        samples = _samples(visit, "response-plan")
+        return visit.page("respond", text="", carried={}, answer=None, fault=None, samples=samples)
+    answer, fault = attempt(lambda: visit.lanes.ask(lambda workspace: workspace.respond(**asked.model_dump())))
+    carried = asked.model_dump(exclude={"text"}, exclude_none=True)
+    words = {"level_name": level_name, "level_of": level_of, "fact_in_words": fact_in_words}
     status = 400 if fault else 200
-    return visit.page("respond", status, text=text, answer=answer, fault=fault, samples=[], level_name=level_name)
+    return visit.page("respond", status, text=text, carried=carried, answer=answer, fault=fault, samples=[], **words)

@@ -13,7 +13,6 @@ from headworks.documents.reading import load_file, read_document
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import StoredDocument, content_id
 from headworks.graph.store import Store
-from headworks.learning.vectors import prepare_to_train
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import mended
 from headworks.workspace import routing
@@ -23,8 +22,6 @@ from headworks.workspace.processes import pool_of
 
 # What Word, Excel and the system leave in a folder.
 _LITTER = ("~$", ".", "Thumbs.db", "desktop.ini")
-# Smaller manuals may have too few words for vectors, and then gensim is never needed.
-_MANY_ROWS = 200
 
 
 @dataclass(frozen=True)
@@ -96,8 +93,6 @@ def _store_all(
     for item in _read_all(jobs, min(processes, count)):
         outcomes.append(item if isinstance(item, Outcome) else _store(store, *item))
         progress(len(outcomes), count)
-        if processes > 1 and (stored := outcomes[-1].document) and stored.kind == "manual" and stored.rows > _MANY_ROWS:
-            prepare_to_train()
     return outcomes
 
 

@@ -1,6 +1,5 @@
 """Each task's labels, and text to train on, labelled from a store's graph."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import get_args
 
@@ -16,6 +15,7 @@ from headworks.graph.store import Store
 from headworks.learning.prose import Genre
 from headworks.learning.tagging import Example, Signature, Tag
 from headworks.messages import HeadworksError
+from headworks.reading.sentences import sentences
 from headworks.schemes import relations as scheme_relations
 from headworks.schemes.reading import tagged
 from headworks.text.phrases import Phrases
@@ -33,8 +33,7 @@ _FROM_FACTS: dict[Task, Callable[[Document, Sequence[Fact]], Iterator[Example]]]
     "scheme-relations": scheme_relations.label,
     "plan-relations": plan_relations.label,
 }
-_FEWEST_DOCUMENTS, _LONGEST_NAME = 3, 30
-_SENTENCE = re.compile(r"[^。\n]{6,}。?")
+_FEWEST_DOCUMENTS, _LONGEST_NAME, _SHORTEST_SENTENCE = 3, 30, 6
 
 
 def relations_of(task: Task) -> list[Signature]:
@@ -81,7 +80,8 @@ def texts_to_mask(store: Store, task: Task) -> list[Example]:
             named = {entity.name for entity, _ in store.graph.mentions(document=document_id)}
             names = Phrases({"": (name for name in named if 1 < len(name) <= _LONGEST_NAME)})
             cells = (cell.text for table in document.tables for cell in table.cells)
-            for text in _SENTENCE.findall("\n".join((*(own.text for own in document.paragraphs), *cells))):
+            found = sentences("\n".join((*(own.text for own in document.paragraphs), *cells)))
+            for text in (own.text for own in found if len(own.text) >= _SHORTEST_SENTENCE):
                 tags = tuple(Tag(start, end, "") for start, end, _ in names.find(text))
                 texts.setdefault(text, Example(text, tags, document.name))
     return [example for text, example in texts.items() if text.strip()]

@@ -17,24 +17,24 @@ def _whole(row: Mapping[int, Cell]) -> str:
 
 
 def _rows(table: Table) -> list[str]:
-    from headworks.emergency.manual.tables import meaning_of
+    from headworks.emergency.manual.tables import header_words
 
-    grid = [row for row in table.grid.values() if _whole(row)]
-    first = 0
-    for n, header in enumerate(grid[:_ROWS_ABOVE_A_HEADER]):
-        meanings = {column: meaning_of(cell.text) for column, cell in header.items()}
-        notes = [column for column, meaning in meanings.items() if meaning == "note"]
-        if notes and len(set(header.values())) > 1:
-            columns = [column for place in _PLACES for column in meanings if meanings[column] == place] + notes
-            columns += [c for c in header if c not in columns and meanings[c] not in ("number", "bookkeeping")]
-            rows = (
-                {c: row[c] for c in (*columns, *sorted(row.keys() - header.keys())) if c in row}
-                for row in grid[n + 1 :]
-            )
-            return list(filter(None, map(_whole, rows)))
-        first = n + 1 if notes and len(_whole(header)) <= _LONGEST_HEADER else first
+    grid = {number: row for number, row in table.grid.items() if _whole(row)}
+    if found := header_words().find(table, lambda meanings: "note" in meanings):
+        header, meanings = grid[found.row], found.meanings
+        columns = [column for first in (*_PLACES, "note") for column in meanings if meanings[column] == first]
+        columns += [c for c in header if c not in columns and meanings.get(c) not in ("number", "bookkeeping")]
+        below = (row for number, row in grid.items() if number > found.row)
+        rows = ({c: row[c] for c in (*columns, *sorted(row.keys() - header.keys())) if c in row} for row in below)
+        return list(filter(None, map(_whole, rows)))
     # With no header to choose by, a row is one note: its commas may only have looked like separators.
-    return [_whole(row) for row in grid[first:]]
+    notes = list(map(_whole, grid.values()))
+    titles = [
+        number
+        for number, text in enumerate(notes[:_ROWS_ABOVE_A_HEADER], 1)
+        if len(text) <= _LONGEST_HEADER and header_words().meaning_of(text) == "note"
+    ]
+    return notes[max(titles, default=0) :]
 
 
 def _notes(path: Path) -> list[str]:

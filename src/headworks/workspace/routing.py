@@ -6,10 +6,10 @@ from headworks.documents.model import Document
 from headworks.documents.simplifying import Simplified, is_traditional
 from headworks.emergency.manual import extractor as manuals
 from headworks.emergency.response.titles import is_a_response_plan
-from headworks.graph.exchange import triples
 from headworks.graph.extraction import Extraction
 from headworks.messages import HeadworksError
 from headworks.schemes.titles import is_titled_a_scheme, may_be_a_scheme
+from headworks.workspace import triples
 from headworks.workspace.models import Models
 
 # Imported when first needed.
@@ -17,7 +17,7 @@ _EXTRACTORS = {
     "standard": "headworks.compliance.extractor",
     "scheme": "headworks.schemes.extractor",
     "response-plan": "headworks.emergency.response.extractor",
-    "triples": "headworks.graph.exchange.triples",
+    "triples": "headworks.workspace.triples",
 }
 
 

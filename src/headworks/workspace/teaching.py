@@ -1,7 +1,7 @@
 """Training and evaluating a store's models, and deciding whether to use one."""
 
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -18,7 +18,6 @@ from headworks.learning.scoring import Evaluation, evaluate, evaluate_reader
 from headworks.learning.settings import Settings
 from headworks.learning.splitting import apart_from, split
 from headworks.learning.tagging import Example, Model, Tagger, language_of
-from headworks.learning.vectors import WordVectors
 from headworks.messages import Message, writing_to
 from headworks.schemes.reading.tagged import DictionaryTagger
 from headworks.text.folding import is_chinese
@@ -47,12 +46,12 @@ class Training:
 
 
 class Teacher:
-    def __init__(self, store: Store, task: Task, vectors: Callable[[], WordVectors]) -> None:
-        self._store, self._task, self._vectors = store, task, vectors
+    def __init__(self, store: Store, task: Task) -> None:
+        self._store, self._task = store, task
 
     def _in_use(self, model: Model | None) -> Tagger:
         if self._task == "patrol":
-            return Planner(self._store.graph, self._vectors(), model)
+            return Planner(self._store.graph, model)
         return TrainedTagger(model) if self._task == "clauses" else DictionaryTagger(also=model)
 
     def _as_read(self, examples: Sequence[Example]) -> list[Example]:

@@ -10,15 +10,10 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Any, Literal, Self
 
 from headworks.documents.model import Locator
-from headworks.emergency.planning.plan import Plan, Referral
-from headworks.emergency.planning.planner import Planner
-from headworks.emergency.planning.strip import Stretch
 from headworks.graph import backup
 from headworks.graph.model import Decision, StoredDocument
 from headworks.graph.store import Store
-from headworks.learning.table import Table
 from headworks.learning.tagging import Example
-from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, in_file
 from headworks.text.folding import mended
 from headworks.workspace import bridges, browsing
@@ -29,11 +24,16 @@ if TYPE_CHECKING:
     from headworks.compliance.review import Review
     from headworks.compliance.rulebook import Rulebook
     from headworks.documents.excerpts import Excerpt
+    from headworks.emergency.patrol.gazetteer import Work
+    from headworks.emergency.planning.plan import Plan
+    from headworks.emergency.planning.planner import Planner
+    from headworks.emergency.planning.strip import Stretch
     from headworks.emergency.response.responder import Responder
     from headworks.emergency.response.response import Response
     from headworks.learning.loop import Watcher
     from headworks.learning.scoring import Evaluation
     from headworks.learning.settings import Settings
+    from headworks.learning.vectors import WordVectors
     from headworks.schemes.comparison import Comparison
     from headworks.schemes.library import Library, Shelf
     from headworks.workspace.accounts import Accounts
@@ -47,7 +47,6 @@ if TYPE_CHECKING:
 
 AnyPath = str | os.PathLike[str]
 Names = str | Sequence[str]
-_VECTORS = "word vectors"
 
 
 def _quietly(*_: object) -> None:
@@ -75,6 +74,7 @@ class Workspace:
         self._responder: tuple[object, Responder | None] | None = None
         self._library: tuple[object, Library] | None = None
         self._reviews: Reviews | None = None
+        self._vectors: tuple[str, WordVectors] | None = None
 
     def __enter__(self) -> Self:
         return self
@@ -101,7 +101,7 @@ class Workspace:
         given = [paths] if isinstance(paths, str | os.PathLike) else paths
         files = [path if isinstance(path, Upload) else Path(path) for path in given]
         outcomes = ingestion.ingest(self._store, files, kind, processes, progress)
-        self._settle()
+        self._store.summarise()
         return outcomes
 
     def reread(self, *, processes: int = 1, progress: Progress = _quietly) -> list[Outcome]:
@@ -109,7 +109,7 @@ class Workspace:
         from headworks.workspace import ingestion
 
         outcomes = ingestion.reread(self._store, processes, progress)
-        self._settle()
+        self._store.summarise()
         return outcomes
 
     def remove(self, document: AnyPath) -> StoredDocument:
@@ -124,46 +124,48 @@ class Workspace:
             choices = "".join(f"\n  {i}  {path}" for path, i in origins if i in {d.id for d in found})
             raise HeadworksError("error.several_documents", name=name, choices=choices)
         self._store.remove(found[0].id)
-        self._settle()
+        self._store.summarise()
         return found[0]
 
-    def _trained_vectors(self) -> WordVectors:
-        return WordVectors.train(self._store.graph.quotes("manual"))
+    def word_vectors(self) -> "WordVectors":
+        """Vectors of the words of the manuals' own text, which `fusion` compares names by."""
+        from headworks.learning.vectors import WordVectors
 
-    def _settle(self) -> None:
-        """The vectors come last, since they are the sign that the store is at rest."""
-        self._store.summarise()
         with self._store.reading():
-            basis = self._store.basis()
-            vectors = self._trained_vectors() if self._store.derived(_VECTORS) is None else None
-        if vectors:
-            self._store.put_derived(_VECTORS, basis, vectors.table.to_bytes())
+            if self._vectors is None or self._vectors[0] != self._store.basis():
+                self._vectors = self._store.basis(), WordVectors.train(self._store.graph.quotes("manual"))
+        return self._vectors[1]
 
-    def word_vectors(self) -> WordVectors:
-        """Word2Vec vectors of the manuals' own text."""
-        stored = self._store.derived(_VECTORS)
-        return WordVectors(Table.from_bytes(stored)) if stored else self._trained_vectors()
-
-    def plan(self, note: str, *, office: str | None = None, event: str | None = None, work: str | None = None) -> Plan:
+    def plan(
+        self, note: str, *, office: str | None = None, event: str | None = None, work: str | None = None
+    ) -> "Plan":
         """The plan for a patrol note. `office`, `event` and `work` settle what the note leaves open."""
+        from headworks.emergency.planning.plan import Referral
+
         with self._store.reading() as state:
             plan = self._loaded_planner(state).plan(note, office, event, work)
             responder = self._loaded_responder(state) if plan.event else None
         if not (responder and plan.work and plan.event):
             return plan
-        whereabouts = f"{plan.work.office} {plan.work.address.text if plan.work.address else ''}"
-        applying = responder.on_patrol(note, plan.event, whereabouts).plans
+        applying = responder.respond(note, plan.work.whereabouts, plan.event).plans
         return replace(plan, response_plans=tuple(Referral(own.title, own.level, own.source) for own in applying))
 
-    def _loaded_planner(self, state: object) -> Planner:
+    def _loaded_planner(self, state: object) -> "Planner":
+        from headworks.emergency.planning.planner import Planner
+
         if self._planner is None or self._planner[0] != state:
-            self._planner = state, Planner(self._store.graph, self.word_vectors(), models_of(self._store).of("patrol"))
+            self._planner = state, Planner(self._store.graph, models_of(self._store).of("patrol"))
         return self._planner[1]
 
-    def strip(self, work: str) -> list[Stretch]:
+    def strip(self, work: str) -> list["Stretch"]:
         """The works of one work's office along the route, each with its worst risk."""
         with self._store.reading() as state:
             return self._loaded_planner(state).strip(work)
+
+    def works(self) -> Sequence["Work"]:
+        """Every work of the manuals, to choose one from."""
+        with self._store.reading() as state:
+            return self._loaded_planner(state).works()
 
     def _loaded_responder(self, state: object) -> "Responder | None":
         if self._responder is None or self._responder[0] != state:
@@ -175,13 +177,16 @@ class Workspace:
                 self._responder = state, Responder(load_plans(self._store.graph))
         return self._responder[1]
 
-    def respond(self, text: str) -> "Response":
-        """The response plans that apply to an incident, each with its level and its actions."""
+    def respond(self, text: str, *, place: str | None = None, event: str | None = None) -> "Response":
+        """The response plans that apply to an incident, each with its level and its actions.
+
+        For a patrol note, `place` is its plan's `work.whereabouts`, and `event` is its plan's.
+        """
         with self._store.reading() as state:
             responder = self._loaded_responder(state)
         if responder is None:
             raise HeadworksError("error.no_response_plan")
-        return responder.respond(text)
+        return responder.respond(text, place or "", event or "")
 
     def rules(self, standard: Names = ()) -> "Rulebook":
         """The clauses and rules of every standard, or of those whose title or file name holds `standard`."""
@@ -287,7 +292,7 @@ class Workspace:
     def _teacher(self, task: Task) -> "Teacher":
         from headworks.workspace.teaching import Teacher
 
-        return Teacher(self._store, task, self.word_vectors)
+        return Teacher(self._store, task)
 
     def label(self, task: Task, *, seed: int = 1) -> list[Example]:
         """Text to train on, labelled from the graph, and by whoever has checked it."""
@@ -348,7 +353,7 @@ class Workspace:
         from headworks.workspace import ingestion
 
         ingestion.reread(self._store, processes, _quietly, reads(task))
-        self._settle()
+        self._store.summarise()
 
     def evaluate(self, task: Task, examples: Sequence[Example], model: AnyPath | None = None) -> "Evaluation":
         """Score the model that is in use, or the one in the file that a training left."""
@@ -357,7 +362,7 @@ class Workspace:
     def state(self) -> tuple[object, bool]:
         """What changes whenever the store does; and whether it is at rest, with no ingest half done."""
         with self._store.reading() as state:
-            return state, self._store.has_derived(_VECTORS) or not self._store.documents()
+            return state, self._store.is_summarised() or not self._store.documents()
 
     def hold(self) -> None:
         """Answer from the store as it now stands, until this is called again. Nothing can be written meanwhile."""

@@ -25,7 +25,7 @@ from headworks.conditions.wording import Described
 from headworks.documents.model import Locator
 from headworks.graph.model import Evidence
 from headworks.messages import Message
-from headworks.text.quantities import find_quantities
+from headworks.reading.numbers import find_quantities
 
 # No earthquake need be computed at this intensity or below.
 _NO_EARTHQUAKE = Comparison("地震烈度", "≤", find_quantities("6度")[0].quantity)

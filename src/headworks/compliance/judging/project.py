@@ -16,8 +16,9 @@ from headworks.compliance.rules import ONE
 from headworks.compliance.terms import Wording, is_a, role_of, set_of, share, vocabulary, wording
 from headworks.conditions.logic import Comparison, Trait, Truth, agreed, compare
 from headworks.graph.model import Evidence
+from headworks.reading.numbers import find_quantities
 from headworks.text.folding import name_key
-from headworks.text.quantities import CLASSES, NUMBER, Quantity, find_quantities, in_unit, unit_called
+from headworks.text.quantities import CLASSES, NUMBER, Quantity, in_unit, unit_called
 
 # Classes of other things than the works.
 _ANOTHER_CLASS = re.compile(

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from headworks.compliance.report.values import Value, head_of
 from headworks.compliance.terms import Term, Wording, is_a_case, is_a_measure_of, role_of, set_of, wording
 from headworks.conditions.logic import Operator
-from headworks.conditions.wording import BEFORE, operator_of
+from headworks.reading.comparisons import BEFORE, operator_of
 from headworks.text.quantities import Quantity
 
 # After one of these, a new thing is brought in, and what follows is about it.

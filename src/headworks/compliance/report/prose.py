@@ -24,11 +24,12 @@ from headworks.compliance.report.labels import (
 from headworks.compliance.report.values import OF_THE_SITE, Remark, Value, head_of, is_deferred, is_given_up, role_in
 from headworks.compliance.rules import ONE
 from headworks.compliance.terms import Term, is_a_case, set_of, vocabulary, wording
-from headworks.conditions.wording import BEFORE
 from headworks.documents.model import Paragraph
 from headworks.graph.model import Evidence
+from headworks.reading.comparisons import BEFORE
+from headworks.reading.numbers import WrittenQuantity, find_quantities
 from headworks.text.folding import fold, plain_english
-from headworks.text.quantities import NUMBER, WrittenQuantity, find_quantities, in_unit, unit_called
+from headworks.text.quantities import NUMBER, in_unit, unit_called
 
 # Cut after 800 characters, as the work on one sentence grows faster than its length.
 _SENTENCE = re.compile(r"(?:[^。.\n]|\.(?! [a-z]|$| $)|(?<=\bel)\.){1,800}")

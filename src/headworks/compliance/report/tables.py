@@ -10,12 +10,13 @@ from headworks.compliance.report.prose import read_paragraph
 from headworks.compliance.report.values import Remark, Role, Value, head_of, is_deferred, role_in
 from headworks.compliance.standard.limit_tables import unit_in, without_unit
 from headworks.compliance.terms import distinct, is_a_case, set_of, wording
-from headworks.conditions.wording import BEFORE, operator_of
 from headworks.documents.model import Cell, Paragraph, Table
 from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
+from headworks.reading.comparisons import BEFORE, operator_of
+from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold, one_line
-from headworks.text.quantities import NUMBER, Quantity, find_quantities, in_unit, unit_called
+from headworks.text.quantities import NUMBER, Quantity, in_unit, unit_called
 
 _SERIAL = re.compile(r"序号|编号|no\.?|#|桩号|station")
 _UNIT_COLUMN = re.compile(r"单位|units?")

@@ -9,12 +9,13 @@ from headworks.compliance.standard.preconditions import joined, precondition
 from headworks.compliance.standard.statements import RELAXATION, segments
 from headworks.compliance.terms import role_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, Trait
-from headworks.conditions.wording import BEFORE, operator_of
 from headworks.documents.model import Cell, Table
 from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
+from headworks.reading.comparisons import BEFORE, operator_of
+from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold, one_line
-from headworks.text.quantities import CLASSES, Quantity, find_quantities, in_unit, unit_called
+from headworks.text.quantities import CLASSES, Quantity, in_unit, unit_called
 
 _UNIT = re.compile(
     r"[(\[](?:[^()]{0,20}单位:? ?|in )?(db\(a\)|[^()\[\]]{1,12})[)\]]"

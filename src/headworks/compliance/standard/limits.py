@@ -7,9 +7,10 @@ from fractions import Fraction
 from headworks.compliance.rules import ONE, Addend, Limit
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import Operator
-from headworks.conditions.wording import BEFORE, REVERSED, for_dimension, operator_of
 from headworks.documents.outline import TABLE_LABEL
-from headworks.text.quantities import NUMBER, Quantity, WrittenQuantity, find_quantities, in_unit, unit_called
+from headworks.reading.comparisons import BEFORE, REVERSED, for_dimension, operator_of
+from headworks.reading.numbers import WrittenQuantity, find_quantities
+from headworks.text.quantities import NUMBER, Quantity, in_unit, unit_called
 
 _MODAL = re.compile(
     r"[应宜得]当?|必须|分别|[且并也亦均都尚还]|可以?(?:放宽[至到为])?|\b(?:shall|should|must|may|be|also|and|but)\b ?"

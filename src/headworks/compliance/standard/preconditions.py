@@ -8,7 +8,7 @@ from dataclasses import replace
 from headworks.compliance.standard.statements import PLACE
 from headworks.compliance.terms import role_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait, leaves
-from headworks.conditions.wording import comparisons
+from headworks.reading.comparisons import comparisons
 from headworks.text.quantities import CLASSES, Quantity
 
 _WHATEVER = re.compile(r"不论|无论|任何情况|各种|regardless")

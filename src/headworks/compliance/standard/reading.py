@@ -20,8 +20,9 @@ from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, T
 from headworks.documents.model import Table
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
+from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
-from headworks.text.quantities import Quantity, find_quantities
+from headworks.text.quantities import Quantity
 
 # What only says how a table is used, beside the rules that use it: 并应按…分别核算
 _HOW_TO_USE = re.compile(

@@ -13,7 +13,8 @@ from headworks.compliance.standard.context import Context, glued
 from headworks.compliance.standard.preconditions import joined
 from headworks.compliance.terms import is_a_measure_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, conjuncts
-from headworks.text.quantities import find_quantities, in_unit, unit_called
+from headworks.reading.numbers import find_quantities
+from headworks.text.quantities import in_unit, unit_called
 
 _FORBIDS = re.compile(r"严禁|禁止|不[得应宜]|\bnot\b")
 _HAS = re.compile(

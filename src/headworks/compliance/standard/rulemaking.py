@@ -20,7 +20,8 @@ from headworks.conditions.logic import AllOf, Not
 from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
-from headworks.text.quantities import NUMBER, find_quantities
+from headworks.reading.numbers import find_quantities
+from headworks.text.quantities import NUMBER
 
 # 对工厂预制的构件，…可将表中相应数值减小5mm: this changes a table, and is no rule of its own.
 ADJUSTMENT = re.compile(r"(?:对于?|当|采用|^(?!表中))([^,;]{2,20}?)(?:的[^,;]*|时)?,([^;]*?(?:表中|表值|表列)[^;]*)")

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from headworks.compliance.standard import english
 from headworks.compliance.standard.clauses import ITEM, MODAL
-from headworks.conditions.wording import BEFORE
+from headworks.reading.comparisons import BEFORE
+from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold, one_line, plain_english
-from headworks.text.quantities import find_quantities
 
 # Remarks that change nothing: (修订), (见图9.2.9), (图 9.1.8)
 _ASIDE = re.compile(

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from headworks.compliance.standard.clauses import MODAL
 from headworks.compliance.standard.statements import CONDITION, PLACE, RELAXATION, segments
 from headworks.compliance.terms import role_of, vocabulary, wording
-from headworks.conditions.wording import BEFORE
 from headworks.learning.tagging import Reader, Tag
+from headworks.reading.comparisons import BEFORE
+from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
-from headworks.text.quantities import find_quantities
 
 _SURE = 0.9
 

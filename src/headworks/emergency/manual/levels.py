@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from headworks.documents.model import Cell, Table
-from headworks.emergency.manual.tables import meaning_of
+from headworks.emergency.manual.tables import header_words
 from headworks.graph.model import Evidence
 from headworks.text import knowledge
 from headworks.text.folding import fold, name_key, one_line
@@ -51,7 +51,7 @@ def printed_scale(table: Table) -> list[Level]:
 
 
 def _scale(table: Table, lines: Sequence[list[Cell]]) -> list[Level]:
-    headed = {meaning_of(line[0].text): line[1:] for line in reversed(lines) if len(line) > 1}
+    headed = {header_words().meaning_of(line[0].text): line[1:] for line in reversed(lines) if len(line) > 1}
     names, values = headed.get("level", []), headed.get("value", [])
     if len(names) != len(values):
         return []

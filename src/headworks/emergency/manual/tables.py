@@ -3,18 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 
 from headworks.documents.model import Cell, Document, Heading, Locator, Table
 from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
+from headworks.reading.headers import REMARK, HeaderWords
 from headworks.text import knowledge
-from headworks.text.folding import fold, name_key, one_line
-from headworks.text.phrases import Phrases, expand
+from headworks.text.folding import fold, one_line
 
-# （按重要性排序）, (m), and the * that marks a required column
-_REMARK = re.compile(r"\(([^()]*)\)|[*:]")
-_LONGEST_HEADER = 60
 # What a table writes for "none": /, —, 无
 _NOTHING = {"", "/", "\\", "-", "--", "—", "——", "无", "／", "－", "n/a", "N/A", "none", "None"}
 _DITTO = {"同上", "同上。", "〃", "″", "“", "”", '"', "ditto", "Ditto"}
@@ -66,37 +63,18 @@ class HeadedTable:
 
     def remark(self, meaning: str) -> str:
         """What a header adds in brackets, which is often a unit."""
-        found = [_REMARK.search(fold(self.headers[c])) for c, m in self.meanings.items() if m == meaning]
+        found = [REMARK.search(fold(self.headers[c])) for c, m in self.meanings.items() if m == meaning]
         return next((match[1].strip() for match in found if match and match[1]), "")
 
 
 @cache
-def _vocabulary() -> tuple[dict[str, str], Phrases]:
+def header_words() -> HeaderWords:
+    """
+    >>> [header_words().meaning_of(own) for own in ("主要风险因子\\n（按重要性排序）", "对应风险防范措施编号", "暴雨")]
+    ['factor', 'code', '']
+    """
     data = knowledge.load("headworks.emergency", "headers")
-    exact = {
-        name_key(header): meaning
-        for section in ("contains", "exactly")
-        for meaning, entries in data[section].items()
-        for entry in entries
-        for header in expand(entry)
-    }
-    return exact, Phrases(data["contains"])
-
-
-@lru_cache(maxsize=8192)
-def meaning_of(header: str) -> str:
-    """
-    >>> meaning_of("主要风险因子\\n（按重要性排序）"), meaning_of("对应风险防范措施编号"), meaning_of("暴雨")
-    ('factor', 'code', '')
-    """
-    exact, phrases = _vocabulary()
-    bare = one_line(_REMARK.sub("", fold(header)))
-    if name_key(bare) in exact:
-        return exact[name_key(bare)]
-    found = phrases.find_overlapping(bare)
-    longest = max(found, key=lambda phrase: phrase.end - phrase.start, default=None)
-    # A sentence that merely uses a header's word is no header.
-    return min(longest.labels) if longest and 3 * (longest.end - longest.start) >= len(bare) else ""
+    return HeaderWords(data["exactly"], data["contains"])
 
 
 def _purpose(meanings: set[str]) -> str:
@@ -112,21 +90,16 @@ def _purpose(meanings: set[str]) -> str:
     return "works" if "work" in meanings and meanings & {"chainage", "start", "description"} else ""
 
 
-def _header_meanings(cells: Mapping[int, Cell]) -> dict[int, str]:
-    short = {column: cell.text for column, cell in cells.items() if len(cell.text) <= _LONGEST_HEADER}
-    return {column: meaning for column, text in short.items() if (meaning := meaning_of(text))}
-
-
 def _add_second_header_row(headed: HeadedTable, first: Mapping[int, Cell], cells: Mapping[int, Cell]) -> bool:
     """Take a row as the header's lower half (风险事件分类 over 编号 and 类型), if that is what it is."""
     own = {column: cell for column, cell in cells.items() if cell is not first.get(column) and cell.text}
-    meanings = _header_meanings(own)
+    meanings = header_words().meanings(own)
     if len(meanings) < len(own) and not any(cell is first.get(column) for column, cell in cells.items()):
         return False
     for column, cell in own.items():
         # Saved without its merges, a wide header stands only over the first of its columns.
         left = max((c for c in headed.meanings if c <= column), default=0)
-        above = meaning_of(first[left].text) if left in first and column not in headed.headers else None
+        above = header_words().meaning_of(first[left].text) if left in first and column not in headed.headers else None
         lower = meanings.get(column, "kind")
         headed.meanings[column] = lower if lower != "kind" else above or headed.meanings.get(column, "")
         headed.headers[column] = cell.text
@@ -161,7 +134,7 @@ def _under_headers(table: Table, section: tuple[str, ...]) -> Iterator[HeadedTab
             _settle_meanings(headed)
         header_row = None
         filled = {cell for cell in cells.values() if cell.text}
-        meanings = _header_meanings(cells)
+        meanings = header_words().meanings(cells)
         purpose = _purpose(set(meanings.values())) if 2 * len(meanings) > len(filled) else ""
         if purpose:
             header_row = cells

@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from headworks.emergency.kinds import CANAL, RIVER, work_kinds
 from headworks.emergency.manual.stacks import StackedWork
-from headworks.emergency.manual.tables import HeadedTable, meaning_of
+from headworks.emergency.manual.tables import HeadedTable, header_words
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import Entity, Evidence
 from headworks.text.chainage import Chainage
@@ -85,7 +85,7 @@ def _name_and_kind(table: HeadedTable, work: StackedWork) -> tuple[str, str]:
         return (name.strip(), kind) if work.stated_type or kinds.family(kind) == CANAL else (reach, CANAL)
     if table.purpose == "works" and _FROM_ONE_WORK_TO_ANOTHER.search(work.name):
         return reach, CANAL
-    header = next(text for text in table.headers.values() if meaning_of(text) == "work")
+    header = next(text for text in table.headers.values() if header_words().meaning_of(text) == "work")
     if "河流" in header or "river" in header.lower():
         return work.name, RIVER
     return work.name, kinds.of(work.name, work.stated_type, table.topic if table.purpose == "risk" else "")

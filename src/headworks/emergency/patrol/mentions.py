@@ -1,21 +1,18 @@
 """The eight kinds of thing that a note mentions, as offsets into its unchanged text."""
 
-import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, cast
 
 from headworks.emergency.kinds import work_kinds
 from headworks.emergency.lexicon import lexicon
-from headworks.emergency.patrol.clauses import BLANK, Clause, blank
 from headworks.emergency.patrol.gazetteer import Gazetteer
 from headworks.emergency.patrol.note import Reading
+from headworks.emergency.patrol.troubles import Trouble
 
 MentionType = Literal["work", "chainage", "address", "office", "risk_value", "event", "factor", "part"]
 _Span = tuple[MentionType, int, int]
 
-_LEAD_IN = re.compile(rf"[{BLANK},;.!?。、 ]*(?:但是?|不过|只是|就是|发现|发生|出现)*")
-_TAIL = f"{BLANK},;.!?。、 \n"
 # Causes that people name in their own words.
 _CAUSES = frozenset({"flood", "debris", "vessel"})
 
@@ -28,12 +25,10 @@ class Mention:
     end: int
 
 
-def _description(clause: Clause, taken: Sequence[_Span]) -> _Span:
+def _description(trouble: Trouble, taken: Sequence[_Span]) -> _Span:
     """The words for what was seen: from the first sign, up to the last before anything else is mentioned."""
-    signs = [sign for sign in clause.signs if not any(left <= sign.start < right for _, left, right in taken)]
-    lead_in = _LEAD_IN.match(clause.said)
-    start = signs[0].start if signs else clause.start + (lead_in.end() if lead_in else 0)
-    end = clause.start + len(clause.said.rstrip(_TAIL))
+    signs = [sign for sign in trouble.signs if not any(left <= sign.start < right for _, left, right in taken)]
+    start, end = signs[0].start if signs else trouble.start, trouble.end
     for _, left, right in taken:
         if left <= start < right:
             start = right
@@ -54,13 +49,13 @@ def _free(spans: Iterable[_Span]) -> list[_Span]:
 def find_mentions(reading: Reading, gazetteer: Gazetteer, work_span: tuple[int, int] | None) -> tuple[Mention, ...]:
     """No two overlap. `work_span` is the name of the work that was settled on, however loosely it was written."""
     note = reading.note
-    troubled = [clause for finding in reading.findings for clause in finding.troubled]
-    events = [word.shifted(clause.start) for clause in troubled for word in gazetteer.events.find(clause.said)]
+    troubled = list(dict.fromkeys(finding.trouble for finding in reading.findings))
+    events = [word.shifted(trouble.start) for trouble in troubled for word in gazetteer.events.find(trouble.said)]
     sure = sorted((match for match in reading.names if match.is_sure), key=lambda m: (-m.quality, m.start, -m.end))
     reaches = [w for w in work_kinds().generic.find(note) if w.labels & {"fill", "cut"}]
-    said = [(clause.start, word) for clause in reading.clauses for word in gazetteer.factors.find(clause.said)]
-    factors = [word.shifted(start) for start, word in said]
-    factors += [w for clause in reading.clauses for w in clause.words if w.labels & _CAUSES and w.end - w.start > 1]
+    words = lexicon().words.find_longest_first(note)
+    causes = [word for word in words if word.labels & _CAUSES and word.end - word.start > 1]
+    factors = [*gazetteer.factors.find(note), *causes] if troubled else []
     spans: list[_Span] = [("chainage", found.start, found.end) for found in reading.chainages]
     spans += [("work", *work_span)] if work_span else []
     spans += [("work", match.start, match.end) for match in sure]
@@ -74,10 +69,9 @@ def find_mentions(reading: Reading, gazetteer: Gazetteer, work_span: tuple[int, 
     spans += [("work", word.start, word.end) for word in reaches]
     spans += [("event", word.start, word.end) for word in events]
     spans += [("factor", word.start, word.end) for word in factors]
-    rest = lexicon().words.find_longest_first(blank(note, [span[1:] for span in _free(spans)]))
-    spans += [("part", w.start, w.end) for w in rest if w.labels & lexicon().parts and w.end - w.start > 1]
+    spans += [("part", w.start, w.end) for w in words if w.labels & lexicon().parts and w.end - w.start > 1]
     taken = _free(spans)
     starts = [word.start for word in events] + [start for kind, start, _ in taken if kind == "event"]
-    unnamed = [clause for clause in troubled if not any(clause.start <= start < clause.end for start in starts)]
-    spans = _free([*taken, *(_description(clause, taken) for clause in unnamed)])
+    unnamed = [own for own in troubled if not any(own.start <= start < own.end for start in starts)]
+    spans = _free([*taken, *(_description(trouble, taken) for trouble in unnamed)])
     return tuple(Mention(kind, note[start:end], start, end) for kind, start, end in spans)

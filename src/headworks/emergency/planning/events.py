@@ -1,15 +1,14 @@
-"""Ranking events against a finding: by its hazard, its part, and the paper's score for wording."""
+"""Ranking events against a trouble: by its hazard, its part, and its wording."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 from headworks.emergency.lexicon import answers, event_names, hazards_named, lexicon, subjects_by_hazard
-from headworks.emergency.patrol.note import Finding
-from headworks.learning.vectors import Vector, WordVectors, cosine
+from headworks.emergency.patrol.troubles import Trouble
 from headworks.text.folding import name_key
 from headworks.text.similarity import jaccard, units
 
-# Above 1, this spreads the classifier's probabilities, which are too sure of wordings that it has not seen.
+# Above 1, this spreads the reader's probabilities, which are too sure of wordings that it has not seen.
 _TEMPERATURE = 1.5
 # How much less often a hazard befalls a work that the manual lists nothing like it for.
 _RARITY_IF_UNLISTED = 0.12
@@ -34,35 +33,26 @@ def _pieces(name: str) -> list[tuple[str, float]]:
 
 
 class EventFit:
-    """How well events answer one finding, from 0 to about 1."""
+    """How well events answer one trouble, from 0 to about 1."""
 
-    def __init__(self, finding: Finding, vectors: WordVectors, synonyms: Mapping[str, Sequence[str]]) -> None:
-        self.finding, self._vectors, self._synonyms = finding, vectors, synonyms
-        self._hazards = _normalised({h: p ** (1 / _TEMPERATURE) for h, p in finding.hazards.items()})
-        self._units, self._key = frozenset(units(finding.said)), name_key(finding.said)
+    def __init__(self, trouble: Trouble, synonyms: Mapping[str, Sequence[str]]) -> None:
+        self.trouble, self._synonyms = trouble, synonyms
+        self._hazards = _normalised({h: p ** (1 / _TEMPERATURE) for h, p in trouble.hazards.items()})
+        self._units, self._key = frozenset(units(trouble.said)), name_key(trouble.said)
         self._fits: dict[tuple[str, str], float] = {}
-        self._wordings: dict[str, float] = {}
 
     def given(self, listed: Iterable[str]) -> "EventFit":
         """The fit once the work is known, when the hazards of its own events become the likelier."""
         named = frozenset(hazard for event in listed for name in self.names_of(event) for hazard in hazards_named(name))
-        known = EventFit(self.finding, self._vectors, self._synonyms)
-        known._wordings = self._wordings
+        known = EventFit(self.trouble, self._synonyms)
         known._hazards = _normalised(
             {h: p * max(answers(h, named), _RARITY_IF_UNLISTED) for h, p in self._hazards.items()}
         )
         return known
 
-    @cached_property
-    def _vector(self) -> Vector:
-        return self._vectors.vector(self.finding.said)
-
     def wording(self, text: str) -> float:
-        """The paper's score: Jaccard on characters, plus the cosine of Word2Vec vectors."""
-        if text not in self._wordings:
-            closeness = cosine(self._vector, self._vectors.vector(text))
-            self._wordings[text] = jaccard(self._units, frozenset(units(text))) + max(closeness, 0.0)
-        return self._wordings[text]
+        """Jaccard on characters."""
+        return jaccard(self._units, frozenset(units(text)))
 
     def names_of(self, event: str) -> list[str]:
         """Its own first, and then its aliases."""
@@ -77,7 +67,7 @@ class EventFit:
         return sum(p * answers(hazard, hazards) for hazard, p in self._hazards.items())
 
     def _of_hazards_and_parts(self, event: str) -> float:
-        subjects, said = subjects_by_hazard(event), self.finding.parts
+        subjects, said = subjects_by_hazard(event), self.trouble.parts
         if not subjects:
             # An event that the lexicon has never heard of can be known only by its words.
             own = frozenset(units(event))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from headworks.emergency.kinds import CANAL, RIVER, work_kinds
 from headworks.emergency.patrol.gazetteer import Gazetteer, Work
 from headworks.emergency.patrol.names import Basis, NameMatch
-from headworks.emergency.patrol.note import Finding, Reading
+from headworks.emergency.patrol.note import NOWHERE, Finding, Reading
 from headworks.text.chainage import Chainage
 
 # A work named only to say where something else is: 李庄桥[下游]两百米
@@ -32,7 +32,7 @@ class Site:
 
 
 def _overlaps(start: int, end: int, place: tuple[int, int]) -> bool:
-    return place == (0, 0) or (start < place[1] and place[0] < end)
+    return place == NOWHERE or (start < place[1] and place[0] < end)
 
 
 def _by_chainage(point: Chainage, kinds: frozenset[str], parts: frozenset[str], gazetteer: Gazetteer) -> Iterator[Site]:
@@ -81,8 +81,8 @@ def sites(reading: Reading, finding: Finding, gazetteer: Gazetteer) -> list[Site
     note, place = reading.note, finding.place
     written = [found for found in reading.chainages if _overlaps(found.start, found.end, place)]
     points = [found.chainage for found in written if found.chainage]
-    kinds = work_kinds().generic.labels_in(f"{note[max(place[0] - 8, 0) : place[1] + 8]} {finding.said}") - {""}
-    found = [site for point in points for site in _by_chainage(point, kinds, finding.parts, gazetteer)]
+    kinds = work_kinds().generic.labels_in(f"{note[max(place[0] - 8, 0) : place[1] + 8]} {finding.trouble.said}") - {""}
+    found = [site for point in points for site in _by_chainage(point, kinds, finding.trouble.parts, gazetteer)]
     for match in reading.names:
         here = _overlaps(match.start, match.end, place)
         # A loose name that stands by itself may be where the trouble is; a sure one has its own finding.

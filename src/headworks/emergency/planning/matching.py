@@ -9,7 +9,7 @@ from headworks.emergency.kinds import RIVER, work_kinds
 from headworks.emergency.lexicon import hazards_named, lexicon
 from headworks.emergency.patrol.gazetteer import Gazetteer, Work
 from headworks.emergency.patrol.names import SURE, has_unknown_name
-from headworks.emergency.patrol.note import Reading
+from headworks.emergency.patrol.note import NOWHERE, Finding, Reading
 from headworks.emergency.patrol.spelling import spellings
 from headworks.emergency.planning.events import EventFit
 from headworks.emergency.planning.locating import Site, offices_named, sites
@@ -17,7 +17,7 @@ from headworks.emergency.planning.risks import Manuals, Risk
 from headworks.messages import Message
 from headworks.text.folding import fold, name_key
 
-_WEIGHT_OF_THE_EVENT = 0.4
+_WEIGHT_OF_THE_EVENT, _FOR_BEING_CHOSEN = 0.4, 2.0
 # Works that the note points to within this much of each other are not told apart by it.
 _TIE = 0.008
 # What an event's score keeps when it is listed only for a work at the same place, or elsewhere in the manual.
@@ -40,6 +40,15 @@ class Choice:
 
 
 @dataclass(frozen=True)
+class Settled:
+    """What the user has settled: the offices' ids, the works, the event's name."""
+
+    offices: frozenset[str] = frozenset()
+    works: Sequence[Work] = ()
+    event: str | None = None
+
+
+@dataclass(frozen=True)
 class Match:
     """One `site`, or the `rivals` between which the note does not decide. `choices` are best first."""
 
@@ -48,15 +57,8 @@ class Match:
     choices: Sequence[Choice] = ()
     reason: Message | None = None
     cautions: Sequence[Message] = ()
-
-
-@dataclass(frozen=True)
-class Settled:
-    """What the user has settled: the offices' ids, the works, the event's name."""
-
-    offices: frozenset[str] = frozenset()
-    works: Sequence[Work] = ()
-    event: str | None = None
+    is_off_the_map: bool = False
+    settled: Settled = Settled()
 
 
 def _is_one_work(first: Work, second: Work) -> bool:
@@ -72,16 +74,23 @@ def _is_one_work(first: Work, second: Work) -> bool:
 
 class Matcher:
     def __init__(
-        self, gazetteer: Gazetteer, manuals: Manuals, reading: Reading, fit: EventFit, settled: Settled
+        self,
+        gazetteer: Gazetteer,
+        manuals: Manuals,
+        reading: Reading,
+        finding: Finding,
+        fit: EventFit,
+        settled: Settled,
     ) -> None:
         self._gazetteer, self._manuals, self._reading = gazetteer, manuals, reading
-        self._fit, self._settled = fit, settled
+        self._finding, self._fit, self._settled = finding, fit, settled
         self._values = {Decimal(fold(reading.note[start:end])) for start, end in reading.values}
 
     def _score(self, fit: EventFit, event: str, sign: str = "") -> float:
-        return fit(event, sign) + (
-            2.0 if self._settled.event and name_key(event) == name_key(self._settled.event) else 0.0
-        )
+        return fit(event, sign) + (_FOR_BEING_CHOSEN if self._is_chosen(event) else 0)
+
+    def _is_chosen(self, event: str) -> bool:
+        return name_key(event) == name_key(self._settled.event or "")
 
     def _event_fit(self, site: Site) -> float:
         return max((self._score(self._fit, r.event.name, r.sign) for r in self._manuals.risks(site.work)), default=0.0)
@@ -100,7 +109,7 @@ class Matcher:
         if self._settled.works:
             found = [Site(work, 1.0, "chosen") for work in self._settled.works]
         else:
-            found = sites(self._reading, self._fit.finding, self._gazetteer)
+            found = sites(self._reading, self._finding, self._gazetteer)
         if self._settled.offices:
             return [
                 replace(s, quality=s.quality + 0.1) for s in found if s.work.office_id in self._settled.offices
@@ -115,7 +124,7 @@ class Matcher:
 
     def _mismatches(self, site: Site) -> list[Message]:
         """What else the note says of the place that does not agree with the work."""
-        (start, end), work, offices = self._fit.finding.place, site.work, offices_named(self._reading)
+        (start, end), work, offices = self._finding.place, site.work, offices_named(self._reading)
         points = [c.chainage for c in self._reading.chainages if c.chainage and start <= c.start < end]
         far = work.chainage and points and not any(work.chainage.within(p, _METRES_FOR_ONE_WORK) for p in points)
         elsewhere = self._reading.offices and work.office_id not in offices and not self._settled.offices
@@ -139,16 +148,15 @@ class Matcher:
     def _by_event_alone(self) -> Match:
         """With no work named, those of the office that list the event."""
         offices = self._settled.offices or offices_named(self._reading)
-        if self._reading.chainages and self._fit.finding.place != (0, 0):
+        if self._reading.chainages and self._finding.place != NOWHERE:
             at = next(
-                c
-                for c in self._reading.chainages
-                if c.end > self._fit.finding.place[0] or c is self._reading.chainages[-1]
+                c for c in self._reading.chainages if c.end > self._finding.place[0] or c is self._reading.chainages[-1]
             )
             key = "unknown_chainage" if at.chainage else "impossible_chainage"
             return Match(
                 choices=self._anywhere(offices),
                 reason=Message.of(f"plan.{key}", text=self._reading.note[at.start : at.end]),
+                is_off_the_map=True,
             )
         if not offices and len(self._gazetteer.offices) == 1:
             offices = frozenset(self._gazetteer.offices)
@@ -178,7 +186,7 @@ class Matcher:
         choices = [Choice(r.event.name, self._score(fit, r.event.name, r.sign), True, r) for r in own]
         place = site.at or work.chainage
         beside = self._gazetteer.works_near(place, _METRES_NEXT_DOOR) if place else []
-        parts = self._fit.finding.parts
+        parts = self._fit.trouble.parts
         # A leak in an aqueduct's trough is no leak in the bank beside it.
         beside = [
             other for other in beside if not (other.is_reach and parts & _OF_A_STRUCTURE and not parts & _OF_A_REACH)
@@ -196,7 +204,7 @@ class Matcher:
             likeness = 1.0 if work.family in families else 0.95 if families else 0.9
             choices.append(Choice(event, _IF_ELSEWHERE * likeness * _plainness(event) * self._score(fit, event)))
         ranked = _best_first(choices)
-        hazard = max(self._fit.finding.hazards, key=self._fit.finding.hazards.__getitem__, default="")
+        hazard = max(self._fit.trouble.hazards, key=self._fit.trouble.hazards.__getitem__, default="")
         if hazard and (not ranked or ranked[0].score < 0.15):
             # The manual has nothing like it. It is named all the same, so that it is not taken for something else.
             name = lexicon().hazards[hazard].labels["en" if work.name.isascii() else "zh"]
@@ -219,6 +227,17 @@ class Matcher:
         return Match(next((peer for peer in peers if first and peer.work == first.work), site), choices=choices)
 
     def match(self) -> Match:
+        """An event that the user chose comes first, however ill it fits."""
+        match = self._best()
+        choices = sorted(match.choices, key=lambda choice: not self._is_chosen(choice.event))
+        if self._settled.event and not (choices and self._is_chosen(choices[0].event)):
+            choices.insert(0, Choice(self._settled.event, 1.0))
+        return replace(match, choices=choices, settled=self._settled)
+
+    def _best(self) -> Match:
+        if self._finding.is_elsewhere and not self._settled.works:
+            reason = Message.of("plan.other_works", text=self._reading.note[slice(*self._finding.place)])
+            return Match(choices=self._anywhere(frozenset()), reason=reason, is_off_the_map=True)
         found, contradicts = self._sites()
         found.sort(key=self._merit, reverse=True)
         if not found:

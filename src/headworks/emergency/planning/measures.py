@@ -31,10 +31,10 @@ class Handling:
 
 
 def _suitability(handling: Handling, work: Work, fit: EventFit) -> float:
-    control, said = handling.control, fit.finding.parts
+    control, said = handling.control, fit.trouble.parts
     narrower = hazards_named(control.subtype)
     own_parts = parts_in(control.subtype)
-    kinds = work_kinds().generic.labels_in(fit.finding.said) | {work.kind}
+    kinds = work_kinds().generic.labels_in(fit.trouble.said) | {work.kind}
     by_hazard = fit.of_hazards(control.hazards) + 0.6 * fit.of_hazards(narrower or control.hazards) * (
         1 if narrower else 0.8
     )

@@ -30,6 +30,11 @@ class PlanWork:
     description: Cited | None
     source: Source
 
+    @property
+    def whereabouts(self) -> str:
+        """What says which response plans are for it."""
+        return f"{self.office} {self.address.text}" if self.address else self.office
+
 
 @dataclass(frozen=True)
 class Candidate:

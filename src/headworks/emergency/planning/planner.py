@@ -1,14 +1,14 @@
 """A note in, a plan out."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from headworks.emergency.lexicon import hazards_named
-from headworks.emergency.patrol.gazetteer import Gazetteer
+from headworks.emergency.lexicon import hazards_named, lexicon
+from headworks.emergency.patrol.gazetteer import Gazetteer, Work
 from headworks.emergency.patrol.mentions import find_mentions
 from headworks.emergency.patrol.names import Names
 from headworks.emergency.patrol.note import Finding, Reading, read_note
-from headworks.emergency.patrol.symptoms import is_borne_out
+from headworks.emergency.patrol.troubles import PERSON, READING, Trouble
 from headworks.emergency.planning.composing import Composer
 from headworks.emergency.planning.events import EventFit
 from headworks.emergency.planning.matching import Match, Matcher, Settled
@@ -17,32 +17,22 @@ from headworks.emergency.planning.risks import Manuals
 from headworks.emergency.planning.strip import Stretch, strip
 from headworks.graph.queries import Graph
 from headworks.learning.tagging import Tag, Tagger
-from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import name_key
 
-# How likely a finding must be to show some hazard; less is asked where the work lists an event that fits.
-_LIKELY, _LIKELY_IF_LISTED, _LIKELY_AS_A_FURTHER_HAZARD = 0.6, 0.35, 0.6
-# And more is asked where the lexicon sees no sign, so that the classifier stands alone.
-_LIKELY_AMID_REASSURANCE, _LIKELY_WITH_NOTHING_ELSE = 0.7, 0.88
+# How likely a trouble must be to be some hazard; less is asked where the work lists an event that fits.
+_LIKELY, _LIKELY_IF_LISTED = 0.5, 0.25
+# An event that the manual does not list for the work leads only if it is graver by more than this, or as much and first.
+_FOR_BEING_LISTED = 1
 _MOST_WORKS_LISTED = 20
+_NO_TROUBLE = Finding(Trouble(0, 0, "", "stated", {}))
 
 
 @dataclass(frozen=True)
 class _Attempt:
+    finding: Finding
     fit: EventFit
     match: Match
-    is_amid_reassurance: bool
-
-    @property
-    def is_placed(self) -> bool:
-        return any(site and site.basis != "event" for site in (self.match.site, *self.match.rivals))
-
-    @property
-    def likelihood(self) -> float:
-        """That the finding is of some hazard. A note that names a work is much less likely to be mere chat."""
-        finding = self.fit.finding
-        return sum(finding.hazards.values()) / (1 - 0.7 * self.is_placed * finding.likelihoods["off_topic"])
 
     @property
     def is_understood(self) -> bool:
@@ -50,52 +40,76 @@ class _Attempt:
             return False
         first = self.match.choices[0]
         in_its_own_words = self.fit.share_named(first.event) or (not hazards_named(first.event) and first.score > 0.3)
-        fitting = first.listed and self.fit(first.event) > 0.3
-        if is_borne_out(self.fit.finding.context):
-            needed = _LIKELY_IF_LISTED if fitting else _LIKELY
-        elif self.is_placed and fitting:
-            needed = _LIKELY_AMID_REASSURANCE if self.is_amid_reassurance else _LIKELY_IF_LISTED + 0.1
-        else:
-            needed = _LIKELY_WITH_NOTHING_ELSE
-        return bool(in_its_own_words) or self.likelihood >= needed
+        needed = _LIKELY_IF_LISTED if first.listed and self.fit(first.event) > 0.3 else _LIKELY
+        return bool(in_its_own_words) or sum(self.finding.trouble.hazards.values()) >= needed
 
     @property
-    def strength(self) -> float:
-        """Which of a note's findings the plan is for: the one most surely a hazard, and most surely placed."""
-        first, finding = self.match.choices[0], self.fit.finding
-        signs = min(sum(len(clause.signs) for clause in finding.troubled), 2)
-        return self.likelihood * (0.5 + min(self.fit(first.event), 1)) + 0.1 * signs + 0.2 * bool(self.match.site)
+    def urgency(self) -> tuple[bool, bool, int]:
+        """Trouble on the canal comes before another river's, what is there before what is forecast, and then the gravest."""
+        trouble = self.finding.trouble
+        gravity = sum(chance * lexicon().hazards[hazard].gravity for hazard, chance in trouble.hazards.items())
+        if self.match.site is not None and not self.match.choices[0].listed:
+            gravity -= _FOR_BEING_LISTED
+        return not self.finding.is_elsewhere, trouble.stance != "forecast", round(gravity)
+
+
+def _words(reading: Reading, trouble: Trouble) -> str:
+    return reading.note[trouble.start : trouble.end].strip("，。；,.; \n")
+
+
+def _unanswered(reading: Reading, attempts: Sequence[_Attempt]) -> Iterator[Message]:
+    """Yield a caution for each trouble that the manuals have no event for, danger to people first."""
+    troubles = dict.fromkeys(attempt.finding.trouble for attempt in attempts if not attempt.is_understood)
+    for trouble in sorted(troubles, key=lambda own: own.label != PERSON):
+        key = {PERSON: "people", READING: "reading"}.get(trouble.label, "also_unread")
+        yield Message.of(f"plan.{key}", text=_words(reading, trouble))
 
 
 class Planner:
-    def __init__(self, graph: Graph, vectors: WordVectors, tagger: Tagger | None = None) -> None:
-        self._gazetteer, self._manuals, self._vectors = Gazetteer(graph), Manuals(graph), vectors
+    def __init__(self, graph: Graph, tagger: Tagger | None = None) -> None:
+        self._gazetteer, self._manuals = Gazetteer(graph), Manuals(graph)
         if not self._gazetteer.works:
             raise HeadworksError("error.no_manual")
         self._names, self._tagger = Names(self._gazetteer), tagger
         self._composer = Composer(self._manuals)
 
     def _attempt(self, reading: Reading, finding: Finding, settled: Settled) -> _Attempt:
-        fit = EventFit(finding, self._vectors, self._gazetteer.synonyms)
-        match = Matcher(self._gazetteer, self._manuals, reading, fit, settled).match()
-        reassures = any(clause.reassures for clause in reading.clauses)
-        return _Attempt(fit, match, reassures and not any(clause.contrasts for clause in reading.clauses))
+        fit = EventFit(finding.trouble, self._gazetteer.synonyms)
+        return _Attempt(finding, fit, Matcher(self._gazetteer, self._manuals, reading, finding, fit, settled).match())
 
-    def _event_called(self, name: str, offered: Iterable[str]) -> str:
-        """An event by its whole name, or by a part that only one of those on offer has."""
-        choices = list(offered)
+    def _event_called(self, name: str, match: Match) -> str:
+        """Return an event by its whole name, or by a part that only one of the work's own has."""
+        own = [choice.event for choice in match.choices if choice.listed]
         known = self._manuals.graph.names("event")
-        parts = [event for event in choices if name_key(name) in name_key(event)]
         keys = set(map(name_key, self._gazetteer.synonyms.get(name_key(name), [name])))
-        named = [event for event in choices if name_key(event) in keys] or (parts if len(parts) == 1 else [])
+        parts = [event for event in own if name_key(name) in name_key(event)]
+        named = [choice.event for choice in match.choices if name_key(choice.event) in keys]
+        named = named or (parts if len(parts) == 1 else [])
         # 管涌 is the work's own 渗流破坏.
-        named = named or [
-            event for event in choices if hazards_named(name) and hazards_named(name) <= hazards_named(event)
-        ]
+        named = named or [event for event in own if hazards_named(name) and hazards_named(name) <= hazards_named(event)]
         named = named or [event for event in known if name_key(event) in keys]
         if not named:
-            raise HeadworksError("error.no_event", name=name, choices="、".join(parts or choices or known[:20]))
+            raise HeadworksError("error.no_event", name=name, choices="、".join(parts or own or known[:20]))
         return named[0]
+
+    def _in_order(self, reading: Reading, settled: Settled) -> list[_Attempt]:
+        """Return an attempt at each finding, the one to plan for first.
+
+        What the user has settled holds for one place only: that of the first trouble that was left open.
+        """
+        attempts = [self._attempt(reading, finding, Settled()) for finding in reading.findings or [_NO_TROUBLE]]
+        understood = sorted((own for own in attempts if own.is_understood), key=lambda own: own.urgency, reverse=True)
+        attempts = understood + [own for own in attempts if not own.is_understood]
+        if settled == Settled():
+            return attempts
+        asked = next((own for own in understood if own.match.site is None), attempts[0]).finding.place
+        of_the_office = replace(settled, works=())
+        return [
+            self._attempt(reading, own.finding, settled if own.finding.place == asked else of_the_office)
+            if own.finding.place == asked or own.match.site is None
+            else own
+            for own in attempts
+        ]
 
     def plan(self, note: str, office: str | None = None, event: str | None = None, work: str | None = None) -> Plan:
         gazetteer = self._gazetteer
@@ -103,88 +117,76 @@ class Planner:
             gazetteer.office_called(office) if office else frozenset(), gazetteer.works_called(work) if work else ()
         )
         reading = read_note(note, gazetteer, self._names, self._tagger)
-        attempts = [self._attempt(reading, finding, settled) for finding in reading.findings]
-        understood = [attempt for attempt in attempts if attempt.is_understood]
-        # A later finding must be clearly the stronger to come first.
-        main = max(understood, key=lambda a: a.strength - 0.15 * understood.index(a), default=None)
-        first = main or next(iter(attempts), None) or self._attempt(reading, Finding((), (), (0, 0)), settled)
+        first, *others = self._in_order(reading, settled)
         if event:
-            offered = [choice.event for choice in first.match.choices if choice.listed]
-            main = first = self._attempt(
-                reading, first.fit.finding, replace(settled, event=self._event_called(event, offered))
-            )
-        site = first.match.site
-        mentions = find_mentions(
-            reading if main else replace(reading, findings=()), gazetteer, site.span if site else None
-        )
-        if main is None:
-            plan = self._without_event(reading, first.match)
+            chosen = replace(first.match.settled, event=self._event_called(event, first.match))
+            first = self._attempt(reading, first.finding, chosen)
+        if event or first.is_understood:
+            plan = self._with_event(reading, first)
+            cautions = (*_unanswered(reading, others), *plan.cautions)
         else:
-            plan = replace(self._with_event(note, main), hazards=self._further(reading, main, understood, settled))
-            pieces = (piece for finding in reading.findings for piece in finding.apart() or [finding])
-            unread = [p for p in pieces if p != main.fit.finding and p.likelihoods["other_trouble"] > _LIKELY]
-            also = (Message.of("plan.also_unread", text=_text_of(note, piece)) for piece in unread)
-            plan = replace(plan, cautions=(*plan.cautions, *also))
-        return replace(plan, mentions=mentions)
+            plan = self._without_event(reading, first)
+            cautions = (*_unanswered(reading, [first, *others] if reading.findings else []), *plan.cautions)
+        span = first.match.site.span if first.match.site else None
+        mentions = find_mentions(
+            reading if plan.event else replace(reading, findings=()), gazetteer, span
+        )
+        return replace(plan, mentions=mentions, cautions=cautions, hazards=tuple(self._further(reading, first, others)))
 
     def strip(self, work: str) -> list[Stretch]:
         """The part of the route that a work's office looks after."""
         around = self._gazetteer.works_called(work)[0]
         return sorted(strip(self._gazetteer.works, around, self._manuals), key=lambda own: (own.start, own.id))
 
+    def works(self) -> Sequence[Work]:
+        return self._gazetteer.works
+
     def tag(self, text: str) -> list[Tag]:
         """A plan's mentions, to compare a trained tagger with."""
         return [Tag(mention.start, mention.end, mention.type) for mention in self.plan(text).mentions]
 
-    def _without_event(self, reading: Reading, match: Match) -> Plan:
+    def _without_event(self, reading: Reading, attempt: _Attempt) -> Plan:
+        match = attempt.match
         site = match.site if match.site and match.site.basis != "event" else None
         status: Status = "all_clear" if reading.is_clear else "no_match"
+        doubts = [] if reading.findings else reading.left_over[:1]
         return Plan(
             reading.note,
             status,
             Message.of(f"plan.{status}"),
+            tuple(
+                Message.of("plan.left_over", text=reading.note[start:end].strip("，。；,.;")) for start, end in doubts
+            ),
             work=self._composer.work(site) if site else None,
             known_events=self._composer.known_events(match.choices) if site else (),
         )
 
-    def _with_event(self, note: str, attempt: _Attempt) -> Plan:
-        match = attempt.match
+    def _with_event(self, reading: Reading, attempt: _Attempt) -> Plan:
+        match, trouble = attempt.match, attempt.finding.trouble
         candidates = tuple(Candidate(c.event, round(min(c.score, 1.0), 3), c.listed) for c in match.choices[:5])
+        unsure = [] if trouble.stance == "stated" else [Message.of("plan.unconfirmed", text=_words(reading, trouble))]
         if match.site:
-            plan = self._composer.plan(note, match.site, match.choices, attempt.fit)
-            return replace(plan, candidates=candidates, cautions=(*match.cautions, *plan.cautions))
+            plan = self._composer.plan(reading.note, match.site, match.choices, attempt.fit)
+            return replace(plan, candidates=candidates, cautions=(*unsure, *match.cautions, *plan.cautions))
         works = tuple(map(self._composer.work, match.rivals[:_MOST_WORKS_LISTED]))
         more = [Message.of("plan.more_works", count=len(match.rivals))] if len(match.rivals) > len(works) else []
-        is_off_the_map = match.reason is not None and match.reason.key.endswith("_chainage")
-        status: Status = "no_match" if is_off_the_map else "ambiguous"
+        status: Status = "no_match" if match.is_off_the_map else "ambiguous"
+        cautions = (*unsure, *more)
         return Plan(
-            note, status, match.reason, tuple(more), works=works, event=candidates[0].event, candidates=candidates
+            reading.note, status, match.reason, cautions, works=works, event=candidates[0].event, candidates=candidates
         )
 
-    def _further(
-        self, reading: Reading, main: _Attempt, understood: Sequence[_Attempt], settled: Settled
-    ) -> tuple[FurtherHazard, ...]:
-        """The findings at other places, and the clauses that show another hazard by themselves."""
-        findings = [attempt.fit.finding for attempt in understood]
-        alone = [part for finding in findings for part in finding.apart() if part.troubled[0].signs]
-        likely = [part for part in alone if max(part.hazards.values(), default=0) >= _LIKELY_AS_A_FURTHER_HAZARD]
-        sure = [self._attempt(reading, part, settled) for part in likely]
-        seen = {(main.fit.finding.place, main.match.choices[0].event)}
-        further = []
-        for attempt in (*understood, *sure):
-            finding, choices = attempt.fit.finding, attempt.match.choices
-            if attempt.is_understood and (finding.place, choices[0].event) not in seen:
-                seen.add((finding.place, choices[0].event))
-                plan = self._with_event(reading.note, attempt)
-                text = _text_of(reading.note, finding)
+    def _further(self, reading: Reading, first: _Attempt, others: Sequence[_Attempt]) -> Iterator[FurtherHazard]:
+        """Yield each other trouble once. One that no manual has an event for goes by the note's own words."""
+        seen = {(first.finding.place, choice.event) for choice in first.match.choices[:1]}
+        for attempt in others:
+            finding, site = attempt.finding, attempt.match.site
+            text = _words(reading, finding.trouble)
+            if attempt.is_understood and (finding.place, attempt.match.choices[0].event) not in seen:
+                plan, event = self._with_event(reading, attempt), attempt.match.choices[0].event
+                seen.add((finding.place, event))
                 listed = bool(plan.event_listed)
-                further.append(
-                    FurtherHazard(
-                        text, choices[0].event, listed, plan.work, plan.risk_value, plan.risk_level, plan.measures
-                    )
-                )
-        return tuple(further)
-
-
-def _text_of(note: str, finding: Finding) -> str:
-    return note[finding.troubled[0].start : finding.troubled[-1].end].strip("，。；,.; \n")
+                yield FurtherHazard(text, event, listed, plan.work, plan.risk_value, plan.risk_level, plan.measures)
+            elif not attempt.is_understood and finding.trouble.label != READING:
+                work = self._composer.work(site) if site and site.basis != "event" else None
+                yield FurtherHazard(text, text, False, work, None, None, ())

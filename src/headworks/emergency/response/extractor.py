@@ -6,26 +6,26 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import PurePath
 
-from headworks.conditions.logic import leaves
 from headworks.documents.model import Document, Locator
-from headworks.emergency.response.criteria import LONGEST_SENTENCE, Endpoints, condition_of
-from headworks.emergency.response.leaves import Measured, in_words
-from headworks.emergency.response.levels import Level, grade_levels, read_criteria
-from headworks.emergency.response.outline import Line, read_lines
-from headworks.emergency.response.places import jurisdiction_of, places_in
+from headworks.emergency.response.criteria import LONGEST, in_words, read_ways, to_json
+from headworks.emergency.response.levels import Level, Written, grade_levels, read_criteria
 from headworks.emergency.response.relations import GENRE, sentences_of
 from headworks.emergency.response.stages import read_actions, read_deadlines
 from headworks.emergency.response.vocabulary import data, hazard_phrases, hazards_named, name_of
 from headworks.graph.extraction import Extraction
-from headworks.graph.model import Entity, Evidence
+from headworks.graph.model import Entity, Evidence, content_id
 from headworks.learning.prose import add_triples
 from headworks.learning.tagging import Reader
 from headworks.messages import HeadworksError, Language
+from headworks.reading import reader as trained
+from headworks.reading.bounds import Endpoints
+from headworks.reading.outline import Line, read_lines
+from headworks.reading.places import jurisdiction_of, places_in
 from headworks.text import knowledge
 from headworks.text.folding import fold, is_chinese
 
 # Raise this whenever a change makes the same plan give other facts.
-_REVISION = 1
+_REVISION = 2
 _TITLE = re.compile(
     r"(?:[^\s《》印发，。：]|发(?=[事环地公])|(?<=突)发){2,40}?预案(?:[（(]?简本[）)]?)?|^[^.]{3,80}\b[Pp]lan\b[^.]{0,20}$"
 )
@@ -37,11 +37,11 @@ _SCOPE = re.compile("适用于|applies to|covers")
 _EXCLUDES = re.compile("不适用|除外|按照?.{0,30}(?:执行|办理)|另行|does not (?:apply|cover)")
 # 由洪水、地震等引发的 names causes, which the plan is not for.
 _CAUSES = re.compile("(?:由于?|因)[^，。；]{0,40}?(?:引发|导致|造成)的?|[^，。；、]{0,12}等引发的")
-_GRADED = re.compile("[ⅠⅡⅢⅣ一二三四I]级(?:应急)?响应|特别重大|level [iv1-4]+ response")
+_GRADED = re.compile("[ⅠⅡⅢⅣ一二三四iv]级(?:应急)?响应|特别重大|level [iv1-4]+ response")
 
 
 def version() -> str:
-    return f"response-plan-{_REVISION}+{knowledge.fingerprint('headworks.emergency.response')}"
+    return f"response-plan-{_REVISION}+{knowledge.fingerprint('headworks.emergency.response')}+{trained.version()}"
 
 
 def _title(document: Document, lines: Sequence[Line]) -> Evidence:
@@ -132,43 +132,33 @@ class _Plan:
                 self._link("issued_by", "body", next(filter(None, found.groups())).removesuffix("关于"), sentence)
                 break
 
+    def _add_criterion(self, order: int, written: Written) -> None:
+        """It is parsed here, once. `read_from` tells whether a person has since changed its text."""
+        extraction, (level, text, evidence, line) = self._extraction, written
+        ways = read_ways(text, self._endpoints)
+        if len(text) > LONGEST:
+            extraction.notice("long_criterion", evidence.locator, limit=LONGEST)
+        step = self._link("has_response_level", "response_level", level, evidence)
+        criterion = extraction.entity(
+            "criterion", text, evidence, (self.entity.id, level, text), condition=in_words(ways)
+        )
+        parsed = {"hazards": _track(line), "order": order, "read_from": content_id(text), "ways": to_json(ways)}
+        extraction.fact(step, "triggered_by", criterion, evidence, self.entity, **parsed)
+        for head in (part.head for way in ways for part in way if part.head.is_a_measure):
+            measure = extraction.entity("measure", head.entry[self._language], evidence)
+            extraction.fact(criterion, "measures", measure, evidence, self.entity)
+
     def add_levels(self, grades: dict[str, Level]) -> set[str]:
         """Returns the sentences that state a criterion."""
         written = list(read_criteria(self._lines, grades))
         # One grade alone, as in 重大海上溢油, is the plan's threshold and no scale.
-        written *= len({criterion.level for criterion in written}) > 1
-        for order, (level, text, evidence, line) in enumerate(written):
-            condition = condition_of(text, self._endpoints)
-            if len(max(re.split("[;；。]", text), key=len)) > LONGEST_SENTENCE:
-                self._extraction.notice("long_criterion", evidence.locator, limit=LONGEST_SENTENCE)
-            step = self._link("has_response_level", "response_level", level, evidence)
-            said = in_words(condition, text) if condition.parts else ""
-            criterion = self._extraction.entity(
-                "criterion", text, evidence, (self.entity.id, level, text), condition=said
-            )
-            self._extraction.fact(
-                step, "triggered_by", criterion, evidence, self.entity, hazards=_track(line), order=order
-            )
-            for leaf in leaves(condition):
-                if isinstance(leaf, Measured) and leaf.keys:
-                    self._extraction.fact(
-                        criterion,
-                        "measures",
-                        self._extraction.entity("measure", leaf.name, evidence),
-                        evidence,
-                        self.entity,
-                    )
-        if not written and (
-            graded := next(
-                (
-                    s
-                    for s in _sentences(self._lines)
-                    if _GRADED.search(fold(s.quote).upper()) or _GRADED.search(fold(s.quote))
-                ),
-                None,
-            )
-        ):
-            self._extraction.notice("no_criteria", graded.locator)
+        if len({criterion.level for criterion in written}) < 2:
+            written = []
+        for order, criterion in enumerate(written):
+            self._add_criterion(order, criterion)
+        graded = (s for s in _sentences(self._lines) if _GRADED.search(fold(s.quote)))
+        if not written and (first := next(graded, None)):
+            self._extraction.notice("no_criteria", first.locator)
         return {criterion.evidence.quote for criterion in written}
 
     def add_actions(self, grades: dict[str, Level], criteria: set[str]) -> int:

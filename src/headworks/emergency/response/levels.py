@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from headworks.emergency.response.outline import Line
-from headworks.emergency.response.steps import declared_grade
 from headworks.graph.model import Evidence
+from headworks.reading.outline import Line
+from headworks.reading.sentences import statements
 from headworks.text.folding import fold
 
 Level = Literal["I", "II", "III", "IV"]
@@ -51,6 +51,10 @@ _BOUND = re.compile(
 )
 # 可能或已经发生重大水旱灾害时，…
 _ON_A_GRADE = re.compile(rf"(?:可能或已经)?发生{_G}{_EVENT}(?=[时后],)")
+# 初判为重大地震灾害 is a criterion, though it only names a grade.
+_ONLY_A_GRADE = re.compile(
+    rf"(?:定性|初判|判定|认定|确定|研判|评估|属于?|构成|(?:可能或已经)?发生)[为是]?(?:一起)?{_G}型?(?!险情|洪水|水库){_EVENT}[灾险情或和]*"
+)
 # 2个以上市启动防汛一级应急响应 is a criterion, and names no level of this plan.
 _BY_OTHERS = re.compile(r"(?:[\d多两二三数]|以上)[个]?[^,;。]{0,4}[省市州县][^,;。]{0,14}启动[^,;。]{0,8}级")
 _ACTS = re.compile("组织|签发|通知|做好|部署|负责|响应状态|按照|shall|must")
@@ -83,7 +87,7 @@ def grade_levels(lines: Sequence[Line]) -> dict[str, Level]:
     """The response to each grade of event, where the plan says; and otherwise the level of the same rank."""
     said: dict[str, set[Level]] = {}
     for line in lines:
-        for part in re.split("[;。]", fold(line.text)):
+        for part in (statement.text for statement in statements(fold(line.text))):
             grades, levels = list(dict.fromkeys(_GRADE.findall(part))), levels_in(part)
             if (
                 re.search(f"(?:发生|应对|初判|对于?){_G}{_EVENT}.*启动.*响应", part)
@@ -132,18 +136,18 @@ def _inline(sentence: str, grades: dict[str, Level]) -> tuple[Level, str] | None
     is_a_step = (not first and _PROCEDURE.search(text)) or (
         re.search("响应|防[汛指总]$", text) and not re.search(r"\d", text)
     )
-    is_a_link = is_a_link and declared_grade(fold(text)) is None
+    is_a_link = is_a_link and not _ONLY_A_GRADE.fullmatch(fold(text))
     return None if is_a_link or is_a_step or len(text) < 4 else (levels[0], text)
 
 
 def _split(line: Line) -> Iterator[str]:
     """Sentences; and the parts of one that runs through the levels, cut at its semicolons."""
     for sentence in line.sentences():
-        parts = re.split("(?<=[；;])", sentence)
+        parts = [statement.text for statement in statements(sentence)]
         is_a_run = (
             sum(bool(_DEFINED_FIRST.match(fold(p)) or _DEFINED_LAST.search(fold(p).rstrip("。;"))) for p in parts) > 1
         )
-        yield from filter(None, parts) if is_a_run else [sentence]
+        yield from parts if is_a_run else [sentence]
 
 
 def _announced(head: str, lead_in: re.Match[str], levels: list[Level], grades: dict[str, Level]) -> list[Level]:

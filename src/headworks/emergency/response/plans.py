@@ -5,17 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from headworks.emergency.response.criteria import Endpoints, condition_of
-from headworks.emergency.response.grading import Criterion, Ladder
+from headworks.emergency.response.criteria import from_json, read_ways
+from headworks.emergency.response.grading import Criterion, with_endpoints_settled
 from headworks.emergency.response.levels import Level
-from headworks.emergency.response.places import Place
 from headworks.emergency.response.response import Action, Deadline
 from headworks.emergency.response.stages import STAGES, Stage
-from headworks.emergency.response.steps import landmarks_in
-from headworks.emergency.response.vocabulary import subject_words
-from headworks.graph.model import Entity, Fact, Source
+from headworks.emergency.response.vocabulary import great_rivers, subject_words
+from headworks.graph.model import Entity, Fact, Source, content_id
 from headworks.graph.queries import Graph
-from headworks.text.folding import fold
+from headworks.reading.bounds import Endpoints
+from headworks.reading.places import Place
+from headworks.text.folding import fold, is_chinese
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,8 +61,10 @@ class ResponsePlan:
 
     @cached_property
     def landmarks(self) -> set[str]:
-        """The rivers, lakes and gauging stations that its criteria name."""
-        return {name for fact in self.facts["triggered_by"] for name in landmarks_in(fact.object.name)}
+        """The rivers, lakes and gauging stations that its criteria name, but for rivers that cross the country."""
+        parts = (part for criterion in self.criteria for way in criterion.ways for part in way)
+        named = {term.words for part in parts for term in part.having("water", "station")}
+        return {name[:2] if is_chinese(name) else fold(name) for name in named - great_rivers() if len(name) > 1}
 
     @cached_property
     def words(self) -> frozenset[str]:
@@ -73,13 +75,15 @@ class ResponsePlan:
         return subject_words(fold(text))
 
     @cached_property
-    def ladder(self) -> Ladder:
+    def criteria(self) -> list[Criterion]:
+        """One that a person has written, or that an earlier release stored, was not parsed at ingest."""
         endpoints, criteria = Endpoints(**self.entity.attributes), []
         for fact in self.facts["triggered_by"]:
             level: Level = fact.subject.name  # type: ignore[assignment]
-            text, hazards = fact.object.name, frozenset(fact.attributes.get("hazards", ()))
-            criteria.append(Criterion(level, text, condition_of(text, endpoints), hazards, fact.source))
-        return Ladder(criteria)
+            text, own = fact.object.name, fact.attributes
+            ways = from_json(own["ways"]) if own.get("read_from") == content_id(text) else read_ways(text, endpoints)
+            criteria.append(Criterion(level, text, ways, frozenset(own.get("hazards", ())), fact.source))
+        return with_endpoints_settled(criteria)
 
     @cached_property
     def actions(self) -> dict[Stage, list[Action]]:

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from headworks.emergency.response.incident import Incident
-from headworks.emergency.response.places import Named, Place, is_listed, is_within
 from headworks.emergency.response.plans import ResponsePlan
 from headworks.emergency.response.vocabulary import content_words, data, hazards_named, subject_words
+from headworks.reading.places import Named, Place, is_listed, is_within
 from headworks.text.folding import fold
 
 # What a hazard is worth to a plan that has it in its title, only in its scope, or only one that is near it.
@@ -34,11 +34,8 @@ class Shelf:
         self._sizes = {plan: sum(map(plan.count, plan.terms)) for plan in plans}
         self._total, self._totals = sum(self._sizes.values()), Counter[str]()
         self._by_hazard: dict[str, list[ResponsePlan]] = defaultdict(list)
-        self._landmarks: dict[str, set[Place]] = defaultdict(set)
         self._own_places = {_TIER.sub("", fold(p.place[0])): p.place for p in plans if not is_listed(p.place)}
         for plan in plans:
-            for name in sorted(plan.landmarks) if plan.place else ():
-                self._landmarks[name].add(plan.place)
             self._totals.update({term: plan.count(term) for term in plan.terms})
             for hazard in plan.covered:
                 self._by_hazard[hazard].append(plan)
@@ -62,9 +59,9 @@ class Shelf:
     def by_landmark(self, text: str) -> tuple[Named, ...]:
         """Where an incident that names no place is: there, whose criteria name most of its rivers and stations."""
         found: dict[Place, list[str]] = defaultdict(list)
-        for name in (name for name in self._landmarks if name in text):
-            for place in self._landmarks[name]:
-                found[place].append(name)
+        for plan in (plan for plan in self.plans if plan.place):
+            found[plan.place] += sorted(name for name in plan.landmarks - set(found[plan.place]) if name in text)
+        found = {place: names for place, names in found.items() if names}
         likeliest = [place for place, names in found.items() if len(names) == max(map(len, found.values()))]
         return tuple(Named(found[place][0], place) for place in likeliest if len(likeliest) == 1)
 

@@ -7,12 +7,13 @@ from itertools import pairwise
 
 from headworks.documents.model import Document, Locator
 from headworks.emergency.response.levels import level_mentions, levels_in
-from headworks.emergency.response.outline import Line, read_lines
 from headworks.emergency.response.stages import bodies_in, may_name_a_body
 from headworks.emergency.response.vocabulary import hazard_phrases
 from headworks.graph.model import Evidence, Fact
 from headworks.learning.prose import Genre, Sentence, pieces
 from headworks.learning.tagging import Example, Link, Tag, apart
+from headworks.reading.outline import Line, read_lines
+from headworks.reading.sentences import statements
 from headworks.text.folding import fold
 
 
@@ -39,8 +40,7 @@ def sentences_of(lines: Sequence[Line]) -> list[Sentence]:
 
     def of(line: Line) -> Iterator[Sentence]:
         heading = " ".join(filter(None, (*(own.title or own.text[-_LEAD_IN:] for own in line.above[-2:]), line.title)))
-        parts = (part for sentence in line.sentences() for part in re.findall("[^；;]+[；;]?", sentence))
-        return (Sentence(Evidence(line.evidence.locator, part), heading) for part in parts)
+        return (Sentence(Evidence(line.evidence.locator, own.text), heading) for own in statements(line.text))
 
     return list(pieces(sentence for line in lines for sentence in of(line)))
 

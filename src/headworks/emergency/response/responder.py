@@ -5,26 +5,23 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from headworks.conditions.logic import AllOf
+from headworks.emergency.response.explaining import criteria_met, facts_read, may_reach, would_raise
 from headworks.emergency.response.grading import Grade, grade
 from headworks.emergency.response.incident import Incident, read_incident
-from headworks.emergency.response.leaves import in_words
 from headworks.emergency.response.levels import Level, levels_in
-from headworks.emergency.response.places import is_listed, places_in
 from headworks.emergency.response.plans import ResponsePlan
 from headworks.emergency.response.ranking import Fit, Shelf
-from headworks.emergency.response.response import Action, Applicable, Lead, Met, Response, Unknown
+from headworks.emergency.response.response import Action, Applicable, Lead, Response
 from headworks.emergency.response.stages import Stage
-from headworks.emergency.response.vocabulary import data, hazards_named, name_of, phrases
+from headworks.emergency.response.vocabulary import data, name_of, phrases
 from headworks.messages import HeadworksError, Message, Wording
+from headworks.reading.places import is_listed, places_in
 from headworks.text.folding import fold
 
 LONGEST_TEXT = 2000
 _MOST_PLANS, _MOST_GRADED, _MOST_UNKNOWNS = 5, 6, 5
 # What the hazard, the place, a criterion that is met, and mutual information can each add to a score.
 _HAZARD, _PLACE, _MET, _INFORMATION = 4.0, 1.6, 1.0, 0.5
-# A word such as 滑坡 or 地铁 may be innocent. It takes more to think so if a place is named.
-_IDLE, _SURELY_IDLE = 0.8, 0.97
 # 在做好Ⅲ级响应工作的基础上
 _BUILDS_ON = re.compile("在[^，。]{0,30}基础上|in addition to[^,.]*")
 
@@ -79,28 +76,6 @@ def _leads(fit: Fit, incident: Incident, terms: Sequence[str]) -> Iterator[Lead]
 
 def _applicable(scored: _Scored, incident: Incident, terms: Sequence[str]) -> Applicable:
     plan, graded = scored.fit.plan, scored.grade
-    met = {
-        way.criterion: Met(
-            way.criterion.source.quote, in_words(AllOf(way.parts), way.criterion.text), way.criterion.source
-        )
-        for way in graded.met
-    }
-    unknown: dict[str, Unknown] = {}
-    for way, leaves in graded.unknown:
-        criterion = way.criterion
-        named = hazards_named(criterion.text)
-        if (named and named.isdisjoint(_hazards(incident))) or criterion.source in (
-            own.source for own in unknown.values()
-        ):
-            continue
-        if len(unknown) == _MOST_UNKNOWNS:
-            break
-        # Each fact once, at the nearest level that it would reach.
-        name = re.sub(r"[\d.]+", "", " ".join(leaf.name for leaf in leaves))
-        unknown.setdefault(
-            name,
-            Unknown(criterion.level, in_words(AllOf(leaves), criterion.text), criterion.source.quote, criterion.source),
-        )
     return Applicable(
         title=plan.entity.name,
         document=plan.source.document,
@@ -110,9 +85,11 @@ def _applicable(scored: _Scored, incident: Incident, terms: Sequence[str]) -> Ap
         mutual_information=round(scored.information, 3),
         entities=tuple(_leads(scored.fit, incident, terms)),
         level=graded.level,
+        at_least=graded.is_a_floor,
         graded=bool(plan.facts["triggered_by"]),
-        criteria=tuple(met.values()),
-        would_raise=tuple(unknown.values()),
+        criteria=criteria_met(graded),
+        may_reach=may_reach(graded),
+        would_raise=would_raise(graded, _hazards(incident)),
         stages=_actions(plan, graded.level, _hazards(incident)),
         deadlines=plan.deadlines,
         source=plan.source,
@@ -135,7 +112,7 @@ class Responder:
             return _HAZARD * fit.worth + _PLACE * nearness + _INFORMATION * information[fit.plan] / most
 
         likeliest = sorted(fits, key=before_grading, reverse=True)[:_MOST_GRADED]
-        graded = [(fit, grade(fit.plan.ladder, incident, _hazards(incident))) for fit in likeliest]
+        graded = [(fit, grade(fit.plan.criteria, incident, _hazards(incident))) for fit in likeliest]
         scored = [
             _Scored(before_grading(fit) + _MET * bool(own.level), information[fit.plan], fit, own)
             for fit, own in graded
@@ -143,21 +120,20 @@ class Responder:
         # A mere sign of a hazard is not enough, unless a criterion is met as well.
         return sorted((s for s in scored if s.fit.worth >= 0.5 or s.grade.level), key=lambda s: -s.score)
 
-    def respond(self, text: str) -> Response:
+    def respond(self, text: str, place: str = "", event: str = "") -> Response:
+        """`place` and `event` are what a manual has already made of a patrol note: where it is, and of what hazard."""
         if len(text) > LONGEST_TEXT:
             raise HeadworksError("error.long_incident", limit=LONGEST_TEXT, length=len(text))
         incident = read_incident(text)
-        has_harm = any(count.keys and count.value for count in incident.counts)
-        if "pretended" in incident.cues and (not has_harm or "supposed" in incident.cues):
-            return Response(text, reason=Message.of("respond.no_incident"))
-        return self._response(text, incident)
-
-    def on_patrol(self, note: str, event: str, whereabouts: str) -> Response:
-        """For a note that a manual has already put down to `event`, at a work whose office and address are known."""
-        hazards = sorted(phrases("patrol").labels_in(event))
-        places = (*places_in(whereabouts), *self.shelf.own_places(fold(whereabouts))) or tuple(places_in(note))
-        known = replace(read_incident(note), hazards=dict.fromkeys(hazards, 1), said=dict.fromkeys(hazards, (event,)))
-        return self._response(note, replace(known, places=places, idleness=0))
+        if places := (*places_in(place), *self.shelf.own_places(fold(place))):
+            incident = replace(incident, places=places)
+        if event:
+            hazards = sorted(phrases("patrol").labels_in(event))
+            said = dict.fromkeys(hazards, (event,))
+            incident = replace(incident, hazards=dict.fromkeys(hazards, 1), said=said, is_idle=False)
+        elif incident.is_pretended:
+            return Response(text, reason=Message.of("respond.no_incident"), facts=facts_read(incident))
+        return replace(self._response(text, incident), facts=facts_read(incident))
 
     def _response(self, text: str, incident: Incident) -> Response:
         places, cautions = tuple(dict.fromkeys((*incident.places, *self.shelf.own_places(incident.text)))), []
@@ -167,8 +143,8 @@ class Responder:
             fits, cautions = [fit for fit in fits if not fit.plan.place], [Message.of("respond.say_where")]
         scored = self._scored(fits, incident, terms)
         scored = [own for own in scored if not self.shelf.is_general(own.fit.plan)] or scored
-        if not scored or incident.idleness >= (_SURELY_IDLE if places else _IDLE):
-            return Response(text, reason=Message.of("respond.no_plan"), cautions=tuple(cautions) * (not scored))
+        if not scored or incident.is_idle:
+            return Response(text, reason=Message.of("respond.no_plan"), cautions=() if scored else tuple(cautions))
         if not places and any(own.fit.plan.place for own in scored):
             cautions.append(Message.of("respond.assumed_place"))
         plans = tuple(_applicable(own, incident, terms) for own in scored[:_MOST_PLANS])

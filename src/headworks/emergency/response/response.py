@@ -7,6 +7,7 @@ from headworks.emergency.response.levels import Level
 from headworks.emergency.response.stages import Stage
 from headworks.graph.model import Source
 from headworks.messages import Message, Wording
+from headworks.reading.stance import Stance
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,33 @@ class Unknown:
 
 
 @dataclass(frozen=True)
+class MayReach:
+    """A higher level, of whose criterion the incident gives a part. The answer to `question` settles it."""
+
+    level: Level
+    question: Message
+    text: str
+    source: Source
+
+
+@dataclass(frozen=True)
+class FactRead:
+    """What the description was taken to say at `text`. Only a fact whose `stance` is "stated" has happened.
+
+    `of` are the words that say to what or how widely, such as 中型水库.
+    """
+
+    kind: str
+    name: Wording
+    value: Wording
+    of: tuple[str, ...]
+    stance: Stance
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
 class Lead:
     """An entity of the incident that led to a plan. `kind` is "hazard", "place", "term" or "model"."""
 
@@ -59,7 +87,10 @@ class Lead:
 
 @dataclass(frozen=True)
 class Applicable:
-    """`graded` is whether the plan has criteria at all."""
+    """`graded` is whether the plan has criteria at all.
+
+    `at_least` is true where a size or kind was not stated, and `level` is the lowest that any gives.
+    """
 
     title: str
     document: str
@@ -69,8 +100,10 @@ class Applicable:
     mutual_information: float
     entities: tuple[Lead, ...]
     level: Level | None
+    at_least: bool
     graded: bool
     criteria: tuple[Met, ...]
+    may_reach: MayReach | None
     would_raise: tuple[Unknown, ...]
     stages: Mapping[Stage, tuple[Action, ...]]
     deadlines: tuple[Deadline, ...]
@@ -85,3 +118,4 @@ class Response:
     plans: tuple[Applicable, ...] = ()
     reason: Message | None = None
     cautions: tuple[Message, ...] = ()
+    facts: tuple[FactRead, ...] = ()

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from headworks.emergency.response.amounts import plain
 from headworks.emergency.response.levels import Level, levels_in, levels_of
-from headworks.emergency.response.outline import Line
 from headworks.emergency.response.vocabulary import data
 from headworks.graph.model import Evidence
+from headworks.reading.numbers import find_quantities
+from headworks.reading.outline import Line
 from headworks.text.folding import fold
 
 Stage = Literal["warning", "response", "handling", "recovery"]
@@ -23,9 +23,10 @@ _BODY = re.compile(
     r"(?=[要应须按在负组加立做派启密视根指协开发会向对每提签统将迅继进严落牵决批参]|及时|主[持动]|宣布)"
     r"|^((?:The )?[A-Z][\w' -]{2,50}?) (?:shall|must|will|should)\b"
 )
-_DEADLINE = re.compile(
-    r"(\d+(?:\.\d+)?)个?(小时|分钟)之?内[^,;。]{0,24}?(?:报|反馈)|报[^;。]{0,30}?不[得能]?(?:超过|晚于|迟于)[^,;。\d]{0,8}(\d+(?:\.\d+)?)个?(小时|分钟)"
-    r"|(?:report|inform|notify)[^.]{0,60}within (\d+) ?(hours?|minutes?)"
+# The words around a time that make it a deadline for reporting: [30分钟]内报告, 上报不得晚于[1小时]
+_AFTER_A_DEADLINE = re.compile(r"之?内[^,;。]{0,24}?(?:(?<!预)报|反馈)")
+_BEFORE_A_DEADLINE = re.compile(
+    r"(?<!预)报[^;。]{0,30}?不[得能]?(?:超过|晚于|迟于)[^,;。\d]{0,8}$|(?:report|inform|notify)[^.]{0,60}within $"
 )
 _SHORTEST_ACTION = 8
 
@@ -92,10 +93,9 @@ def read_deadlines(lines: Sequence[Line]) -> Iterator[tuple[int, Evidence]]:
     """Each in minutes, with its sentence."""
     for line in lines:
         for sentence in line.sentences() if re.search("小时|分钟|within", fold(line.text)) else ():
-            for found in list(_DEADLINE.finditer(plain(sentence)))[:1]:
-                number, unit = (group for group in found.groups() if group)
-                if "预报" not in found[0]:
-                    yield (
-                        round(float(number) * (1 if unit[0] in "分m" else 60)),
-                        Evidence(line.evidence.locator, sentence),
-                    )
+            text = fold(sentence)
+            for start, end, time in find_quantities(text):
+                is_a_deadline = _AFTER_A_DEADLINE.match(text, end) or _BEFORE_A_DEADLINE.search(text, 0, start)
+                if is_a_deadline and time.dimension == "time":
+                    yield round(time.value / 60), Evidence(line.evidence.locator, sentence)
+                    break

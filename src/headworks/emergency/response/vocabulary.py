@@ -36,11 +36,34 @@ def name_of(table: str, key: str) -> Wording:
 
 @cache
 def phrases(table: str) -> Phrases:
-    """The "measures", "subjects", "works", "patrol" or "cues", labelled by key."""
-    entries = data()[table].items()
-    return Phrases(
-        {key: knowledge.words(entry["names"] if isinstance(entry, dict) else entry) for key, entry in entries}
-    )
+    """The "subjects", "works", "patrol" or "cues", labelled by key."""
+    return Phrases({key: knowledge.words(entry) for key, entry in data()[table].items()})
+
+
+def great_rivers() -> set[str]:
+    return set(knowledge.words(data()["rivers"]["great"]))
+
+
+@cache
+def _steps() -> Phrases:
+    scales = data()["scales"].items()
+    return Phrases({f"{scale} {n}": knowledge.words(own) for scale, e in scales for n, own in enumerate(e["steps"])})
+
+
+@cache
+def _spelt(sort: str) -> Phrases:
+    return Phrases({str(rank): knowledge.words(own) for rank, own in enumerate(data()["spelt"].get(sort, ()), 1)})
+
+
+def ranks_spelt(sort: str, text: str) -> set[int]:
+    """Return the steps of a sort that a text names outright, as 橙色 does a warning's."""
+    return {int(rank) for found in _spelt(sort).find_longest_first(text) for rank in found.labels}
+
+
+def steps_in(text: str) -> list[tuple[str, int]]:
+    """Return the scale and the rank of each word that stands on a scale, such as 人口密集."""
+    labels = (label.split() for found in _steps().find_longest_first(text) for label in found.labels)
+    return [(scale, int(rank)) for scale, rank in labels]
 
 
 @cache
@@ -73,4 +96,4 @@ def content_words(folded: str) -> frozenset[str]:
 def subject_words(folded: str) -> frozenset[str]:
     """Without the words that every plan has, such as those for its casualties."""
     general = set(knowledge.words(data()["synonyms"]["general"]))
-    return frozenset(word for word in content_words(folded) - general if not phrases("measures").find(word))
+    return content_words(folded) - general

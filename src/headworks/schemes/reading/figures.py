@@ -87,7 +87,7 @@ _RANGE = re.compile(
 def in_digits(text: str) -> str:
     """Folded, with numbers in digits and without separators of thousands."""
     text = re.sub(r"(?<=\d),(?=\d{3}(?!\d))|(?<![\d.]\d)(?<=\d) (?=\d{3} ?m)", "", plain_numbers(fold(text)))
-    text = _WORDS.sub(lambda found: str(number_in_words(found[0])), text)
+    text = _WORDS.sub(lambda found: str(number_in_words(found[0]) or found[0]), text)
     text = re.sub(r"(?<=\d)(?:个半(?=月)|(年)半)", lambda half: f".5{half[1] or ''}", text)
     return _ENGLISH.sub(lambda m: str(_TENS.get(m[1], 0) + ENGLISH_NUMBERS.get(m[2] or m[3], 0)), text)
 

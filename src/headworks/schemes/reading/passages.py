@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from headworks.documents.model import Block, Document, Heading, Paragraph, Table
 from headworks.graph.model import Evidence
+from headworks.reading.sentences import sentences
 from headworks.schemes.tables import own_cells, text_of
 from headworks.schemes.vocabulary import wordings
 from headworks.text.folding import fold
@@ -18,7 +19,6 @@ MARKER = re.compile(
     r"|\d{1,2}(?:\.\d{1,2}){1,3}(?![\d.]| ?[a-z]{1,2}\b|[万米吨])\.? ?|\d{1,2}\.(?!\d) ?|\(?[a-h][.)] "
     r"|[壹贰叁肆伍陆柒捌玖](?: ?[、·] ?| )|part (?:[a-h]|[ivx]{1,4}) (?:- )?|[-*•·●■◆▪] ?)"
 )
-_SENTENCE = re.compile(r"(?:[^。！？!?.\n]|\.(?! +[A-Z]|\s*$))+[。！？!?.]?")
 # A longer sentence is cut at a comma, since its clauses are compared each with each.
 _PIECE = re.compile(r".{1,400}(?:$|[，；;、]|, )|.{1,400}")
 _LABEL = re.compile(r"([^:,。;]{1,14}|[a-z /&]{1,30}):\s*(?=\S)")
@@ -44,8 +44,8 @@ class Passage:
     in_table: bool = False
 
     def sentences(self, *, whole: bool = False) -> Iterator[Evidence]:
-        for found in _SENTENCE.finditer(self.evidence.quote if whole else self.body):
-            for piece in _PIECE.finditer(found[0]):
+        for found in sentences(self.evidence.quote if whole else self.body):
+            for piece in _PIECE.finditer(found.text):
                 if text := piece[0].strip():
                     yield Evidence(self.evidence.locator, text)
 

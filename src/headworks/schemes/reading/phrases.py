@@ -65,8 +65,7 @@ def _value(number: str) -> Fraction:
         return amount.value
     if number.isascii():
         return Fraction(ENGLISH_NUMBERS.get(number, 0))
-    myriads, _, rest = number.rpartition("万")
-    return Fraction((number_in_words(myriads) * 10**4 if myriads else 0) + (number_in_words(rest) if rest else 0))
+    return Fraction(number_in_words(number) or 0)
 
 
 def _count(found: re.Match[str], text: str) -> Count:

@@ -1,6 +1,5 @@
 """A table of triples, read into the graph like any other document."""
 
-import re
 from collections.abc import Iterator, Mapping
 
 from headworks.documents.model import Cell, Document, Table
@@ -8,21 +7,20 @@ from headworks.graph import ontology
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import Evidence
 from headworks.messages import HeadworksError
+from headworks.reading.headers import HeaderWords
 from headworks.text import knowledge
-from headworks.text.folding import name_key
 
 # Raise this whenever a change makes the same table give other facts.
 _REVISION = 1
 _ENDS = {
-    "subject": "subject|head|source|start|from|头实体|主语|主体|实体1",
-    "object": "object|tail|target|end|to|尾实体|宾语|客体|实体2",
+    "subject": "{subject,head,source,start,from,头实体,主语,主体,实体1}",
+    "object": "{object,tail,target,end,to,尾实体,宾语,客体,实体2}",
 }
-_HEADERS = {
-    "relation": "relation|relationship|predicate|type|关系|谓语|关系类型",
-    **_ENDS,
-    **{f"{end} kind": f"(?:{names})(?:kind|type|label|类型|类别)" for end, names in _ENDS.items()},
-}
-_ROWS_ABOVE_A_HEADER = 10
+_HEADERS = HeaderWords(
+    {"relation": ["{relation,relationship,predicate,type,关系,谓语,关系类型}"]}
+    | {end: [names] for end, names in _ENDS.items()}
+    | {f"{end} kind": [names + "{kind,type,label,类型,类别}"] for end, names in _ENDS.items()}
+)
 
 
 def version() -> str:
@@ -30,12 +28,8 @@ def version() -> str:
 
 
 def _header(table: Table) -> tuple[int, dict[str, int]] | None:
-    for number, row in list(table.grid.items())[:_ROWS_ABOVE_A_HEADER]:
-        keys = {column: name_key(cell.text).replace("_", "") for column, cell in row.items()}
-        columns = {name: at for name, words in _HEADERS.items() for at, key in keys.items() if re.fullmatch(words, key)}
-        if {"subject", "relation", "object"} <= set(columns):
-            return number, columns
-    return None
+    found = _HEADERS.find(table, lambda meanings: {"subject", "relation", "object"} <= meanings)
+    return found and (found.row, {meaning: column for column, meaning in found.meanings.items()})
 
 
 def has_triples(document: Document) -> bool:

@@ -1,4 +1,4 @@
-"""A plan's text as numbered lines, each under its headings, however its paragraphs were packed."""
+"""A document's text as numbered lines, each under its headings, however its paragraphs were packed."""
 
 import re
 from collections.abc import Iterator
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from headworks.documents.model import Document, Heading, Paragraph
 from headworks.graph.model import Evidence
+from headworks.reading.sentences import sentences
 from headworks.text.folding import fold
 
 _NUMERALS = "[一二三四五六七八九十]{1,3}"
@@ -68,7 +69,7 @@ class Line:
         return line.evidence.quote[start : start + len(line.title)] if start >= 0 else line.title
 
     def sentences(self) -> list[str]:
-        return [found.strip() for found in re.findall(r"(?:[^。.]|\.(?! |$))+[。.]?", self.text) if found.strip()]
+        return [sentence.text for sentence in sentences(self.text)]
 
 
 class _Piece(NamedTuple):
@@ -214,5 +215,6 @@ def read_lines(document: Document) -> list[Line]:
         lines.append(
             Line(marked.piece.evidence, *_title_and_text(marked, style), is_numbered, above, marked.piece.label or "")
         )
-        stack += [(style, lines[-1])] * bool(style)
+        if style:
+            stack.append((style, lines[-1]))
     return lines

@@ -1,0 +1,130 @@
+"""The facts of an incident: each number and event that the reader marked, with what it is of."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from headworks.emergency.response.terms import COUNTS, WORKS, Term
+from headworks.emergency.response.vocabulary import data, hazards_named, phrases, ranks_spelt
+from headworks.reading.bounds import Bounds, Limit
+from headworks.reading.sentences import Stretch, clauses
+from headworks.text.quantities import Quantity
+
+_WITHDRAWN = ("corrected", "denied")
+# 另一座水库 is not the one whose size was given.
+_ANOTHER = ("另", "一座", "某", "还有", "another")
+
+
+@dataclass(frozen=True)
+class Fact:
+    """`clause` is the one that it stands in. One that `is_implied` follows from another, and was not written."""
+
+    head: Term
+    qualifiers: tuple[Term, ...]
+    clause: str
+    is_implied: bool = False
+
+    def having(self, *sorts: str) -> list[Term]:
+        return [term for term in self.qualifiers if term.sort in sorts]
+
+
+class _Layout:
+    """Which terms stand in which clause."""
+
+    def __init__(self, text: str, terms: Sequence[Term]) -> None:
+        self._clauses = clauses(text)
+        self._qualifiers = [term for term in terms if not term.is_a_head and term.stance not in _WITHDRAWN]
+        self._with_heads = {self.clause_of(term) for term in terms if term.is_a_head}
+
+    def clause_of(self, term: Term) -> Stretch:
+        return next(clause for clause in self._clauses if term.start < clause.end)
+
+    def _nearest(self, head: Term, terms: Sequence[Term]) -> list[Term]:
+        """Return the last before it in its clause; failing that, the next there, the last before, or the next."""
+        clause = self.clause_of(head)
+        before, after = [t for t in terms if t.start <= head.start], [t for t in terms if t.start > head.start]
+        here = [t for t in before[-1:] if t.start >= clause.start] or [t for t in after[:1] if t.start < clause.end]
+        # A later clause with an event of its own keeps its words for that.
+        return here or before[-1:] or [term for term in after if self.clause_of(term) not in self._with_heads][:1]
+
+    def _of(self, *sorts: str) -> list[Term]:
+        return [term for term in self._qualifiers if term.sort in sorts]
+
+    def _works(self, head: Term) -> list[Term]:
+        fitting = [term for term in self._of(*WORKS) if not head.works or term.works == head.works]
+        works = self._nearest(head, fitting)
+        if works and works[0].sort == "reservoir" and not works[0].rank:
+            is_another = any(word in self.clause_of(works[0]).text for word in _ANOTHER)
+            sized = [term for term in fitting if term.rank and not (is_another and term.start < works[0].start)]
+            return self._nearest(head, sized) or works
+        return works
+
+    def qualifiers(self, head: Term) -> Iterator[Term]:
+        works = self._works(head)
+        yield from works
+        own = {self.clause_of(term) for term in (head, *works)}
+        others = {self.clause_of(term) for term in self._of(*WORKS) if term not in works} - own
+        for sort in ("key", "protected", "works"):
+            # These go with the works that they stand beside, and with no others.
+            free = [term for term in self._of(sort) if self.clause_of(term) not in others or not works]
+            yield from self._nearest(head, free)
+        for sort in ("river", "station", "tier", "window", "lead_time", *(own for own in COUNTS if own != "works")):
+            yield from self._nearest(head, self._of(sort))
+        for water in self._nearest(head, self._of("water")):
+            yield from (term for term in self._of("water") if self.clause_of(term) == self.clause_of(water))
+
+
+def _implied(fact: Fact) -> Iterator[Term]:
+    """Yield the step that a measure amounts to, such as a wind's class of cyclone, and the least measure of a step."""
+    head = fact.head
+    for sort, event in data()["events"].items():
+        for measure, thresholds in event.get("from_measure", {}).items():
+            if head.sort == measure and head.value is not None:
+                reached = [threshold for threshold in thresholds if head.value >= Fraction(threshold)]
+                yield replace(head, sort=sort, rank=len(reached), bounds=None)
+            elif head.sort == sort and head.rank:
+                least = Bounds(Limit(Fraction(thresholds[head.rank - 1]), True), None, Quantity(Fraction(1)))
+                yield replace(head, sort=measure, rank=0, bounds=least)
+
+
+def _least_steps(terms: Sequence[Term]) -> Iterator[Term]:
+    """Yield the least that some words mean. In everyday speech 台风 is any named storm, and so at least a tropical storm."""
+    for term in terms:
+        if term.sort == "hazard" and "typhoon" in hazards_named(term.words):
+            yield replace(term, sort="cyclone", rank=2)
+        elif term.sort == "hazard" and term.words.endswith(("洪涝", "洪涝灾害", "洪灾")):
+            yield replace(term, sort="inundation", rank=1)
+        elif term.sort == "warning" and "暴雨" in phrases("subjects").labels_in(term.words):
+            yield replace(term, sort="rain", rank=2)
+
+
+def _only_names_a_warning(term: Term, terms: Sequence[Term]) -> bool:
+    """In 暴雨预警由红色降为黄色, the first words have no step of their own."""
+    with_steps = [own for own in terms if own.sort == "warning" and ranks_spelt(own.sort, own.words)]
+    return term.sort == "warning" and bool(with_steps) and term not in with_steps
+
+
+def _less_those_found(term: Term, terms: Sequence[Term]) -> Term:
+    """Return a number of people less those who are then said to be safe: 失踪9人，其中4人已找到."""
+    later = [own for own in terms if own.sort == term.sort and own.start > term.start and own.value is not None]
+    if not (term.entry.get("people") and term.stance == "stated" and later and later[0].stance == "lifted"):
+        return term
+    left = (term.value or 0) - (later[0].value or 0)
+    if term.bounds is None or left < 0:
+        return term
+    if left == 0 or any(own.stance == "stated" for own in later):
+        return replace(term, stance="corrected")
+    return replace(term, bounds=replace(term.bounds, low=Limit(Fraction(left), True), high=None))
+
+
+def facts_of(text: str, terms: Sequence[Term]) -> list[Fact]:
+    terms = [_less_those_found(term, terms) for term in terms if not _only_names_a_warning(term, terms)]
+    layout = _Layout(text, terms)
+
+    def fact_of(head: Term) -> Fact:
+        return Fact(head, tuple(layout.qualifiers(head)), layout.clause_of(head).text)
+
+    written = [fact_of(term) for term in terms if term.is_a_head]
+    least = [replace(fact_of(term), is_implied=True) for term in _least_steps(terms)]
+    implied = (replace(fact, head=term, is_implied=True) for fact in (*written, *least) for term in _implied(fact))
+    return [*written, *least, *implied]

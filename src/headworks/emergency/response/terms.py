@@ -1,0 +1,76 @@
+"""The reader's marks with their numbers worked out. Criteria and incidents are both made of these."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from string import digits
+from typing import Any
+
+from headworks.emergency.response.vocabulary import data, phrases, ranks_spelt
+from headworks.reading.bounds import USUAL_ENDPOINTS, Bounds, Endpoints, bounds_in
+from headworks.reading.numbers import find_quantities
+from headworks.reading.reader import Marked
+from headworks.reading.stance import Stance
+
+WORKS = ("reservoir", "dike", "structure")
+COUNTS = ("provinces", "cities", "counties", "towns", "rivers", "works", "stations")
+
+
+@dataclass(frozen=True)
+class Term:
+    """The reader's label "danger3" is the `sort` "danger" with the `rank` 3. A sort with no steps has the rank 0."""
+
+    sort: str
+    rank: int
+    words: str
+    stance: Stance = "stated"
+    bounds: Bounds | None = None
+    start: int = 0
+    end: int = 0
+
+    @property
+    def is_a_measure(self) -> bool:
+        return self.sort in data()["measures"]
+
+    @property
+    def is_a_head(self) -> bool:
+        """Whether it says what has happened, and not only to what or how widely."""
+        return self.is_a_measure or self.sort in data()["events"]
+
+    @property
+    def entry(self) -> dict[str, Any]:
+        """What incidents.toml says of its sort."""
+        tables = (data()[name] for name in ("measures", "extents", "events"))
+        return next((table[self.sort] for table in tables if self.sort in table), {})
+
+    @property
+    def value(self) -> Fraction | None:
+        """The number as an incident means it: 五万多 is just past 50,000, and 近百 is just short of 100."""
+        if self.bounds is None or (limit := self.bounds.low or self.bounds.high) is None:
+            return None
+        a_little = 0 if limit.is_included else Fraction(1, 10**6)
+        return limit.value + a_little if self.bounds.low else limit.value - a_little
+
+    @property
+    def works(self) -> str:
+        """The kind of works that it is, or that its words speak of: 垮坝 is of a reservoir."""
+        found = phrases("works").find_longest_first(self.words) if self.sort != "reservoir" else []
+        return min(found[0].labels) if found else self.sort if self.sort in WORKS else ""
+
+
+def terms_of(marked: Marked, endpoints: Endpoints = USUAL_ENDPOINTS) -> Iterator[Term]:
+    """Yield a term for each mark, checked against its words.
+
+    A mark that takes in only a part of a numeral is widened to all of it, and one that names its step has that step.
+    """
+    numbers = find_quantities(marked.text, is_a_number=True)
+    for mark in marked.marks():
+        sort, start, end, bounds = mark.label.rstrip(digits), mark.start, mark.end, None
+        if sort in data()["measures"] or sort in data()["extents"]:
+            touched = [number for number in numbers if number.start < end and start < number.end]
+            start, end = min([start, *(own.start for own in touched)]), max([end, *(own.end for own in touched)])
+            bounds = bounds_in(marked.text, start, end, endpoints)
+        rank, spelt = int(mark.label[len(sort) :] or 0), ranks_spelt(sort, mark.text)
+        if spelt and rank not in spelt:
+            rank = min(spelt)
+        yield Term(sort, rank, marked.text[start:end], mark.stance, bounds, start, end)
