@@ -91,7 +91,8 @@ def padded(rows):
 
 
 def in_half_precision(tensor):
-    return torch.autocast(tensor.device.type, torch.bfloat16)
+    """Only a GPU is quicker in it."""
+    return torch.autocast(tensor.device.type, torch.bfloat16, enabled=tensor.is_cuda)
 
 
 class Stream(torch.utils.data.IterableDataset):

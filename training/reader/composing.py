@@ -136,6 +136,6 @@ class Composer:
         return Example(genre, (Piece(_JOINS[_is_english(first.text)][0].join(kept)),), is_marked=False)
 
     def for_the_student(self):
-        if self._sometimes(0.1):
+        if self._sometimes(0.12):
             return self._chance.choice(self._sources.unmarked)
         return self._spliced() if self._sometimes(0.3) else self.for_the_teacher()

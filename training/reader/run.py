@@ -1,9 +1,7 @@
 """The two trainings. Each keeps a checkpoint in its folder, and goes on from it."""
 
 import os
-import random
 import time
-from collections import deque
 
 import torch
 import transformers
@@ -12,14 +10,14 @@ from torch.optim.lr_scheduler import LambdaLR
 from headworks.learning.settings import ENCODERS
 from training.reader.batches import Encoder, Stream, scheme_of, vocabulary_of
 from training.reader.composing import Composer
-from training.reader.distilling import Distilling, Lessons
+from training.reader.distilling import Distilling
+from training.reader.rewording import Rewording
 from training.reader.student import Student
 from training.reader.teacher import Teacher, TeacherAsScorer
 
 PRETRAINED = ENCODERS["zh"]
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _STEPS_A_REPORT, _SECONDS_A_CHECKPOINT = 100, 180
-_LESSONS_KEPT, _WEIGHT_OF_MARKS = 300, 2
 
 
 def encoder_of(sources, pretrained):
@@ -62,11 +60,11 @@ def _fit(model, optimisers, losses, steps, checkpoint):
     model.eval()
 
 
-def teach(sources, encoder, pretrained, folder, steps, size=32):
+def teach(sources, encoder, pretrained, folder, steps, size=64):
     torch.manual_seed(1)
     teacher = Teacher(pretrained, encoder.scheme).to(DEVICE)
     bert = set(teacher.network.encoder.parameters())
-    groups = [{"params": list(teacher.network.encoder.parameters()), "lr": 1.1e-4}]
+    groups = [{"params": list(teacher.network.encoder.parameters()), "lr": 7e-5}]
     groups.append({"params": [own for own in teacher.parameters() if own not in bert], "lr": 2e-3})
 
     def losses(seed):
@@ -85,29 +83,20 @@ def trained_teacher(sources, folder):
     return TeacherAsScorer(teacher, encoder)
 
 
-def distil(sources, encoder, teacher, folder, steps, size=48):
-    """Of every three steps, one is on a new lesson, one on an earlier lesson, and one on the written marks.
-
-    A lesson costs the teacher more time than it costs the student, and so is used twice.
-    """
+def distil(sources, encoder, pretrained, teacher, folder, steps, size=256):
     torch.manual_seed(1)
-    student, lessons = Student(encoder.scheme, encoder.vocabulary), Lessons(teacher, encoder)
-    distilling = Distilling(student, teacher.network.encoder.config.hidden_size).to(DEVICE)
+    student, reworded = Student(encoder.scheme, encoder.vocabulary), Rewording(pretrained, encoder, DEVICE)
+    distilling = Distilling(student, teacher, reworded.entry_of).to(DEVICE)
 
     def losses(seed):
-        marked = _batches(sources, encoder, Composer.for_the_teacher, size, f"marked {seed}")
-        earlier = deque(maxlen=_LESSONS_KEPT)
-        for lesson in map(lessons, _batches(sources, encoder, Composer.for_the_student, size, f"taught {seed}")):
-            earlier.append(lesson)
-            for own in (lesson, earlier[0] if len(earlier) == _LESSONS_KEPT else random.choice(earlier)):
-                yield distilling.loss_on_lesson(own) + distilling.loss_on_words(lessons)
-            yield _WEIGHT_OF_MARKS * distilling.loss_on_marks(next(marked), teacher.transitions.detach())
+        for batch in _batches(sources, encoder, Composer.for_the_student, size, seed):
+            yield distilling.loss_on_text(reworded(batch), teacher) + distilling.loss_on_words()
 
     matrices = [own for name, own in student.blocks.named_parameters() if name.endswith(".weight")]
     others = [own for own in distilling.parameters() if not any(own is matrix for matrix in matrices)]
     optimisers = [
-        torch.optim.Muon(matrices, 3e-3, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, 4e-3, (0.9, 0.98), fused=True),
+        torch.optim.Muon(matrices, 2e-3, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.AdamW(others, 3e-3, (0.9, 0.98), fused=True),
     ]
     _fit(distilling, optimisers, losses, steps, folder / "student.pt")
     return student

@@ -10,7 +10,7 @@ from torch.nn.functional import conv1d, rms_norm, scaled_dot_product_attention
 
 from headworks.reading.student import EPSILON
 
-WIDTH, BLOCKS = 256, 4
+WIDTH, BLOCKS = 256, 6
 _HEADS, _TAPS, _REACH, _WIDENED = 8, 5, 32, 768
 
 

@@ -2,6 +2,7 @@
 
 import torch
 from torch import nn
+
 from headworks.learning.network import Network
 from headworks.learning.settings import Settings
 from headworks.reading.scheme import CONTINUES
@@ -10,26 +11,15 @@ from training.reader.losses import loss_on_marks
 
 _EDGES = CONTINUES + 1
 _SHARE_HIDDEN = 0.03
-# With BERT's first eight layers, of which two are left as they are, it trains on two cores in half an hour.
-_LAYERS, _FROZEN_LAYERS = 8, 2
 
 
 class Teacher(nn.Module):
     def __init__(self, pretrained, scheme):
         super().__init__()
-        settings = Settings(encoder=pretrained, layers=_LAYERS, concatenate=True, dropout=0.1)
+        settings = Settings(encoder=pretrained, concatenate=True, dropout=0.1)
         self.network = Network(settings, scheme.topic_columns.stop, torch.zeros(1))
         self.transitions = nn.Parameter(torch.zeros(_EDGES + 1, _EDGES + 1))
-        self.scheme, bert = scheme, self.network.encoder
-        bert.set_attn_implementation("eager")
-        for frozen in (bert.embeddings, *bert.encoder.layer[:_FROZEN_LAYERS]):
-            frozen.requires_grad_(False)
-
-    def train(self, mode=True):
-        """BERT's own dropout stays off. It is slow on a CPU, and the text is different each time."""
-        super().train(mode)
-        self.network.encoder.eval()
-        return self
+        self.scheme = scheme
 
     def forward(self, batch):
         """Return the scores, and each layer's vectors for the tokens."""
