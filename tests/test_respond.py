@@ -358,7 +358,8 @@ def test_criteria_that_were_stored_unparsed_still_give_their_level(workspace, sh
     shelve(graded(*TOLLS))
     with closing(sqlite3.connect(workspace._store.path)) as store, store:
         changed = store.execute(
-            "UPDATE facts SET attributes = json_remove(attributes, '$.ways', '$.read_from') WHERE attributes LIKE '%ways%'"
+            "UPDATE facts SET attributes = json_remove(attributes, '$.ways', '$.read_from') "
+            "WHERE attributes LIKE '%ways%'"
         )
         assert changed.rowcount == 3
     assert level(workspace, "湖北洪水死亡12人") == "III"

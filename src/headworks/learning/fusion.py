@@ -60,7 +60,7 @@ def _gist(name: str) -> tuple[str, ...]:
 class Likeness:
     """The SVM's features, each from 0 to 1.
 
-    `word2vec` is the cosine of the expanded names' word vectors, and `rest_word2vec` that of the parts in which they differ.
+    `word2vec` is the cosine of the expanded names' word vectors, and `rest_word2vec` that of the parts that differ.
     `gist` and `order` compare the names once synonyms are made equal; `left_over` is how much then differs.
     """
 

@@ -23,7 +23,7 @@ class Header(NamedTuple):
 
 
 class HeaderWords:
-    """The headers of one kind of table. A header has a meaning if it is `exactly` one of its words, or `contains` one."""
+    """One kind of table's headers. Each has a meaning if it is `exactly` one of its words, or `contains` one."""
 
     def __init__(self, exactly: Mapping[str, Iterable[str]], contains: Mapping[str, Iterable[str]] = {}) -> None:
         entries = (*contains.items(), *exactly.items())

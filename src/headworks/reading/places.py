@@ -115,7 +115,7 @@ def _in_chinese(text: str) -> Iterator[tuple[str, list[Place]]]:
 
 
 def _in_pinyin(text: str) -> Iterator[tuple[str, list[Place]]]:
-    """Yield the same for English. A county must be called one, or be in a province that is named: Dean is a word too."""
+    """Yield the same for English. A county must be called one, or be in a named province: Dean is a word too."""
     known = _gazetteer()[1]
     found = [
         (phrase, _widest({place for stem in phrase.labels for place in known[stem]}))

@@ -1,4 +1,4 @@
-"""Numerals written in words: Chinese, English and Roman. All take folded text, and read a numeral whole or not at all."""
+"""Chinese, English and Roman numerals. Each reader takes folded text, and reads a numeral whole or not at all."""
 
 import re
 from fractions import Fraction

@@ -22,7 +22,7 @@ from headworks.text.folding import name_key
 
 # How likely a trouble must be to be some hazard; less is asked where the work lists an event that fits.
 _LIKELY, _LIKELY_IF_LISTED = 0.5, 0.25
-# An event that the manual does not list for the work leads only if it is graver by more than this, or as much and first.
+# An event that the manual does not list for the work counts as less grave by this much.
 _FOR_BEING_LISTED = 1
 _MOST_WORKS_LISTED = 20
 _NO_TROUBLE = Finding(Trouble(0, 0, "", "stated", {}))
@@ -45,7 +45,7 @@ class _Attempt:
 
     @property
     def urgency(self) -> tuple[bool, bool, int]:
-        """Trouble on the canal comes before another river's, what is there before what is forecast, and then the gravest."""
+        """The canal's trouble comes before another river's, then what is there before a forecast, then the gravest."""
         trouble = self.finding.trouble
         gravity = sum(chance * lexicon().hazards[hazard].gravity for hazard, chance in trouble.hazards.items())
         if self.match.site is not None and not self.match.choices[0].listed:
@@ -128,9 +128,7 @@ class Planner:
             plan = self._without_event(reading, first)
             cautions = (*_unanswered(reading, [first, *others] if reading.findings else []), *plan.cautions)
         span = first.match.site.span if first.match.site else None
-        mentions = find_mentions(
-            reading if plan.event else replace(reading, findings=()), gazetteer, span
-        )
+        mentions = find_mentions(reading if plan.event else replace(reading, findings=()), gazetteer, span)
         return replace(plan, mentions=mentions, cautions=cautions, hazards=tuple(self._further(reading, first, others)))
 
     def strip(self, work: str) -> list[Stretch]:

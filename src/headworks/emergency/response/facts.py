@@ -88,7 +88,7 @@ def _implied(fact: Fact) -> Iterator[Term]:
 
 
 def _least_steps(terms: Sequence[Term]) -> Iterator[Term]:
-    """Yield the least that some words mean. In everyday speech 台风 is any named storm, and so at least a tropical storm."""
+    """Yield the least that some words mean. In everyday speech 台风 is any named storm: a tropical storm or more."""
     for term in terms:
         if term.sort == "hazard" and "typhoon" in hazards_named(term.words):
             yield replace(term, sort="cyclone", rank=2)

@@ -1,4 +1,4 @@
-"""Whether an incident meets one part of a criterion. Only what it states counts, or what the criterion lets it expect."""
+"""Whether an incident meets one part of a criterion. Only facts count, and the forecasts that it allows."""
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
