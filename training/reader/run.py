@@ -51,9 +51,8 @@ def _fit(model, optimisers, losses, steps, checkpoint):
             part.step()
         recent.append(loss.detach())
         if step % _STEPS_A_REPORT == 0:
-            print(
-                f"{checkpoint.stem} {step}/{steps}: {sum(recent) / len(recent):.3f}, {time.monotonic() - began:.0f} s"
-            )
+            mean, seconds = sum(recent) / len(recent), time.monotonic() - began
+            print(f"{checkpoint.stem} {step}/{steps}: {mean:.3f}, {seconds:.0f} s")
             recent = []
         if time.monotonic() - saved > _SECONDS_A_CHECKPOINT or step == steps:
             torch.save([part.state_dict() for part in parts], checkpoint.with_suffix(".part"))

@@ -1,4 +1,4 @@
-"""The small network that ships, run with numpy alone. `training/student.py` is its twin in PyTorch.
+"""The small network that ships, run with numpy alone. `training/reader/student.py` is its twin in PyTorch.
 
 Its file holds arrays and JSON, and no code. Matrices are stored in eight bits and multiplied as floats, so that it
 needs no special instructions of the processor.
