@@ -106,7 +106,9 @@ def _in_chinese(text: str) -> Iterator[tuple[str, list[Place]]]:
         if name in short:
             is_whole = phrase.start == 0 or (phrase.start in cuts and (phrase.end in cuts or depth < 3))
             is_something_else = (_A_STREET if depth == 2 else _NOT_A_PLACE).match(text, phrase.end)
-            is_a_place = (is_whole or depth == 1) and not is_something_else
+            # A province's name may run into another word at one end. The 山东 of 贺兰山东麓 does at both.
+            is_a_province = depth == 1 and (phrase.start in cuts or phrase.end in cuts)
+            is_a_place = (is_whole or is_a_province) and not is_something_else
         else:
             # 岚县 in 青岚县 is no county.
             is_a_place = len(name) > 2 or not _RUNS_ON.fullmatch(text, 0, phrase.start)

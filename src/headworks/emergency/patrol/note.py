@@ -8,17 +8,18 @@ from headworks.emergency.kinds import RIVER
 from headworks.emergency.lexicon import lexicon
 from headworks.emergency.patrol.gazetteer import Gazetteer
 from headworks.emergency.patrol.names import NameMatch, Names
-from headworks.emergency.patrol.stops import Stop, places_of, stops_of
-from headworks.emergency.patrol.troubles import Span, Trouble, left_over, reassurances, troubles_in
+from headworks.emergency.patrol.stops import Stop, places_of, stops_of, with_corrections
+from headworks.emergency.patrol.troubles import Span, Trouble, left_over, reassurances, troubles_in, withdrawn
 from headworks.learning.tagging import Tag, Tagger
 from headworks.messages import HeadworksError
-from headworks.reading.reader import Marked, read
+from headworks.reading.reader import Mark, Marked, read
 from headworks.text.chainage import WrittenChainage, find_chainages
 from headworks.text.folding import fold
 from headworks.text.phrases import Phrase
 
 MAX_NOTE_LENGTH = 2000
 NOWHERE: Span = (0, 0)
+_LETTERS_OF_A_NAME = 2
 
 # 风险量值为6.1; "risk value of 6.1"
 _RISK_VALUE = re.compile(r"(?:风险量?值|量值|risk (?:value|score))[ :=是为约]{0,3}(?:of |is )?(\d{1,2}(?:\.\d{1,2})?)")
@@ -54,6 +55,13 @@ def _is_withdrawn(marked: Marked, start: int, end: int) -> bool:
     return mark.label == "at" and mark.stance in ("corrected", "denied")
 
 
+def _names_other_works(mark: Mark, accounted_for: Sequence[WrittenChainage | Phrase]) -> bool:
+    """An office and its chainages are the canal's, unless something else is named beside them."""
+    letters = enumerate(mark.text, mark.start)
+    rest = [own for at, own in letters if own.isalpha() and not any(o.start <= at < o.end for o in accounted_for)]
+    return len(rest) >= _LETTERS_OF_A_NAME
+
+
 def _mentions(
     marked: Marked, sure: Sequence[NameMatch], chainages: Sequence[WrittenChainage], offices: Sequence[Phrase]
 ) -> Iterator[Stop]:
@@ -65,7 +73,8 @@ def _mentions(
     known = [(own.start, own.end) for own in sure if own.work.kind != RIVER and own.basis == "name"]
     known += [found[:2] for found in offices if found.end - found.start > 2]
     for mark in marked.marks():
-        if mark.label == "elsewhere" and not any(start < mark.end and mark.start < end for start, end in known):
+        is_known = any(start < mark.end and mark.start < end for start, end in known)
+        if mark.label == "elsewhere" and not is_known and _names_other_works(mark, [*chainages, *offices]):
             yield Stop(mark.start, mark.end, frozenset(), mark.stance == "corrected", is_elsewhere=True)
 
 
@@ -100,8 +109,11 @@ def read_note(note: str, gazetteer: Gazetteer, names: Names, tagger: Tagger | No
     events = [found[:2] for found in (*gazetteer.events.find(note), *lexicon().names.find(note))]
     troubles = troubles_in(marked, proper, events + [tag[:2] for tag in tags if tag.label == "event"])
     reassuring, doubts = reassurances(marked), left_over(marked, proper)
-    reported = [*reassuring, *((trouble.start, trouble.end) for trouble in troubles)]
+    taken_back = withdrawn(marked)
+    reported = [*reassuring, *((trouble.start, trouble.end) for trouble in (*troubles, *taken_back))]
     stops = stops_of(list(_mentions(marked, sure, chainages, offices)), note, reported)
+    stops, moved = with_corrections(stops, taken_back, reported)
+    troubles = sorted((*troubles, *moved), key=lambda trouble: trouble.start)
     void = [stop for stop in stops if stop.is_withdrawn or stop.is_elsewhere]
 
     def stands(start: int) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from headworks.emergency.patrol.troubles import Span, Trouble
@@ -48,6 +49,24 @@ def stops_of(mentions: Sequence[Stop], note: str, reported: Sequence[Span]) -> l
     return stops
 
 
+def with_corrections(
+    stops: Sequence[Stop], taken_back: Sequence[Trouble], reported: Sequence[Span]
+) -> tuple[list[Stop], list[Trouble]]:
+    """Return the places, and the troubles that were not taken back but only moved.
+
+    A correction that ends on a new place, and reports nothing there, is of the place: 甲闸卡阻，更正，是乙闸. Where no
+    other place is given, it is not.
+    """
+    if all(stop.is_withdrawn for stop in stops) and taken_back:
+        return [stop._replace(is_withdrawn=False) for stop in stops], []
+    if len(stops) < 2 or stops[-1].is_withdrawn or any(start >= stops[-1].start for start, _ in reported):
+        return list(stops), []
+    moved = [trouble for trouble in taken_back if trouble.start >= stops[0].start]
+    first = next((stop for stop in reversed(stops) if moved and stop.start <= moved[0].start), None)
+    corrected = [stop._replace(is_withdrawn=True) if stop is first else stop for stop in stops]
+    return corrected, [replace(trouble, stance="stated") for trouble in moved[:1]]
+
+
 def _nearest(trouble: Trouble, stops: Sequence[Stop], note: str, reported: Sequence[Span]) -> Stop | None:
     """Return the last place before a trouble, unless that is done with and the trouble's own comes after it."""
     before, after = [s for s in stops if s.start < trouble.end], [s for s in stops if s.start >= trouble.end]
@@ -73,9 +92,8 @@ def places_of(trouble: Trouble, stops: Sequence[Stop], note: str, reported: Sequ
     if stop.is_withdrawn:
         standing = [own for own in stops if not own.is_withdrawn]
         free = [own for own in standing if not any(0 <= start - own.end < 3 for start, _ in reported)]
-        return [own for own in free if own.start > stop.start][:1] or [own for own in free if own.start < stop.start][
-            -1:
-        ]
+        later = [own for own in free if own.start > stop.start]
+        return later[:1] or free[-1:]
     listed = [stop]
     for other in reversed(stops[: stops.index(stop)]):
         between = note[other.end : listed[0].start]

@@ -1,8 +1,10 @@
 """The troubles that a note reports, and whether it is all clear, from the trained reader's marks."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from headworks.emergency.lexicon import lexicon, parts_in
 from headworks.reading.reader import Mark, Marked
@@ -17,8 +19,11 @@ Span = tuple[int, int]
 OTHER, PERSON, READING = "other", "person", "reading"
 _TO_ACT_ON: tuple[Stance, ...] = ("stated", "quoted", "forecast")
 _OVER: tuple[Stance, ...] = ("denied", "lifted", "corrected", "past")
-# The least probability that every word of a note is harmless for it to be all clear, and that a clause is trouble
-_SURELY_HARMLESS, _LIKELY_TROUBLE = 0.8, 0.5
+# For an all-clear, the least probability that each clause is harmless, and that each of its words is
+_SURELY_HARMLESS, _EACH_WORD_HARMLESS = 0.8, 0.4
+_LIKELY_TROUBLE = 0.5
+# 除2号孔外均正常 says that something is not in order, though it names no trouble.
+_AN_EXCEPTION = re.compile(r"(?<![清排消解拆切])除(?:了|[^,;。]{1,12}外)|\b(?:except|apart from|other than)\b")
 # How many times likelier the lexicon's signs and names make a hazard, so that a user's own words count
 _FOR_A_SIGN, _FOR_A_NAME = 2, 4
 
@@ -100,6 +105,12 @@ def troubles_in(marked: Marked, names: Sequence[Span], events: Sequence[Span]) -
     return [_trouble(mark, marked) for mark in sorted(found, key=lambda mark: mark.start) if mark.stance in _TO_ACT_ON]
 
 
+def withdrawn(marked: Marked) -> list[Trouble]:
+    """Return the troubles that the note takes back, or takes back from the place where it first put them."""
+    labels = _labels_of_trouble()
+    return [_trouble(mark, marked) for mark in marked.marks() if mark.label in labels and mark.stance == "corrected"]
+
+
 def reassurances(marked: Marked) -> list[Span]:
     """Return where the note calls something fine, or says that a trouble is not so or is over."""
     labels = _labels_of_trouble()
@@ -107,7 +118,7 @@ def reassurances(marked: Marked) -> list[Span]:
         (mark.start, mark.end)
         for mark in marked.marks()
         if (mark.label == "fine" and mark.stance == "stated")
-        or (mark.label in labels and mark.stance in ("denied", "lifted", "corrected"))
+        or (mark.label in labels and mark.stance in ("denied", "lifted"))
     ]
 
 
@@ -121,10 +132,15 @@ def left_over(marked: Marked, names: Sequence[Span]) -> list[Span]:
         marked.chances(("fine",), ("stated", "denied", "lifted", "past")),
         marked.chances(_labels_of_trouble(), _OVER),
     )
-    harmless = map(sum, zip(*readings, strict=True))
-    doubts = [token[:2] for token, chance in zip(marked.tokens, harmless, strict=True) if chance < _SURELY_HARMLESS]
-    doubts = [(start, end) for start, end in doubts if marked.text[start:end].isalnum()]
-    accounted_for = [(mark.start, mark.end) for mark in marked.marks()]
+    harmless = dict(zip(marked.tokens, map(sum, zip(*readings, strict=True)), strict=True))
+    words = {token: chance for token, chance in harmless.items() if token.word.isalnum()}
+    doubts = [token[:2] for token, chance in words.items() if chance < _EACH_WORD_HARMLESS]
+    for start, end, _ in clauses(marked.text):
+        own = [chance for token, chance in words.items() if start <= token.start < end]
+        if own and fmean(own) < _SURELY_HARMLESS:
+            doubts.append((start, end))
+    accounted_for = [(mark.start, mark.end) for mark in marked.marks() if mark.label != "at"]
     doubts += [word[:2] for word in lexicon().signs_in(marked.text) if not _overlaps(*word[:2], accounted_for)]
+    doubts += [found.span() for found in _AN_EXCEPTION.finditer(fold(marked.text))]
     doubts = [doubt for doubt in doubts if not _is_within(*doubt, names)]
     return [(start, end) for start, end, _ in clauses(marked.text) if _overlaps(start, end, doubts)]

@@ -143,9 +143,16 @@ def _pieces(text: str, endpoints: Endpoints) -> Iterator[_Piece]:
     yield _piece(join, terms, text, start, len(text))
 
 
+def _of_the_rivers_before(piece: _Piece, before: _Piece) -> list[list[Term]]:
+    """Return a piece's subjects. In 松花江、嫩江发生大洪水，或干流堤防决口, the bare 干流 is that of those rivers."""
+    waters = [term for subject in before.subjects for term in subject if term.sort == "water"]
+    return [[*waters, *subject] if subject[0].words == "干流" else subject for subject in piece.subjects]
+
+
 def _completed(piece: _Piece, before: _Piece) -> _Piece:
     """Fill in what a piece leaves to the one before: 大型水库出现险情[或垮坝], 预警涉及3个市[或10个县]."""
     is_of_works = any(head.sort in ("danger", "stage", "flow", "water_level", "flood") for head in piece.heads)
+    piece = piece._replace(subjects=_of_the_rivers_before(piece, before))
     if piece.join == "or" and not (is_of_works and before.heads and before.heads[0].sort == piece.heads[0].sort):
         return piece
     heads, others = piece.heads, piece.others

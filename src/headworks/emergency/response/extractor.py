@@ -86,9 +86,13 @@ def _sentences(lines: Sequence[Line]) -> Iterator[Evidence]:
     return (Evidence(line.evidence.locator, sentence) for line in lines for sentence in line.sentences())
 
 
-def _track(line: Line) -> tuple[str, ...]:
-    """The hazards of the nearest section that names any."""
-    return tuple(sorted(next(filter(None, map(hazards_named, reversed(line.titles))), ())))
+def _track(line: Line, title: str) -> tuple[str, ...]:
+    """Return the hazards of the nearest section that names any. In a plan for 森林火灾, a bare 火灾 is one of those."""
+    heading = next((own for own in reversed(line.titles) if hazards_named(own)), "")
+    names = [heading[found.start : found.end] for found in hazard_phrases().find(heading)]
+    if hazards_named(heading).isdisjoint(hazards_named(title)) and any(name in title for name in names):
+        return tuple(sorted(hazards_named(title)))
+    return tuple(sorted(hazards_named(heading)))
 
 
 class _Plan:
@@ -142,7 +146,7 @@ class _Plan:
         criterion = extraction.entity(
             "criterion", text, evidence, (self.entity.id, level, text), condition=in_words(ways)
         )
-        parsed = {"hazards": _track(line), "order": order, "read_from": content_id(text), "ways": to_json(ways)}
+        parsed = {"hazards": _track(line, self._title.quote), "order": order, "read_from": content_id(text), "ways": to_json(ways)}
         extraction.fact(step, "triggered_by", criterion, evidence, self.entity, **parsed)
         for head in (part.head for way in ways for part in way if part.head.is_a_measure):
             measure = extraction.entity("measure", head.entry[self._language], evidence)
@@ -165,7 +169,7 @@ class _Plan:
         actions = list(read_actions(self._lines, grades, criteria))
         for stage, levels, text, body, line in actions:
             evidence = Evidence(line.evidence.locator, text)
-            own = {"stage": stage, "levels": levels, "hazards": _track(line), "body": body, "heading": line.heading}
+            own = {"stage": stage, "levels": levels, "hazards": _track(line, self._title.quote), "body": body, "heading": line.heading}
             action = self._link("requires", "action", text, evidence, **own)
             if body:
                 self._extraction.fact(

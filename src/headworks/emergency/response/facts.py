@@ -89,8 +89,10 @@ def _implied(fact: Fact) -> Iterator[Term]:
 
 def _least_steps(terms: Sequence[Term]) -> Iterator[Term]:
     """Yield the least that some words mean. In everyday speech 台风 is any named storm: a tropical storm or more."""
+    sorts = {term.sort for term in terms}
+    is_on_its_way = "lead_time" in sorts and sorts.isdisjoint({"cyclone", "wind_force"})
     for term in terms:
-        if term.sort == "hazard" and "typhoon" in hazards_named(term.words):
+        if term.sort == "hazard" and is_on_its_way and "typhoon" in hazards_named(term.words):
             yield replace(term, sort="cyclone", rank=2)
         elif term.sort == "hazard" and term.words.endswith(("洪涝", "洪涝灾害", "洪灾")):
             yield replace(term, sort="inundation", rank=1)
@@ -117,8 +119,15 @@ def _less_those_found(term: Term, terms: Sequence[Term]) -> Term:
     return replace(term, bounds=replace(term.bounds, low=Limit(Fraction(left), True), high=None))
 
 
+def _at_least_one(term: Term) -> Term:
+    """有人死亡 gives no number, and is one or more."""
+    if term.entry.get("people") and term.bounds is None and term.stance == "stated":
+        return replace(term, bounds=Bounds(Limit(Fraction(1), True), None, Quantity(Fraction(1))))
+    return term
+
+
 def facts_of(text: str, terms: Sequence[Term]) -> list[Fact]:
-    terms = [_less_those_found(term, terms) for term in terms if not _only_names_a_warning(term, terms)]
+    terms = [_at_least_one(_less_those_found(term, terms)) for term in terms if not _only_names_a_warning(term, terms)]
     layout = _Layout(text, terms)
 
     def fact_of(head: Term) -> Fact:

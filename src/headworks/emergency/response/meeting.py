@@ -68,7 +68,8 @@ def _total(wanted: Term, facts: Sequence[Fact]) -> Fraction:
     """A figure for the whole stands for its parts: 死亡失踪9人 beside 死亡2人."""
     whole = Fraction(sum(fact.head.value or 0 for fact in facts if fact.head.sort == wanted.sort))
     parts = Fraction(sum(fact.head.value or 0 for fact in facts if fact.head.sort != wanted.sort))
-    return whole + parts if wanted.sort == "injured" else max(whole, parts)
+    # What is less than the parts is no whole, but one more part.
+    return whole + parts if wanted.sort == "injured" or whole < parts else whole
 
 
 def _measured(part: Part, incident: Incident) -> Iterator[tuple[Fact, bool, bool]]:
@@ -84,20 +85,25 @@ def _measured(part: Part, incident: Incident) -> Iterator[tuple[Fact, bool, bool
                 yield fact, within(value, wanted.bounds), fact in counted
 
 
-def _is_of_the_same(fact: Fact, wanted: Term, incident: Incident) -> bool:
+def _subjects(*texts: str) -> frozenset[str]:
+    """Return what a warning is of, from the first of these texts that says."""
+    return next(filter(None, map(phrases("subjects").labels_in, texts)), frozenset())
+
+
+def _is_of_the_same(fact: Fact, part: Part, incident: Incident) -> bool:
     """A warning must be of the same hazard."""
-    if wanted.sort != "warning":
+    if part.head.sort != "warning":
         return True
-    texts = (fact.head.words, fact.clause, incident.text)
-    asked, given = phrases("subjects").labels_in(wanted.words), filter(None, map(phrases("subjects").labels_in, texts))
-    return not asked or not asked.isdisjoint(next(given, asked))
+    asked = _subjects(part.head.words, part.text)
+    given = _subjects(fact.head.words, fact.clause, incident.text, *(term.words for term in incident.terms))
+    return not asked or not given or not asked.isdisjoint(given)
 
 
 def _reached(part: Part, incident: Incident) -> Iterator[tuple[Fact, bool, bool]]:
     """Yield the same for a step on a scale. To deny a step is to deny those beyond it."""
     wanted = part.head
     for fact in incident.facts:
-        if fact.head.sort != wanted.sort or not _is_of_the_same(fact, wanted, incident):
+        if fact.head.sort != wanted.sort or not _is_of_the_same(fact, part, incident):
             continue
         if _counts_as_fact(fact, wanted) or fact.head.stance in _UNCONFIRMED:
             yield fact, fact.head.rank >= wanted.rank, _counts_as_fact(fact, wanted)

@@ -1,5 +1,6 @@
 """The reader's marks with their numbers worked out. Criteria and incidents are both made of these."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
@@ -14,6 +15,7 @@ from headworks.reading.stance import Stance
 
 WORKS = ("reservoir", "dike", "structure")
 COUNTS = ("provinces", "cities", "counties", "towns", "rivers", "works", "stations")
+_NUMERAL = re.compile(r"[\d.,两一二三四五六七八九十百千万亿多余几来 ]+")
 
 
 @dataclass(frozen=True)
@@ -58,6 +60,12 @@ class Term:
         return min(found[0].labels) if found else self.sort if self.sort in WORKS else ""
 
 
+def _fits_its_unit(sort: str, after_the_number: str) -> bool:
+    """Sheep are not a number of people, and people are not a river's flow."""
+    counted = {label for own in phrases("counted").find(after_the_number) if own.start == 0 for label in own.labels}
+    return ("things" if data()["measures"][sort].get("people") else "people") not in counted
+
+
 def terms_of(marked: Marked, endpoints: Endpoints = USUAL_ENDPOINTS) -> Iterator[Term]:
     """Yield a term for each mark, checked against its words.
 
@@ -66,11 +74,14 @@ def terms_of(marked: Marked, endpoints: Endpoints = USUAL_ENDPOINTS) -> Iterator
     numbers = find_quantities(marked.text, is_a_number=True)
     for mark in marked.marks():
         sort, start, end, bounds = mark.label.rstrip(digits), mark.start, mark.end, None
+        rank, spelt = int(mark.label[len(sort) :] or 0), ranks_spelt(sort, mark.text)
         if sort in data()["measures"] or sort in data()["extents"]:
             touched = [number for number in numbers if number.start < end and start < number.end]
             start, end = min([start, *(own.start for own in touched)]), max([end, *(own.end for own in touched)])
             bounds = bounds_in(marked.text, start, end, endpoints)
-        rank, spelt = int(mark.label[len(sort) :] or 0), ranks_spelt(sort, mark.text)
+            numeral = _NUMERAL.search(marked.text, start, end)
+            if numeral and sort in data()["measures"] and not _fits_its_unit(sort, marked.text[numeral.end() :]):
+                sort = "amount"
         if spelt and rank not in spelt:
             rank = min(spelt)
         yield Term(sort, rank, marked.text[start:end], mark.stance, bounds, start, end)

@@ -36,7 +36,7 @@ def name_of(table: str, key: str) -> Wording:
 
 @cache
 def phrases(table: str) -> Phrases:
-    """The "subjects", "works", "patrol" or "cues", labelled by key."""
+    """The "subjects", "works", "counted", "patrol" or "cues", labelled by key."""
     return Phrases({key: knowledge.words(entry) for key, entry in data()[table].items()})
 
 
