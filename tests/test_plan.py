@@ -140,6 +140,7 @@ def test_a_note_that_says_nothing_is_wrong_is_all_clear(canal, note):
         "鹤鸣沟节制闸除3号孔以外都正常",
         "K15+500堤身完好，水位一小时涨了半米",
         "K15+500没找到漏洞的进口",
+        "K15+500堤身暂未滑塌",
     ],
 )
 def test_nothing_else_is_all_clear(canal, note):

@@ -1,5 +1,6 @@
 """One table of cases for each way to read."""
 
+import re
 from fractions import Fraction
 
 import pytest
@@ -14,6 +15,7 @@ from headworks.reading.outline import read_lines
 from headworks.reading.places import places_in
 from headworks.reading.reader import read
 from headworks.reading.sentences import clauses, sentences, statements
+from headworks.reading.stance import plain_denials
 
 
 @pytest.mark.parametrize(
@@ -224,6 +226,28 @@ def test_the_reader_marks_what_words_mean_and_how_they_are_meant(genre, text, wo
     start = text.index(words)
     marks = [mark for mark in read(genre, text).marks() if mark.start < start + len(words) and start < mark.end]
     assert [(mark.label, mark.stance) for mark in marks] == [(label, stance)]
+
+
+@pytest.mark.parametrize(
+    ("text", "denied"),
+    [
+        ("未见渗水、隆起及滑坡等现象。", ["未见渗水、隆起及滑坡"]),
+        ("槽身不漏水，坡脚渗水", ["不漏水"]),
+        ("渗水、滑坡均未发现", ["渗水、滑坡均未发现"]),
+        ("No seepage, a slide", ["No seepage"]),
+        ("未见渗水的来源", []),
+        ("滑坡处无渗水", []),
+        ("并非无渗水", []),
+        ("不断渗水", []),
+        ("无法止住渗水", []),
+        ("没走多远就看见渗水", []),
+        ("无人值守的闸站渗水", []),
+        ("无裂缝但有渗水", []),
+    ],
+)
+def test_a_clause_that_only_denies_named_things_is_a_plain_denial(text, denied):
+    names = [found.span() for found in re.finditer("渗水|漏水|滑坡|裂缝|seepage|slide", text)]
+    assert [text[start:end] for start, end in plain_denials(text, names)] == denied
 
 
 @pytest.mark.parametrize("repeats", [0, 13, 14, 20, 27, 150])

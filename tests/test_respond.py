@@ -282,6 +282,7 @@ TOLLS = ("死亡3人以上、10人以下", "死亡10人以上、30人以下", "�
         ("死亡15人有误，核实为4人", "IV"),
         ("原报死亡4人，更正为35人", "II"),
         ("甲乡死亡6人，乙乡死亡7人", "III"),
+        ("死亡的80只都是羊", None),
     ],
 )
 def test_a_number_counts_only_for_what_it_measures_and_only_if_it_is_a_fact(workspace, shelve, text, expected):
@@ -339,6 +340,7 @@ def test_a_lifted_warning_gives_no_level(workspace, shelve):
     shelve(graded("省气象台发布暴雨橙色预警", "省气象台发布暴雨红色预警"))
     texts = ("湖北发布暴雨红色预警", "湖北暴雨红色预警降为橙色预警", "湖北暴雨红色预警已解除")
     assert [level(workspace, text) for text in texts] == ["III", "IV", None]
+    assert level(workspace, "湖北昨晚挂了暴雨红色预警，现在没有任何预警") is None
 
 
 def test_an_english_description_finds_a_chinese_province_s_plan(workspace, shelve):

@@ -23,7 +23,7 @@ def main(shared, folder, teacher_steps, student_steps):
     teacher = run.teach(sources, encoder, run.PRETRAINED, folder, teacher_steps)
     as_scorer = TeacherAsScorer(teacher, encoder)
     print("teacher, F1 of held-out spans:", scoring.scores(as_scorer, sources.held_out))
-    run.distil(sources, encoder, run.PRETRAINED, teacher, folder, student_steps).save(WEIGHTS, as_scorer.transitions)
+    run.distil(sources, encoder, teacher, folder, student_steps).save(WEIGHTS, as_scorer.transitions)
     with WEIGHTS.open("rb") as file:
         print("student, F1 of held-out spans:", scoring.scores(Student(file), sources.held_out))
     train_matcher.main()
@@ -34,5 +34,5 @@ if __name__ == "__main__":
     parser.add_argument("shared", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--teacher-steps", type=int, default=2600)
-    parser.add_argument("--student-steps", type=int, default=7500)
+    parser.add_argument("--student-steps", type=int, default=9000)
     main(**vars(parser.parse_args()))

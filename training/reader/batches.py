@@ -15,7 +15,7 @@ from training.reader.composing import Composer
 
 # The teacher is told the genre by a character before the text.
 _GENRE_WORDS = {"note": "巡", "incident": "报", "criterion": "规"}
-_BATCHES_SORTED_AT_ONCE, _MOST_PIECES_A_TOKEN = 16, 3
+_BATCHES_SORTED_AT_ONCE, _MOST_PIECES_A_TOKEN = 40, 3
 IGNORED = -100
 
 
@@ -88,11 +88,6 @@ def padded(rows):
     batch["backwards"] = torch.where(batch["present"], lengths - 1 - places, places)
     batch["mask"] = torch.arange(batch["ids"].shape[1]) < torch.tensor([len(row["ids"]) for row in rows])[:, None]
     return batch
-
-
-def in_half_precision(tensor):
-    """Only a GPU is quicker in it."""
-    return torch.autocast(tensor.device.type, torch.bfloat16, enabled=tensor.is_cuda)
 
 
 class Stream(torch.utils.data.IterableDataset):

@@ -1,7 +1,9 @@
 """The two trainings. Each keeps a checkpoint in its folder, and goes on from it."""
 
 import os
+import random
 import time
+from itertools import islice
 
 import torch
 import transformers
@@ -10,14 +12,15 @@ from torch.optim.lr_scheduler import LambdaLR
 from headworks.learning.settings import ENCODERS
 from training.reader.batches import Encoder, Stream, scheme_of, vocabulary_of
 from training.reader.composing import Composer
-from training.reader.distilling import Distilling
-from training.reader.rewording import Rewording
+from training.reader.distilling import Distilling, Lessons
+from training.reader.muon import Muon
 from training.reader.student import Student
 from training.reader.teacher import Teacher, TeacherAsScorer
 
 PRETRAINED = ENCODERS["zh"]
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
 _STEPS_A_REPORT, _SECONDS_A_CHECKPOINT = 100, 180
+_LESSONS_REPEATED, _BATCHES_OF_MARKS = 2, 7
 
 
 def encoder_of(sources, pretrained):
@@ -61,11 +64,11 @@ def _fit(model, optimisers, losses, steps, checkpoint):
     model.eval()
 
 
-def teach(sources, encoder, pretrained, folder, steps, size=64):
+def teach(sources, encoder, pretrained, folder, steps, size=16):
     torch.manual_seed(1)
     teacher = Teacher(pretrained, encoder.scheme).to(DEVICE)
     bert = set(teacher.network.encoder.parameters())
-    groups = [{"params": list(teacher.network.encoder.parameters()), "lr": 7e-5}]
+    groups = [{"params": list(teacher.network.encoder.parameters()), "lr": 1.3e-4}]
     groups.append({"params": [own for own in teacher.parameters() if own not in bert], "lr": 2e-3})
 
     def losses(seed):
@@ -84,20 +87,29 @@ def trained_teacher(sources, folder):
     return TeacherAsScorer(teacher, encoder)
 
 
-def distil(sources, encoder, pretrained, teacher, folder, steps, size=256):
+def distil(sources, encoder, teacher, folder, steps, size=64):
+    """Each new lesson is followed by some earlier ones, and by some batches that have only the written marks.
+
+    A lesson costs the teacher five times what it costs the student, which is why it is used more than once.
+    """
     torch.manual_seed(1)
-    student, reworded = Student(encoder.scheme, encoder.vocabulary), Rewording(pretrained, encoder, DEVICE)
-    distilling = Distilling(student, teacher, reworded.entry_of).to(DEVICE)
+    student, lessons = Student(encoder.scheme, encoder.vocabulary), Lessons(teacher, encoder)
+    distilling = Distilling(student, lessons, teacher.transitions.detach()).to(DEVICE)
 
     def losses(seed):
-        for batch in _batches(sources, encoder, Composer.for_the_student, size, seed):
-            yield distilling.loss_on_text(reworded(batch), teacher) + distilling.loss_on_words()
+        marked, earlier = _batches(sources, encoder, Composer.for_the_teacher, size, f"marked {seed}"), []
+        for batch in _batches(sources, encoder, Composer.for_the_student, size, f"taught {seed}"):
+            earlier.append(lessons(batch))
+            batches = [earlier[-1], *random.choices(earlier, k=_LESSONS_REPEATED)]
+            batches += islice(marked, _BATCHES_OF_MARKS)
+            random.shuffle(batches)
+            yield from map(distilling.loss, batches)
 
     matrices = [own for name, own in student.blocks.named_parameters() if name.endswith(".weight")]
     others = [own for own in distilling.parameters() if not any(own is matrix for matrix in matrices)]
     optimisers = [
-        torch.optim.Muon(matrices, 2e-3, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, 3e-3, (0.9, 0.98), fused=True),
+        Muon(matrices, 3e-3),
+        torch.optim.AdamW(others, 4e-3, (0.9, 0.98), fused=True),
     ]
     _fit(distilling, optimisers, losses, steps, folder / "student.pt")
     return student

@@ -10,8 +10,8 @@ from torch.nn.functional import conv1d, rms_norm, scaled_dot_product_attention
 
 from headworks.reading.student import EPSILON
 
-WIDTH, BLOCKS = 256, 6
-_HEADS, _TAPS, _REACH, _WIDENED = 8, 5, 32, 768
+WIDTH, BLOCKS = 192, 4
+_HEADS, _TAPS, _REACH, _WIDENED = 6, 5, 32, 512
 
 
 def normalised(rows):

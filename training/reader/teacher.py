@@ -6,28 +6,38 @@ from torch import nn
 from headworks.learning.network import Network
 from headworks.learning.settings import Settings
 from headworks.reading.scheme import CONTINUES
-from training.reader.batches import in_half_precision, padded
+from training.reader.batches import padded
 from training.reader.losses import loss_on_marks
 
 _EDGES = CONTINUES + 1
 _SHARE_HIDDEN = 0.03
+# With BERT's first six layers, of which three are left as they are, it trains on two cores in under an hour.
+_LAYERS, _FROZEN_LAYERS = 6, 3
 
 
 class Teacher(nn.Module):
     def __init__(self, pretrained, scheme):
         super().__init__()
-        settings = Settings(encoder=pretrained, concatenate=True, dropout=0.1)
+        settings = Settings(encoder=pretrained, layers=_LAYERS, concatenate=True, dropout=0.1)
         self.network = Network(settings, scheme.topic_columns.stop, torch.zeros(1))
         self.transitions = nn.Parameter(torch.zeros(_EDGES + 1, _EDGES + 1))
-        self.scheme = scheme
+        self.scheme, bert = scheme, self.network.encoder
+        bert.set_attn_implementation("eager")
+        for frozen in (bert.embeddings, *bert.encoder.layer[:_FROZEN_LAYERS]):
+            frozen.requires_grad_(False)
+
+    def train(self, mode=True):
+        """BERT's own dropout stays off. It is slow on a CPU, and the text is different each time."""
+        super().train(mode)
+        self.network.encoder.eval()
+        return self
 
     def forward(self, batch):
         """Return the scores, and each layer's vectors for the tokens."""
-        with in_half_precision(batch["ids"]):
-            layers = self.network.encoder(batch["ids"], batch["mask"], output_hidden_states=True).hidden_states
-            firsts = batch["firsts"][:, :, None].expand(-1, -1, layers[0].shape[2])
-            layers = [layer.gather(1, firsts) for layer in layers]
-            return self.network.score(layers[-1], batch["backwards"]).float(), layers
+        layers = self.network.encoder(batch["ids"], batch["mask"], output_hidden_states=True).hidden_states
+        firsts = batch["firsts"][:, :, None].expand(-1, -1, layers[0].shape[2])
+        layers = [layer.gather(1, firsts) for layer in layers]
+        return self.network.score(layers[-1], batch["backwards"]), layers
 
     def loss(self, batch, hidden_id):
         """A few word pieces are hidden, so that no one word decides a label."""

@@ -1,7 +1,7 @@
 """The trained reader: it marks what a text's words mean, as typed spans with a stance, and decides nothing."""
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
@@ -28,6 +28,7 @@ class Mark:
     label: str
     stance: Stance
     chances: Mapping[str, float]
+    chance_of_stance: float
 
 
 @dataclass(frozen=True)
@@ -49,8 +50,8 @@ class Marked:
         start, end = self.tokens[rows[0]].start, self.tokens[rows[-1]].end
         chances = dict(zip(self.labels, self.label_chances[rows].mean(0).tolist(), strict=True))
         label = max((label for label in chances if label != UNMARKED), key=chances.__getitem__)
-        stance = STANCES[int(self.stance_chances[rows].mean(0).argmax())]
-        return Mark(start, end, self.text[start:end], label, stance, chances)
+        stances = self.stance_chances[rows].mean(0)
+        return Mark(start, end, self.text[start:end], label, STANCES[stances.argmax()], chances, float(stances.max()))
 
     def mark_at(self, start: int, end: int) -> Mark:
         """Return the reading of any stretch that has a token, whether or not it was marked."""
@@ -65,6 +66,14 @@ class Marked:
             elif edge != OUTSIDE:
                 spans.append([row])
         return list(map(self._mark, spans))
+
+    def with_stance(self, stance: Stance, stretches: Collection[tuple[int, int]], labels: Collection[str]) -> "Marked":
+        """Return the reading in which whatever has one of these labels within these stretches has this stance."""
+        stances = self.stance_chances.copy()
+        for row in (row for stretch in stretches for row in self._rows(*stretch)):
+            if self._mark([row]).label in labels:
+                stances[row] = [own == stance for own in STANCES]
+        return replace(self, stance_chances=stances)
 
     def chances(self, labels: Collection[str], stances: Collection[Stance] = STANCES) -> list[float]:
         """Return for each token the probability that it has one of these labels, in one of these stances."""

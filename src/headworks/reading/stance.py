@@ -1,8 +1,64 @@
-"""How a writer stands to what some words say. The trained reader tells which it is."""
+"""How a writer stands to what some words say. The trained reader tells which it is, but for a plain list of denials."""
 
+import re
+from collections.abc import Collection, Iterator
 from typing import Literal, get_args
+
+from headworks.reading.sentences import clauses
+from headworks.text.folding import fold
+from headworks.text.similarity import units
 
 Stance = Literal["stated", "denied", "forecast", "supposed", "lifted", "corrected", "quoted", "past"]
 """`corrected` is the part that was withdrawn, and `quoted` is hearsay. Only what is `stated` is a fact."""
 
 STANCES: tuple[Stance, ...] = get_args(Stance)
+
+# [未见]渗水、裂缝; 渗水、裂缝[均未发现]. In 并非无, 不无 and 无法, the word denies nothing.
+_BEFORE = re.compile(
+    r"(?<![非不有是])(?:(?:未|没有?)(?:见|发现|发生|出现|受)?|不存在|不(?!但|仅|停|断|少|是)|无(?![法数人故端])|零)"
+    r"|\bno (?:signs? of )?"
+)
+_AFTER = re.compile(r"(?:这些)?(?:均|都|统统)(?:未见|未发现|未出现|没有|没发现|没出现|不存在|无)$")
+_BETWEEN_ITEMS = re.compile(r"[、及和或与]| or ")
+# What may follow the last item and add nothing to it
+_TAIL = re.compile(r"等?(?:现象|情况|迹象|痕迹|问题)?(?:发生|出现| ?(?:seen|found|observed))?[\W_]*$")
+_TURNS = re.compile("[但却只有仍又的]")
+_LONGEST_ITEM, _LONGEST_PART = 8, 2
+
+
+def without_tail(text: str) -> str:
+    return _TAIL.sub("", text)
+
+
+def _is_a_list(text: str, start: int, end: int, names: Collection[tuple[int, int]]) -> bool:
+    """Whether a stretch is a list of short items that ends with a known name.
+
+    An item has at most a part's name before its own, and no word that turns the sense, as in 无裂缝但有渗水.
+    """
+    cuts = [start, *(at for found in _BETWEEN_ITEMS.finditer(text, start, end) for at in found.span()), end]
+    for left, right in zip(cuts[::2], cuts[1::2], strict=True):
+        starts = sorted(first for first, last in names if left <= first and last <= right)
+        is_one = not starts or (starts[0] - left <= _LONGEST_PART and not _TURNS.search(text, left, right))
+        if not is_one or not 0 < len(units(text[left:right])) <= _LONGEST_ITEM:
+            return False
+    return any(last == end for _, last in names)
+
+
+def plain_denials(text: str, names: Collection[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Yield each denial of a list of these named things that runs to the end of its clause.
+
+    >>> list(plain_denials("未见渗水、裂缝，未见渗水的来源", [(2, 4), (5, 7), (10, 12)]))
+    [(0, 7)]
+    """
+    folded, ends = fold(text), {end for _, end in names}
+    for clause in clauses(text):
+        end = clause.start + len(without_tail(folded[clause.start : clause.end]))
+        if after := _AFTER.search(folded, clause.start, end):
+            if after.start() in ends:
+                yield clause.start, end
+        elif before := _BEFORE.search(folded, clause.start, end):
+            # The 不 of 关不上 is part of a trouble's name, and so is whatever is named before the denial.
+            is_first = not any(clause.start <= start <= before.start() for start, _ in names)
+            is_next_to_it = before[0] not in ("不", "没", "零") or any(start == before.end() for start, _ in names)
+            if is_first and is_next_to_it and _is_a_list(folded, before.end(), end, names):
+                yield before.start(), end

@@ -31,6 +31,9 @@ def _are_one(first: Stop, second: Stop, note: str, reported: Sequence[Span]) -> 
         return False
     if "chainage" in first.forms & second.forms:
         return False
+    # In 某水库放水，滏阳河渡槽…, the reservoir is only the cause.
+    if first.is_elsewhere and "name" in second.forms and len(clauses(f"{between}.")) > 1:
+        return False
     is_listed = _AND.search(between) is not None or len(clauses(f"{between}.")) > 1
     return not (is_listed and "name" in first.forms & second.forms)
 

@@ -10,9 +10,10 @@ from headworks.emergency.lexicon import lexicon, parts_in
 from headworks.reading.reader import Mark, Marked
 from headworks.reading.scheme import UNMARKED
 from headworks.reading.sentences import clauses
-from headworks.reading.stance import Stance
+from headworks.reading.stance import Stance, plain_denials, without_tail
 from headworks.text.folding import fold
 from headworks.text.phrases import Phrase
+from headworks.text.similarity import units
 
 Span = tuple[int, int]
 # The reader's labels for trouble that is of no hazard: any other, danger to people, and a reading that may matter
@@ -22,8 +23,11 @@ _OVER: tuple[Stance, ...] = ("denied", "lifted", "corrected", "past")
 # For an all-clear, the least probability that each clause is harmless, and that each of its words is
 _SURELY_HARMLESS, _EACH_WORD_HARMLESS = 0.8, 0.4
 _LIKELY_TROUBLE = 0.5
-# 除2号孔外均正常 says that something is not in order, though it names no trouble.
-_AN_EXCEPTION = re.compile(r"(?<![清排消解拆切])除(?:了|[^,;。]{1,12}外)|\b(?:except|apart from|other than)\b")
+# 除2号孔外均正常, 暂未垮塌 and 不太正常 say that something is not in order, though none states a trouble.
+_A_RESERVATION = re.compile(
+    r"(?<![清排消解拆切])除(?:了|[^,;。]{1,12}外)|(?:暂时?|尚|还)[未没](?!有?(?:见|发现))"
+    r"|[不没][^,;。异问事 ]{0,5}(?:好的|正常|合格)|\b(?:except|apart from|other than|not yet)\b"
+)
 # How many times likelier the lexicon's signs and names make a hazard, so that a user's own words count
 _FOR_A_SIGN, _FOR_A_NAME = 2, 4
 
@@ -97,6 +101,13 @@ def _passed_over(
             yield marked.mark_at(start, end)
 
 
+def with_plain_denials(marked: Marked, names: Sequence[Span]) -> Marked:
+    """The reader may lose a denial along a list, so 未见渗水、裂缝 is settled by its form. `names` are of works."""
+    words = [*lexicon().signs_in(marked.text), *lexicon().names.find(marked.text)]
+    troubles = [word[:2] for word in words if not _overlaps(*word[:2], names)]
+    return marked.with_stance("denied", list(plain_denials(marked.text, troubles)), _labels_of_trouble())
+
+
 def troubles_in(marked: Marked, names: Sequence[Span], events: Sequence[Span]) -> list[Trouble]:
     """Return those to act on, in order. `names` are of works, such as 冰窖沟, and `events` are the manuals' own."""
     marks, labels = marked.marks(), _labels_of_trouble()
@@ -122,6 +133,16 @@ def reassurances(marked: Marked) -> list[Span]:
     ]
 
 
+def _after_denials(marked: Marked) -> Iterator[Span]:
+    """Yield the unmarked words that run on from a denial. In 没找到漏洞的进口, it is not the leak that is denied."""
+    marks, ends = marked.marks(), [clause.end for clause in clauses(marked.text)]
+    for mark in (mark for mark in marks if mark.stance == "denied"):
+        end = next(own for own in ends if own >= mark.end)
+        is_last = not any(mark.end <= other.start < end for other in marks)
+        if is_last and len(units(without_tail(marked.text[mark.end : end]))) > 1:
+            yield mark.end, end
+
+
 def left_over(marked: Marked, names: Sequence[Span]) -> list[Span]:
     """Return the clauses that are not surely fine, over, or mere routine. Any one of them bars an all-clear.
 
@@ -141,6 +162,7 @@ def left_over(marked: Marked, names: Sequence[Span]) -> list[Span]:
             doubts.append((start, end))
     accounted_for = [(mark.start, mark.end) for mark in marked.marks() if mark.label != "at"]
     doubts += [word[:2] for word in lexicon().signs_in(marked.text) if not _overlaps(*word[:2], accounted_for)]
-    doubts += [found.span() for found in _AN_EXCEPTION.finditer(fold(marked.text))]
+    doubts += [found.span() for found in _A_RESERVATION.finditer(fold(marked.text))]
+    doubts += _after_denials(marked)
     doubts = [doubt for doubt in doubts if not _is_within(*doubt, names)]
     return [(start, end) for start, end, _ in clauses(marked.text) if _overlaps(start, end, doubts)]

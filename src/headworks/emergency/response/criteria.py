@@ -12,6 +12,7 @@ from headworks.conditions.wording import described
 from headworks.emergency.response.terms import COUNTS, WORKS, Term, terms_of
 from headworks.reading.bounds import Bounds, Endpoints, Limit, bounds_in
 from headworks.reading.reader import read
+from headworks.reading.sentences import statements
 from headworks.text.folding import is_chinese
 from headworks.text.quantities import Quantity, decimal
 
@@ -20,6 +21,7 @@ BETWEEN_KINDS = ("、", "或", "和", " or ")
 _MOST_WAYS, _NEARLY = 64, Fraction(9, 10)
 # These say which works or which river. Two of one sort in a piece are choices.
 _OF_A_SUBJECT = (*WORKS, "works", "protected", "key", "water", "river", "station")
+_JOINS = ("or", "and", "either")
 _EDGES = " ，,；;。.：:（(）)"
 
 
@@ -129,13 +131,26 @@ def _piece(join: str, terms: Sequence[Term], text: str, start: int, end: int) ->
     waters = [term for term in terms if term.sort == "water"]
     if "同时" in words and len(waters) > 1 and not any(term.sort in COUNTS for term in terms):
         others.append(Term("rivers", 0, words, bounds=bounds_in("2")))
-    return _Piece(join, words, _heads(terms), _subjects([t for t in terms if t.sort in _OF_A_SUBJECT], text), others)
+    heads = _heads(terms)
+    if join == "and" and not heads and any(term.sort == "lead_time" for term in terms):
+        # In 且2天内可能影响近岸, whatever is to happen so soon is a condition, though it has no label.
+        heads = [Term("event", 0, words, "forecast")]
+    return _Piece(join, words, heads, _subjects([t for t in terms if t.sort in _OF_A_SUBJECT], text), others)
+
+
+def _with_every_join(terms: Sequence[Term], text: str) -> list[Term]:
+    """A semicolon or a full stop that the reader did not mark is between alternatives."""
+    joins = [term for term in terms if term.sort in _JOINS]
+    ends = [own.end for own in statements(text)[:-1] if not any(j.start <= own.end <= j.end for j in joins)]
+    return sorted(
+        (*terms, *(Term("or", 0, "", start=end, end=end) for end in ends)), key=lambda own: (own.start, own.end)
+    )
 
 
 def _pieces(text: str, endpoints: Endpoints) -> Iterator[_Piece]:
     join, start, terms = "or", 0, list[Term]()
-    for term in terms_of(read("criterion", text), endpoints):
-        if term.sort in ("or", "and", "either"):
+    for term in _with_every_join(list(terms_of(read("criterion", text), endpoints)), text):
+        if term.sort in _JOINS:
             yield _piece(join, terms, text, start, term.start)
             join, start, terms = term.sort, term.end, []
         else:
@@ -153,6 +168,9 @@ def _completed(piece: _Piece, before: _Piece) -> _Piece:
     """Fill in what a piece leaves to the one before: 大型水库出现险情[或垮坝], 预警涉及3个市[或10个县]."""
     is_of_works = any(head.sort in ("danger", "stage", "flow", "water_level", "flood") for head in piece.heads)
     piece = piece._replace(subjects=_of_the_rivers_before(piece, before))
+    # In 直辖市电网减供负荷50%以上，或60%以上用户停电, the users are those of the same grid.
+    if piece.join == "or" and [head.sort for head in piece.heads] == ["users_cut"] and not piece.others:
+        return piece._replace(others=before.others)
     if piece.join == "or" and not (is_of_works and before.heads and before.heads[0].sort == piece.heads[0].sort):
         return piece
     heads, others = piece.heads, piece.others
@@ -164,6 +182,13 @@ def _completed(piece: _Piece, before: _Piece) -> _Piece:
     subjects = piece.subjects or (before.subjects if is_of_works or not before.heads else [])
     text = piece.text if (subjects, heads) == (piece.subjects, piece.heads) else f"{before.text}…{piece.text}"
     return _Piece(piece.join, text, heads, subjects, others)
+
+
+def _is_another_case(piece: _Piece, before: _Piece) -> bool:
+    """Whether a piece has the same measure for another kind: 人口较密集地区7级以上，人口密集地区6级以上."""
+    has_kinds = all(any(term.sort == "kind" for term in own.others) for own in (piece, before))
+    measures = [[head.sort for head in own.heads if head.is_a_measure] for own in (piece, before)]
+    return has_kinds and bool(measures[0]) and measures[0] == measures[1]
 
 
 def _ways_of_piece(piece: _Piece) -> list[Way]:
@@ -182,6 +207,8 @@ def read_ways(text: str, endpoints: Endpoints) -> list[Way]:
         # In 干流堤防或中型水库出现险情, the first has what befalls the second.
         if before and not before.heads and before.subjects and piece.subjects and piece.join != "and":
             piece = piece._replace(subjects=[*before.subjects, *piece.subjects])
+        if before and piece.join == "and" and _is_another_case(piece, before):
+            piece = piece._replace(join="or")
         before = piece = _completed(piece, before) if before else piece
         if piece.join == "or":
             alternatives.append([])

@@ -146,7 +146,12 @@ class _Plan:
         criterion = extraction.entity(
             "criterion", text, evidence, (self.entity.id, level, text), condition=in_words(ways)
         )
-        parsed = {"hazards": _track(line, self._title.quote), "order": order, "read_from": content_id(text), "ways": to_json(ways)}
+        parsed = {
+            "hazards": _track(line, self._title.quote),
+            "order": order,
+            "read_from": content_id(text),
+            "ways": to_json(ways),
+        }
         extraction.fact(step, "triggered_by", criterion, evidence, self.entity, **parsed)
         for head in (part.head for way in ways for part in way if part.head.is_a_measure):
             measure = extraction.entity("measure", head.entry[self._language], evidence)
@@ -169,7 +174,13 @@ class _Plan:
         actions = list(read_actions(self._lines, grades, criteria))
         for stage, levels, text, body, line in actions:
             evidence = Evidence(line.evidence.locator, text)
-            own = {"stage": stage, "levels": levels, "hazards": _track(line, self._title.quote), "body": body, "heading": line.heading}
+            own = {
+                "stage": stage,
+                "levels": levels,
+                "hazards": _track(line, self._title.quote),
+                "body": body,
+                "heading": line.heading,
+            }
             action = self._link("requires", "action", text, evidence, **own)
             if body:
                 self._extraction.fact(

@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 
 from headworks.emergency.response.terms import COUNTS, WORKS, Term
-from headworks.emergency.response.vocabulary import data, hazards_named, phrases, ranks_spelt
+from headworks.emergency.response.vocabulary import data, hazards_named, phrases
+from headworks.emergency.response.warnings import with_warnings_settled
 from headworks.reading.bounds import Bounds, Limit
 from headworks.reading.sentences import Stretch, clauses
+from headworks.text import knowledge
 from headworks.text.quantities import Quantity
 
 _WITHDRAWN = ("corrected", "denied")
@@ -75,8 +77,11 @@ class _Layout:
 
 
 def _implied(fact: Fact) -> Iterator[Term]:
-    """Yield the step that a measure amounts to, such as a wind's class of cyclone, and the least measure of a step."""
+    """Yield what else a fact amounts to: another measure, a wind's class of cyclone, or a step's least measure."""
     head = fact.head
+    for sort, words in data()["also"].get(head.sort, {}).items():
+        if any(word in fact.clause for word in knowledge.words(words)):
+            yield replace(head, sort=sort)
     for sort, event in data()["events"].items():
         for measure, thresholds in event.get("from_measure", {}).items():
             if head.sort == measure and head.value is not None:
@@ -100,12 +105,6 @@ def _least_steps(terms: Sequence[Term]) -> Iterator[Term]:
             yield replace(term, sort="rain", rank=2)
 
 
-def _only_names_a_warning(term: Term, terms: Sequence[Term]) -> bool:
-    """In 暴雨预警由红色降为黄色, the first words have no step of their own."""
-    with_steps = [own for own in terms if own.sort == "warning" and ranks_spelt(own.sort, own.words)]
-    return term.sort == "warning" and bool(with_steps) and term not in with_steps
-
-
 def _less_those_found(term: Term, terms: Sequence[Term]) -> Term:
     """Return a number of people less those who are then said to be safe: 失踪9人，其中4人已找到."""
     later = [own for own in terms if own.sort == term.sort and own.start > term.start and own.value is not None]
@@ -127,7 +126,7 @@ def _at_least_one(term: Term) -> Term:
 
 
 def facts_of(text: str, terms: Sequence[Term]) -> list[Fact]:
-    terms = [_at_least_one(_less_those_found(term, terms)) for term in terms if not _only_names_a_warning(term, terms)]
+    terms = [_at_least_one(_less_those_found(term, terms)) for term in with_warnings_settled(text, terms)]
     layout = _Layout(text, terms)
 
     def fact_of(head: Term) -> Fact:

@@ -109,6 +109,8 @@ def kind_truth(wanted: Term, incident: Incident) -> Truth:
         scale, rank = min(steps)
         given = [own for own_scale, own in steps_in(incident.text) if own_scale == scale]
         return max(given) >= rank if given else None
+    if any(f"{wanted.words}{outside}" in incident.text for outside in ("外", "以外", "之外")):
+        return False
     places = sorted(incident.places, key=lambda named: len(named.place))[-1:]
     said = content_words(incident.text).union(*(content_words(rank_of(named.place)) for named in places))
     for choice in re.split("|".join(BETWEEN_KINDS), fold(wanted.words)):
