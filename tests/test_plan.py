@@ -79,7 +79,7 @@ def test_everyday_words_find_the_work_and_its_event(canal, note, work, event):
 )
 def test_english_notes_work_on_an_english_manual(english_canal, note, status, event):
     plan = english_canal.plan(note)
-    assert (plan.status, plan.event, plan.hazards) == (status, event, ())
+    assert (plan.status, plan.event, [own.event for own in plan.hazards if own.listed]) == (status, event, [])
 
 
 def test_all_eight_kinds_of_mention_are_found(canal):

@@ -15,7 +15,7 @@ from headworks.reading.outline import read_lines
 from headworks.reading.places import places_in
 from headworks.reading.reader import read
 from headworks.reading.sentences import clauses, sentences, statements
-from headworks.reading.stance import plain_denials
+from headworks.reading.stance import plain_assertions, plain_denials
 
 
 @pytest.mark.parametrize(
@@ -248,6 +248,24 @@ def test_the_reader_marks_what_words_mean_and_how_they_are_meant(genre, text, wo
 def test_a_clause_that_only_denies_named_things_is_a_plain_denial(text, denied):
     names = [found.span() for found in re.finditer("渗水|漏水|滑坡|裂缝|seepage|slide", text)]
     assert [text[start:end] for start, end in plain_denials(text, names)] == denied
+
+
+@pytest.mark.parametrize(
+    ("text", "is_asserted"),
+    [
+        ("无裂缝有渗水", True),
+        ("no cracks but seepage", True),
+        ("演练时发现坡脚渗水", True),
+        ("没有渗水", False),
+        ("未发现有渗水", False),
+        ("没有发现渗水", False),
+        ("一旦发现渗水就上报", False),
+        ("看看是否有渗水", False),
+    ],
+)
+def test_a_thing_that_is_said_outright_to_be_there_is_a_plain_assertion(text, is_asserted):
+    name = re.search("渗水|seepage", text).span()
+    assert list(plain_assertions(text, [name])) == ([name] if is_asserted else [])
 
 
 @pytest.mark.parametrize("repeats", [0, 13, 14, 20, 27, 150])

@@ -31,6 +31,8 @@ class Hazard:
 class Lexicon:
     def __init__(self) -> None:
         sections = knowledge.load("headworks.emergency", "words")
+        self.reservations = Phrases({key: knowledge.words(entry) for key, entry in sections["reservations"].items()})
+        sections = {name: section for name, section in sections.items() if name != "reservations"}
         self.parts, self.signs = frozenset(sections["parts"]), frozenset(sections["signs"])
         self.part_words = Phrases({group: knowledge.words(entry) for group, entry in sections["parts"].items()})
         hazards = knowledge.load("headworks.emergency", "hazards")

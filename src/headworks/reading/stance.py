@@ -1,4 +1,4 @@
-"""How a writer stands to what some words say. The trained reader tells which it is, but for a plain list of denials."""
+"""How a writer stands to what some words say. The trained reader tells which it is, unless the form is plain."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -22,6 +22,9 @@ _AFTER = re.compile(r"(?:这些)?(?:均|都|统统)(?:未见|未发现|未出现
 _BETWEEN_ITEMS = re.compile(r"[、及和或与]| or ")
 # What may follow the last item and add nothing to it
 _TAIL = re.compile(r"等?(?:现象|情况|迹象|痕迹|问题)?(?:发生|出现| ?(?:seen|found|observed))?[\W_]*$")
+# 无裂缝[有]管涌, 演练时[发现]闸门卡住; and the words that make a finding no more than a case in point
+_ASSERTS = re.compile(r"(?:(?<![没木未无不也否会])有了?|但是?|\bbut )$|(?<![没未有])发现[^无没未不]*$")
+_SUPPOSES = re.compile("如|若|万一|一旦|假|要是|是否|有没有|有无|模拟|科目|防止|以防")
 _TURNS = re.compile("[但却只有仍又的]")
 _LONGEST_ITEM, _LONGEST_PART = 8, 2
 
@@ -51,14 +54,31 @@ def plain_denials(text: str, names: Collection[tuple[int, int]]) -> Iterator[tup
     [(0, 7)]
     """
     folded, ends = fold(text), {end for _, end in names}
-    for clause in clauses(text):
+    found = clauses(text)
+    for previous, clause in zip((None, *found), found, strict=False):
         end = clause.start + len(without_tail(folded[clause.start : clause.end]))
         if after := _AFTER.search(folded, clause.start, end):
             if after.start() in ends:
                 yield clause.start, end
+            elif after.start() == clause.start and previous and "、" in previous.text:
+                # 渗水、裂缝逐项排查，均未见
+                yield previous.start, end
         elif before := _BEFORE.search(folded, clause.start, end):
             # The 不 of 关不上 is part of a trouble's name, and so is whatever is named before the denial.
             is_first = not any(clause.start <= start <= before.start() for start, _ in names)
             is_next_to_it = before[0] not in ("不", "没", "零") or any(start == before.end() for start, _ in names)
             if is_first and is_next_to_it and _is_a_list(folded, before.end(), end, names):
                 yield before.start(), end
+
+
+def plain_assertions(text: str, names: Collection[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    """Yield those of these named things that their clause says outright are there."""
+    folded = fold(text)
+    for clause in clauses(text):
+        for start, end in (name for name in names if clause.start <= name[0] < clause.end):
+            if asserts := _ASSERTS.search(folded, clause.start, start):
+                # 未发现有渗水 is a denial, and 若有渗水 a supposition.
+                lead = folded[clause.start : asserts.start()]
+                is_denied = asserts[0].startswith("有") and lead.endswith(("见", "发现", "到"))
+                if not is_denied and not _SUPPOSES.search(lead):
+                    yield start, end

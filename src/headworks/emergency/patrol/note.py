@@ -6,18 +6,11 @@ from dataclasses import dataclass
 
 from headworks.emergency.kinds import RIVER
 from headworks.emergency.lexicon import lexicon
+from headworks.emergency.patrol.clearance import left_over, reassurances
 from headworks.emergency.patrol.gazetteer import Gazetteer
 from headworks.emergency.patrol.names import NameMatch, Names
 from headworks.emergency.patrol.stops import Stop, places_of, stops_of, with_corrections
-from headworks.emergency.patrol.troubles import (
-    Span,
-    Trouble,
-    left_over,
-    reassurances,
-    troubles_in,
-    with_plain_denials,
-    withdrawn,
-)
+from headworks.emergency.patrol.troubles import Span, Trouble, troubles_in, with_plain_stances, withdrawn
 from headworks.learning.tagging import Tag, Tagger
 from headworks.messages import HeadworksError
 from headworks.reading.reader import Mark, Marked, read
@@ -112,7 +105,7 @@ def read_note(note: str, gazetteer: Gazetteer, names: Names, tagger: Tagger | No
     offices = list(filter(stands_alone, offices))
     addresses = list(filter(stands_alone, gazetteer.addresses.find(note)))
     proper = [(match.start, match.end) for match in sure] + [found[:2] for found in (*offices, *addresses, *chainages)]
-    marked = with_plain_denials(marked, proper)
+    marked = with_plain_stances(marked, proper)
     # A tagger that a user has trained may put a clause before the planner. It never clears one.
     tags = tagger.tag(note) if tagger else ()
     events = [found[:2] for found in (*gazetteer.events.find(note), *lexicon().names.find(note))]

@@ -1,33 +1,22 @@
-"""The troubles that a note reports, and whether it is all clear, from the trained reader's marks."""
+"""The troubles that a note reports, from the trained reader's marks."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 
 from headworks.emergency.lexicon import lexicon, parts_in
 from headworks.reading.reader import Mark, Marked
-from headworks.reading.scheme import UNMARKED
 from headworks.reading.sentences import clauses
-from headworks.reading.stance import Stance, plain_denials, without_tail
+from headworks.reading.stance import Stance, plain_assertions, plain_denials
 from headworks.text.folding import fold
 from headworks.text.phrases import Phrase
-from headworks.text.similarity import units
 
 Span = tuple[int, int]
 # The reader's labels for trouble that is of no hazard: any other, danger to people, and a reading that may matter
 OTHER, PERSON, READING = "other", "person", "reading"
 _TO_ACT_ON: tuple[Stance, ...] = ("stated", "quoted", "forecast")
-_OVER: tuple[Stance, ...] = ("denied", "lifted", "corrected", "past")
-# For an all-clear, the least probability that each clause is harmless, and that each of its words is
-_SURELY_HARMLESS, _EACH_WORD_HARMLESS = 0.8, 0.4
-_LIKELY_TROUBLE = 0.5
-# 除2号孔外均正常, 暂未垮塌 and 不太正常 say that something is not in order, though none states a trouble.
-_A_RESERVATION = re.compile(
-    r"(?<![清排消解拆切])除(?:了|[^,;。]{1,12}外)|(?:暂时?|尚|还)[未没](?!有?(?:见|发现))"
-    r"|[不没][^,;。异问事 ]{0,5}(?:好的|正常|合格)|\b(?:except|apart from|other than|not yet)\b"
-)
+# A clause that was not marked is trouble if this many of its tokens are, each with this probability.
+_TOKENS_OF_A_TROUBLE, _LIKELY_TROUBLE = 2, 0.5
 # How many times likelier the lexicon's signs and names make a hazard, so that a user's own words count
 _FOR_A_SIGN, _FOR_A_NAME = 2, 4
 
@@ -60,15 +49,15 @@ class Trouble:
         return [word.shifted(self.start) for word in lexicon().signs_in(self.said)]
 
 
-def _labels_of_trouble() -> set[str]:
+def labels_of_trouble() -> set[str]:
     return {*lexicon().hazards, OTHER, PERSON, READING}
 
 
-def _overlaps(start: int, end: int, spans: Sequence[Span]) -> bool:
+def overlaps(start: int, end: int, spans: Sequence[Span]) -> bool:
     return any(left < end and start < right for left, right in spans)
 
 
-def _is_within(start: int, end: int, spans: Sequence[Span]) -> bool:
+def is_within(start: int, end: int, spans: Sequence[Span]) -> bool:
     return any(left <= start and end <= right for left, right in spans)
 
 
@@ -92,77 +81,49 @@ def _passed_over(
 ) -> Iterator[Mark]:
     """Yield the clauses that were not marked, and yet seem to be trouble or have the name of an event."""
     taken = [(mark.start, mark.end) for mark in marks if mark.label not in ("at", "elsewhere")]
-    chances = dict(zip(marked.tokens, marked.chances(_labels_of_trouble()), strict=True))
+    chances = dict(zip(marked.tokens, marked.chances(labels_of_trouble()), strict=True))
     for start, end, text in clauses(marked.text):
-        own = [chance for token, chance in chances.items() if start <= token.start < end]
-        is_named = any(start <= left < end and not _overlaps(left, right, names) for left, right in events)
-        is_likely = sum(own) > _LIKELY_TROUBLE * len(own) or is_named or _added_hazards(text, marked)
-        if own and is_likely and not _overlaps(start, end, taken):
+        own = [token for token in marked.tokens if start <= token.start < end]
+        likely = [token for token in own if chances[token] > _LIKELY_TROUBLE and not overlaps(*token[:2], names)]
+        is_named = any(start <= left < end and not overlaps(left, right, names) for left, right in events)
+        if not own or overlaps(start, end, taken):
+            continue
+        if len(likely) >= _TOKENS_OF_A_TROUBLE:
+            yield marked.mark_at(likely[0].start, likely[-1].end)
+        elif is_named or _added_hazards(text, marked):
             yield marked.mark_at(start, end)
 
 
-def with_plain_denials(marked: Marked, names: Sequence[Span]) -> Marked:
-    """The reader may lose a denial along a list, so 未见渗水、裂缝 is settled by its form. `names` are of works."""
+def with_plain_stances(marked: Marked, names: Sequence[Span]) -> Marked:
+    """Settle by form what the reader may lose along a clause: 未见渗水、裂缝, 无裂缝有管涌. `names` are of works."""
     words = [*lexicon().signs_in(marked.text), *lexicon().names.find(marked.text)]
-    troubles = [word[:2] for word in words if not _overlaps(*word[:2], names)]
-    return marked.with_stance("denied", list(plain_denials(marked.text, troubles)), _labels_of_trouble())
+    troubles, labels = [word[:2] for word in words if not overlaps(*word[:2], names)], labels_of_trouble()
+    doubted = [span for span in troubles if marked.mark_at(*span).stance in ("denied", "supposed")]
+    marked = marked.with_stance("stated", list(plain_assertions(marked.text, doubted)), labels)
+    return marked.with_stance("denied", list(plain_denials(marked.text, troubles)), labels)
+
+
+def _is_refuted(mark: Mark, marks: Sequence[Mark]) -> bool:
+    """Whether it is hearsay that the note goes on to deny: 群众说漏水，查了，不漏."""
+    later = {own.label for own in marks if own.start > mark.start and own.stance == "denied"}
+    return mark.stance == "quoted" and mark.label in later
 
 
 def troubles_in(marked: Marked, names: Sequence[Span], events: Sequence[Span]) -> list[Trouble]:
     """Return those to act on, in order. `names` are of works, such as 冰窖沟, and `events` are the manuals' own."""
-    marks, labels = marked.marks(), _labels_of_trouble()
-    found = [mark for mark in marks if mark.label in labels and not _is_within(mark.start, mark.end, names)]
+    marks, labels = marked.marks(), labels_of_trouble()
+    found = [mark for mark in marks if mark.label in labels and not is_within(mark.start, mark.end, names)]
     found += _passed_over(marked, marks, events, names)
-    return [_trouble(mark, marked) for mark in sorted(found, key=lambda mark: mark.start) if mark.stance in _TO_ACT_ON]
+    found = [mark for mark in found if mark.stance in _TO_ACT_ON and not _is_refuted(mark, marks)]
+    return [_trouble(mark, marked) for mark in sorted(found, key=lambda mark: mark.start)]
+
+
+def refuted(marked: Marked) -> list[Span]:
+    marks = marked.marks()
+    return [(mark.start, mark.end) for mark in marks if _is_refuted(mark, marks)]
 
 
 def withdrawn(marked: Marked) -> list[Trouble]:
     """Return the troubles that the note takes back, or takes back from the place where it first put them."""
-    labels = _labels_of_trouble()
+    labels = labels_of_trouble()
     return [_trouble(mark, marked) for mark in marked.marks() if mark.label in labels and mark.stance == "corrected"]
-
-
-def reassurances(marked: Marked) -> list[Span]:
-    """Return where the note calls something fine, or says that a trouble is not so or is over."""
-    labels = _labels_of_trouble()
-    return [
-        (mark.start, mark.end)
-        for mark in marked.marks()
-        if (mark.label == "fine" and mark.stance == "stated")
-        or (mark.label in labels and mark.stance in ("denied", "lifted"))
-    ]
-
-
-def _after_denials(marked: Marked) -> Iterator[Span]:
-    """Yield the unmarked words that run on from a denial. In 没找到漏洞的进口, it is not the leak that is denied."""
-    marks, ends = marked.marks(), [clause.end for clause in clauses(marked.text)]
-    for mark in (mark for mark in marks if mark.stance == "denied"):
-        end = next(own for own in ends if own >= mark.end)
-        is_last = not any(mark.end <= other.start < end for other in marks)
-        if is_last and len(units(without_tail(marked.text[mark.end : end]))) > 1:
-            yield mark.end, end
-
-
-def left_over(marked: Marked, names: Sequence[Span]) -> list[Span]:
-    """Return the clauses that are not surely fine, over, or mere routine. Any one of them bars an all-clear.
-
-    The lexicon checks the reader: a sign of trouble in what it passed over as routine is left over too.
-    """
-    readings = (
-        marked.chances((UNMARKED, "at")),
-        marked.chances(("fine",), ("stated", "denied", "lifted", "past")),
-        marked.chances(_labels_of_trouble(), _OVER),
-    )
-    harmless = dict(zip(marked.tokens, map(sum, zip(*readings, strict=True)), strict=True))
-    words = {token: chance for token, chance in harmless.items() if token.word.isalnum()}
-    doubts = [token[:2] for token, chance in words.items() if chance < _EACH_WORD_HARMLESS]
-    for start, end, _ in clauses(marked.text):
-        own = [chance for token, chance in words.items() if start <= token.start < end]
-        if own and fmean(own) < _SURELY_HARMLESS:
-            doubts.append((start, end))
-    accounted_for = [(mark.start, mark.end) for mark in marked.marks() if mark.label != "at"]
-    doubts += [word[:2] for word in lexicon().signs_in(marked.text) if not _overlaps(*word[:2], accounted_for)]
-    doubts += [found.span() for found in _A_RESERVATION.finditer(fold(marked.text))]
-    doubts += _after_denials(marked)
-    doubts = [doubt for doubt in doubts if not _is_within(*doubt, names)]
-    return [(start, end) for start, end, _ in clauses(marked.text) if _overlaps(start, end, doubts)]

@@ -1,7 +1,7 @@
 """The reader's marks with their numbers worked out. Criteria and incidents are both made of these."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from string import digits
@@ -10,11 +10,12 @@ from typing import Any
 from headworks.emergency.response.vocabulary import data, phrases, ranks_spelt
 from headworks.reading.bounds import USUAL_ENDPOINTS, Bounds, Endpoints, bounds_in
 from headworks.reading.numbers import find_quantities
-from headworks.reading.reader import Marked
+from headworks.reading.reader import Mark, Marked
 from headworks.reading.stance import Stance
 
 WORKS = ("reservoir", "dike", "structure")
 COUNTS = ("provinces", "cities", "counties", "towns", "rivers", "works", "stations")
+_AREA, _LONGEST_NOUN, _SURE = "area", 7, 0.9
 _NUMERAL = re.compile(r"[\d.,两一二三四五六七八九十百千万亿多余几来 ]+")
 
 
@@ -60,10 +61,24 @@ class Term:
         return min(found[0].labels) if found else self.sort if self.sort in WORKS else ""
 
 
-def _fits_its_unit(sort: str, after_the_number: str) -> bool:
-    """Sheep are not a number of people, and people are not a river's flow."""
-    counted = {label for own in phrases("counted").find(after_the_number) if own.start == 0 for label in own.labels}
-    return ("things" if data()["measures"][sort].get("people") else "people") not in counted
+def _by_its_unit(sort: str, words: str, bounds: Bounds | None) -> str:
+    """Return what a number can measure. Sheep and acres are no number of people, and people are no river's flow."""
+    if sort not in data()["measures"] or bounds is None:
+        return sort
+    is_of_people = data()["measures"][sort].get("people", False)
+    if is_of_people and bounds.unit.dimension == _AREA:
+        return "area"
+    numeral = _NUMERAL.search(words)
+    noun = phrases("counted").find(words[numeral.end() :])[:1] if numeral else []
+    counted = {label for own in noun if own.start == 0 for label in own.labels}
+    return "amount" if ("things" if is_of_people else "people") in counted else sort
+
+
+def _is_outweighed(mark: Mark, marks: Sequence[Mark]) -> bool:
+    """Whether it is a doubtful number of people beside a sure one of the same measure: 车上600人，重伤12人."""
+    if not data()["measures"].get(mark.label, {}).get("people") or mark.chances[mark.label] >= _SURE:
+        return False
+    return any(own.label == mark.label and own.chances[own.label] >= _SURE for own in marks)
 
 
 def terms_of(marked: Marked, endpoints: Endpoints = USUAL_ENDPOINTS) -> Iterator[Term]:
@@ -72,16 +87,15 @@ def terms_of(marked: Marked, endpoints: Endpoints = USUAL_ENDPOINTS) -> Iterator
     A mark that takes in only a part of a numeral is widened to all of it, and one that names its step has that step.
     """
     numbers = find_quantities(marked.text, is_a_number=True)
-    for mark in marked.marks():
+    marks = marked.marks()
+    for mark in (mark for mark in marks if not _is_outweighed(mark, marks)):
         sort, start, end, bounds = mark.label.rstrip(digits), mark.start, mark.end, None
         rank, spelt = int(mark.label[len(sort) :] or 0), ranks_spelt(sort, mark.text)
         if sort in data()["measures"] or sort in data()["extents"]:
             touched = [number for number in numbers if number.start < end and start < number.end]
             start, end = min([start, *(own.start for own in touched)]), max([end, *(own.end for own in touched)])
             bounds = bounds_in(marked.text, start, end, endpoints)
-            numeral = _NUMERAL.search(marked.text, start, end)
-            if numeral and sort in data()["measures"] and not _fits_its_unit(sort, marked.text[numeral.end() :]):
-                sort = "amount"
+            sort = _by_its_unit(sort, marked.text[start : end + _LONGEST_NOUN], bounds)
         if spelt and rank not in spelt:
             rank = min(spelt)
         yield Term(sort, rank, marked.text[start:end], mark.stance, bounds, start, end)
