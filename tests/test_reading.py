@@ -12,7 +12,7 @@ from headworks.reading.bounds import Endpoints, bounds_in
 from headworks.reading.headers import HeaderWords
 from headworks.reading.numbers import find_quantities
 from headworks.reading.outline import read_lines
-from headworks.reading.places import places_in
+from headworks.reading.places import is_listed, places_in
 from headworks.reading.reader import read
 from headworks.reading.sentences import clauses, sentences, statements
 from headworks.reading.stance import plain_assertions, plain_denials
@@ -243,6 +243,7 @@ def test_the_reader_marks_what_words_mean_and_how_they_are_meant(genre, text, wo
         ("没走多远就看见渗水", []),
         ("无人值守的闸站渗水", []),
         ("无裂缝但有渗水", []),
+        ("No slide but seepage", []),
     ],
 )
 def test_a_clause_that_only_denies_named_things_is_a_plain_denial(text, denied):
@@ -266,6 +267,11 @@ def test_a_clause_that_only_denies_named_things_is_a_plain_denial(text, denied):
 def test_a_thing_that_is_said_outright_to_be_there_is_a_plain_assertion(text, is_asserted):
     name = re.search("渗水|seepage", text).span()
     assert list(plain_assertions(text, [name])) == ([name] if is_asserted else [])
+
+
+def test_a_province_is_listed_and_a_name_across_two_words_is_none():
+    assert (is_listed(("山东省",)), is_listed(("青岚管理处",))) == (True, False)
+    assert [named.text for named in places_in("银川贺兰山东麓暴雨")] == ["银川"]
 
 
 @pytest.mark.parametrize("repeats", [0, 13, 14, 20, 27, 150])

@@ -105,7 +105,9 @@ def _in_chinese(text: str) -> Iterator[tuple[str, list[Place]]]:
         depth = min(map(len, known[name]))
         if name in short:
             is_whole = phrase.start == 0 or (phrase.start in cuts and (phrase.end in cuts or depth < 3))
-            is_something_else = (_A_STREET if depth == 2 else _NOT_A_PLACE).match(text, phrase.end)
+            after = (_A_STREET if depth == 2 else _NOT_A_PLACE).match(text, phrase.end)
+            # The 江 of 安徽江淮 begins another name, and makes no river of the province.
+            is_something_else = after is not None and (depth > 1 or after.end() in cuts)
             # A province's name may run into another word at one end. The 山东 of 贺兰山东麓 does at both.
             is_a_province = depth == 1 and (phrase.start in cuts or phrase.end in cuts)
             is_a_place = (is_whole or is_a_province) and not is_something_else
@@ -170,4 +172,4 @@ def rank_of(place: Place) -> str:
 @cache
 def _capitals() -> dict[str, str]:
     """A province lists its capital first."""
-    return {province: prefecture.replace("/", "") for province, prefecture, *_ in reversed(_lines())}
+    return {province.replace("/", ""): city.replace("/", "") for province, city, *_ in reversed(_lines())}

@@ -28,7 +28,6 @@ class Mark:
     label: str
     stance: Stance
     chances: Mapping[str, float]
-    chance_of_stance: float
 
 
 @dataclass(frozen=True)
@@ -50,8 +49,8 @@ class Marked:
         start, end = self.tokens[rows[0]].start, self.tokens[rows[-1]].end
         chances = dict(zip(self.labels, self.label_chances[rows].mean(0).tolist(), strict=True))
         label = max((label for label in chances if label != UNMARKED), key=chances.__getitem__)
-        stances = self.stance_chances[rows].mean(0)
-        return Mark(start, end, self.text[start:end], label, STANCES[stances.argmax()], chances, float(stances.max()))
+        stances = dict(zip(STANCES, self.stance_chances[rows].mean(0).tolist(), strict=True))
+        return Mark(start, end, self.text[start:end], label, max(stances, key=stances.__getitem__), chances)
 
     def mark_at(self, start: int, end: int) -> Mark:
         """Return the reading of any stretch that has a token, whether or not it was marked."""

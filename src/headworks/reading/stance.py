@@ -25,8 +25,12 @@ _TAIL = re.compile(r"等?(?:现象|情况|迹象|痕迹|问题)?(?:发生|出现
 # 无裂缝[有]管涌, 演练时[发现]闸门卡住; and the words that make a finding no more than a case in point
 _ASSERTS = re.compile(r"(?:(?<![没木未无不也否会])有了?|但是?|\bbut )$|(?<![没未有])发现[^无没未不]*$")
 _SUPPOSES = re.compile("如|若|万一|一旦|假|要是|是否|有没有|有无|模拟|科目|防止|以防")
-_TURNS = re.compile("[但却只有仍又的]")
-_LONGEST_ITEM, _LONGEST_PART = 8, 2
+_TURNS = re.compile(r"[但却只有仍又的]|\b(?:but|except|only|yet|and)\b")
+_LONGEST_ITEM, _LONGEST_PART = 10, 2
+
+
+def has_a_denial(text: str) -> bool:
+    return _BEFORE.search(fold(text)) is not None
 
 
 def without_tail(text: str) -> str:

@@ -8,11 +8,11 @@ from headworks.emergency.patrol.troubles import Span, is_within, labels_of_troub
 from headworks.reading.reader import Marked
 from headworks.reading.scheme import UNMARKED
 from headworks.reading.sentences import clauses
-from headworks.reading.stance import without_tail
+from headworks.reading.stance import has_a_denial, without_tail
 from headworks.text.similarity import units
 
 # The least probability that each clause is harmless, and that each of its words is
-_CLAUSE_HARMLESS, _WORD_HARMLESS = 0.8, 0.4
+_CLAUSE_HARMLESS, _WORD_HARMLESS = 0.7, 0.3
 
 
 def reassurances(marked: Marked) -> list[Span]:
@@ -52,9 +52,13 @@ def _after_denials(marked: Marked) -> Iterator[Span]:
 
 
 def _doubted_by_the_lexicon(marked: Marked) -> Iterator[Span]:
-    """Yield each reservation, and each sign of trouble that the reader passed over as routine or as a place."""
+    """Yield each reservation, and each word for trouble that the reader took for routine, a place or good news."""
     accounted_for = [(mark.start, mark.end) for mark in marked.marks() if mark.label != "at"]
     yield from (word[:2] for word in lexicon().signs_in(marked.text) if not overlaps(*word[:2], accounted_for))
+    # In 渗水量稳定, what is steady is a leak.
+    praised = [mark for mark in marked.marks() if (mark.label, mark.stance) == ("fine", "stated")]
+    for mark in (mark for mark in praised if not has_a_denial(mark.text)):
+        yield from (name.shifted(mark.start)[:2] for name in lexicon().names.find(mark.text))
     yield from (word[:2] for word in lexicon().reservations.find_longest_first(marked.text) if "bars" in word.labels)
 
 

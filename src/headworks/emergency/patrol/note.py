@@ -104,7 +104,8 @@ def read_note(note: str, gazetteer: Gazetteer, names: Names, tagger: Tagger | No
 
     offices = list(filter(stands_alone, offices))
     addresses = list(filter(stands_alone, gazetteer.addresses.find(note)))
-    proper = [(match.start, match.end) for match in sure] + [found[:2] for found in (*offices, *addresses, *chainages)]
+    proper = [(match.start, match.end) for match in sure] + [found[:2] for found in (*offices, *addresses)]
+    proper += [(found.start, found.end) for found in chainages]
     marked = with_plain_stances(marked, proper)
     # A tagger that a user has trained may put a clause before the planner. It never clears one.
     tags = tagger.tag(note) if tagger else ()

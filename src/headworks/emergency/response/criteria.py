@@ -171,6 +171,10 @@ def _completed(piece: _Piece, before: _Piece) -> _Piece:
     # In 直辖市电网减供负荷50%以上，或60%以上用户停电, the users are those of the same grid.
     if piece.join == "or" and [head.sort for head in piece.heads] == ["users_cut"] and not piece.others:
         return piece._replace(others=before.others)
+    if piece.join == "or" and _is_another_case(piece, before):
+        # In 近岸海域发现有毒赤潮…，或有害赤潮…, only the last of the kinds changes.
+        earlier, own = ([term for term in each.others if term.sort == "kind"] for each in (before, piece))
+        return piece._replace(others=[*earlier[: max(len(earlier) - len(own), 0)], *piece.others])
     if piece.join == "or" and not (is_of_works and before.heads and before.heads[0].sort == piece.heads[0].sort):
         return piece
     heads, others = piece.heads, piece.others

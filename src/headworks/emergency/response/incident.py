@@ -3,17 +3,19 @@
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from string import digits
 
 from headworks.emergency.response.facts import Fact, facts_of
-from headworks.emergency.response.terms import Term, terms_of
-from headworks.emergency.response.vocabulary import hazard_phrases, phrases
+from headworks.emergency.response.terms import WORKS, Term, terms_of
+from headworks.emergency.response.vocabulary import data, hazard_phrases, phrases
 from headworks.reading.places import Named, places_in
 from headworks.reading.reader import Marked, read
+from headworks.reading.stance import plain_denials
 from headworks.text.folding import fold
 
 # The reader is believed alone from this probability, and from the lower one beside a word of the lexicon.
 _LIKELY, _LIKELY_BESIDE_A_WORD = 0.5, 0.1
-_WEIGHT_OF_A_SIGN = 0.35
+_WEIGHT_OF_A_SIGN, _MORE_THAN_A_GUESS = 0.35, 0.4
 
 
 @dataclass(frozen=True)
@@ -66,9 +68,17 @@ def _hazards(marked: Marked, asserted: str) -> tuple[dict[str, float], dict[str,
     return weights, {hazard: said.get(hazard, ()) for hazard in weights}
 
 
+def _with_plain_denials(marked: Marked) -> Marked:
+    """The reader may lose a denial along a list: 未发现水库溃坝或重大险情."""
+    events = [label for label in marked.labels if label.rstrip(digits) in data()["events"]]
+    named = [(mark.start, mark.end) for mark in marked.marks() if mark.label.startswith(("danger", *WORKS))]
+    return marked.with_stance("denied", list(plain_denials(marked.text, named)), events)
+
+
 def read_incident(text: str) -> Incident:
-    marked = read("incident", text)
-    terms = tuple(terms_of(marked))
+    marked = _with_plain_denials(read("incident", text))
+    guesses = [mark for mark in marked.marks() if mark.chances[mark.label] < _MORE_THAN_A_GUESS]
+    terms = tuple(term for term in terms_of(marked) if not any(own.start == term.start for own in guesses))
     asserted, facts = _asserted(text, terms), tuple(facts_of(text, terms))
     hazards, said = _hazards(marked, asserted)
     is_idle = max(hazards.values(), default=0) <= 2 * _WEIGHT_OF_A_SIGN
