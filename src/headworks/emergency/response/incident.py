@@ -10,7 +10,7 @@ from headworks.emergency.response.terms import WORKS, Term, terms_of
 from headworks.emergency.response.vocabulary import data, hazard_phrases, phrases
 from headworks.reading.places import Named, places_in
 from headworks.reading.reader import Marked, read
-from headworks.reading.stance import plain_denials
+from headworks.reading.stance import plain_denials, plain_hearsay
 from headworks.text.folding import fold
 
 # The reader is believed alone from this probability, and from the lower one beside a word of the lexicon.
@@ -68,15 +68,18 @@ def _hazards(marked: Marked, asserted: str) -> tuple[dict[str, float], dict[str,
     return weights, {hazard: said.get(hazard, ()) for hazard in weights}
 
 
-def _with_plain_denials(marked: Marked) -> Marked:
-    """The reader may lose a denial along a list: 未发现水库溃坝或重大险情."""
+def _with_plain_stances(marked: Marked) -> Marked:
+    """The reader may lose a denial along a list (未发现水库溃坝或重大险情), and a 网传 among other figures."""
+    rumours, stated = list(plain_hearsay(marked.text)), [mark for mark in marked.marks() if mark.stance == "stated"]
+    rumoured = [(mark.start, mark.end) for mark in stated if any(start <= mark.start < end for start, end in rumours)]
+    marked = marked.with_stance("quoted", rumoured, marked.labels)
     events = [label for label in marked.labels if label.rstrip(digits) in data()["events"]]
     named = [(mark.start, mark.end) for mark in marked.marks() if mark.label.startswith(("danger", *WORKS))]
     return marked.with_stance("denied", list(plain_denials(marked.text, named)), events)
 
 
 def read_incident(text: str) -> Incident:
-    marked = _with_plain_denials(read("incident", text))
+    marked = _with_plain_stances(read("incident", text))
     guesses = [mark for mark in marked.marks() if mark.chances[mark.label] < _MORE_THAN_A_GUESS]
     terms = tuple(term for term in terms_of(marked) if not any(own.start == term.start for own in guesses))
     asserted, facts = _asserted(text, terms), tuple(facts_of(text, terms))

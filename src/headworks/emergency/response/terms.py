@@ -78,7 +78,9 @@ def _is_outweighed(mark: Mark, marks: Sequence[Mark]) -> bool:
     """Whether it is a doubtful number of people beside a sure one of the same measure: 车上600人，重伤12人."""
     if not data()["measures"].get(mark.label, {}).get("people") or mark.chances[mark.label] >= _SURE:
         return False
-    return any(own.label == mark.label and own.chances[own.label] >= _SURE for own in marks)
+    return any(
+        (own.label, own.stance) == (mark.label, mark.stance) and own.chances[own.label] >= _SURE for own in marks
+    )
 
 
 def terms_of(marked: Marked, endpoints: Endpoints = USUAL_ENDPOINTS) -> Iterator[Term]:
