@@ -34,6 +34,13 @@ class Lexicon:
         self.reservations = Phrases({key: knowledge.words(entry) for key, entry in sections["reservations"].items()})
         sections = {name: section for name, section in sections.items() if name != "reservations"}
         self.parts, self.signs = frozenset(sections["parts"]), frozenset(sections["signs"])
+        usual = knowledge.built_in("headworks.emergency", "words")["signs"]
+        self.added_signs = Phrases(
+            {
+                group: set(knowledge.words(entry)) - set(knowledge.words(usual.get(group, [])))
+                for group, entry in sections["signs"].items()
+            }
+        )
         self.part_words = Phrases({group: knowledge.words(entry) for group, entry in sections["parts"].items()})
         hazards = knowledge.load("headworks.emergency", "hazards")
         self.names = Phrases({hazard: knowledge.words(entry.get("names", [])) for hazard, entry in hazards.items()})

@@ -32,9 +32,13 @@ def _extended(built_in: Any, users: Any) -> Any:
     return users
 
 
+def built_in(package: str, name: str) -> dict[str, Any]:
+    return tomllib.loads(files(package).joinpath("data", f"{name}.toml").read_text(encoding="utf-8"))
+
+
 def load(package: str, name: str) -> dict[str, Any]:
     """A package's `data/NAME.toml`, with the user's additions."""
-    knowledge = tomllib.loads(files(package).joinpath("data", f"{name}.toml").read_text(encoding="utf-8"))
+    knowledge = built_in(package, name)
     for file in _users_files():
         if file.stem == name:
             try:

@@ -62,8 +62,9 @@ def is_within(start: int, end: int, spans: Sequence[Span]) -> bool:
 
 
 def _added_hazards(text: str, marked: Marked) -> frozenset[str]:
-    """Return those that a user added to the lexicon and the text has the words of. The reader knows none of them."""
-    return (lexicon().shown_in(text) | lexicon().named_in(text)) - set(marked.labels)
+    """Return the text's hazards that a user added, or that a user's own signs show. The reader knows neither."""
+    found = lexicon().shown_in(text) | lexicon().named_in(text)
+    return found if lexicon().added_signs.find(text) else found - set(marked.labels)
 
 
 def _trouble(mark: Mark, marked: Marked) -> Trouble:
@@ -80,6 +81,8 @@ def _passed_over(
     marked: Marked, marks: Sequence[Mark], events: Sequence[Span], names: Sequence[Span]
 ) -> Iterator[Mark]:
     """Yield the clauses that were not marked, and yet seem to be trouble or have the name of an event."""
+    # To the reader, a user's own word for a trouble may be mere chat.
+    marks = [mark for mark in marks if mark.label != "chat" or not _added_hazards(mark.text, marked)]
     taken = [(mark.start, mark.end) for mark in marks if mark.label not in ("at", "elsewhere")]
     chances = dict(zip(marked.tokens, marked.chances(labels_of_trouble()), strict=True))
     for start, end, text in clauses(marked.text):
