@@ -14,11 +14,11 @@ from headworks.text.folding import fold
 _NUMERALS = "[一二三四五六七八九十]{1,3}"
 # 2.3座水厂停产 is the second item of a list, and no section 2.3.
 _COUNTED = "[万亿%米级倍座]|个(?!人)|条(?!件)|名(?!词)|小时|人(?:以[上下]|死亡)"
-_DECIMAL = rf"\d{{1,2}}(?:\.\d{{1,2}}){{1,4}}(?![\d.]|{_COUNTED})\.?"
+_DECIMAL = rf"\d{{1,2}}(?:\.\d{{1,2}}){{1,4}}(?!\.?\d|{_COUNTED})\.?"
 _STYLES = {
     "appendix": r"附[件录表] ?(?:\d{1,2}|[一二三四五六七八九十])?(?=[ :]|$)|(?:appendix|annex) \w{1,2}\b",
     "decimal": _DECIMAL,
-    "第一章": f"第{_NUMERALS}章",
+    "第一章": f"第{_NUMERALS}(?:章|部分)",
     "第一节": f"第{_NUMERALS}节",
     "第一条": f"第{_NUMERALS}条",
     "一、": f"{_NUMERALS}、(?!{_NUMERALS}、|{_NUMERALS}级[^ ]{{16}})",
@@ -28,12 +28,18 @@ _STYLES = {
     "①": "[①-⑳]",
     "1.": r"\d{1,2}(?:\.(?=\d+(?:[座个条名人]|小时))|、|\.(?!\d)"
     r"| +(?=[^\d ])|(?=总则|[一-鿿]{2,12}(?: |$))(?![个座条人名级年月日小万亿天]))",
+    "•": "—{1,2}(?=[^—\\d])|[•·●■◆▪]|- ",
 }
+_ITEMS = ("(1)", "①", "1.", "(a)", "•")
+# Headings with no number: a label that runs into its text (【启动条件】, 响应措施：), and a level on a line of its own.
+_RUN_IN = re.compile(r"【(?P<bracketed>[^】]{2,8})】:?|(?P<bare>(?:应急|启动|响应|行动|处置){1,2}(?:条件|标准|行动|措施|要求)):")
+_LEVEL_ALONE = re.compile(r"(?:[ⅠⅡⅢⅣ一二三四]|iv|i{1,3}) ?级(?:\([^)]{2,8}\))?(?:应急)?响应(?:\([^)]{2,10}\))?$")
 _MARKER = re.compile("|".join(f"({pattern})" for pattern in _STYLES.values()))
 # Where a second number begins within a line: "1总则 1.1编制目的", "3.1.6预警发布 （1）暴雨…"
 _INLINE = re.compile(
     rf"(?<=[一-鿿。)]) +(?={_DECIMAL}|\(1\)|①|\d{{1,2}}[. ]*[一-鿿]{{2,12}}$)"
     rf"|(?<=[。:;])(?=\(\d{{1,2}}\)|[①-⑳])|(?<=。)(?={_DECIMAL} ?[一-鿿ⅠⅡⅢⅣ])"
+    r"|(?<=[:;])(?=[a-z][.)] ?[一-鿿])"
 )
 _TITLE = re.compile(r"((?![a-z]+ )[^ ,;:。]{1,26}|[a-z][a-z ,/-]{1,50}(?=$))(?:[。:]? +(?=\S{6})|[。:]?$)")
 _A_LEVEL = re.compile(r"(?:[ⅠⅡⅢⅣ一二三四]|iv|i{1,3}) ?级|特别重大|特大|重大|较大|一般|level \w+")
@@ -144,6 +150,8 @@ def _marked(piece: _Piece) -> _Marked:
     folded = re.sub(r"\s", " ", fold(piece.evidence.quote))
     found = None if piece.label and not re.match(r"\(|\d[.、](?!\d)", folded) else _MARKER.match(folded)
     rest = folded[found.end() if found else 0 :].lstrip(" :")
+    if found is None and not piece.level and piece.label is None:
+        return _Marked(piece, "run-in" if _RUN_IN.match(rest) else "level" if _LEVEL_ALONE.match(rest) else "", 0, rest)
     if found is None:
         return _Marked(piece, f"#{piece.level}" if piece.level else "", 0, rest)
     style = list(_STYLES)[(found.lastindex or 1) - 1]
@@ -182,10 +190,12 @@ def _depth(style: str, styles: list[str]) -> int:
 
 def _title_and_text(marked: _Marked, style: str) -> tuple[str, str]:
     quote, rest = marked.piece.evidence.quote, re.sub("(?<=^[总附]) +(?=则)", "", marked.rest)
+    if style == "run-in" and (label := _RUN_IN.match(rest)):
+        return label["bracketed"] or label["bare"], quote[len(quote) - len(rest) + label.end() :].strip()
     titled = _TITLE.match(rest) if style else None
     # A short item is a sentence, unless it is numbered as a heading is.
     is_a_sentence = titled and not titled[0].endswith(" ") and rest.endswith(("。", ";", "."))
-    if titled and not (style in ("(1)", "①", "1.", "(a)") and is_a_sentence):
+    if titled and not (style in _ITEMS and is_a_sentence):
         return titled[1], quote[len(quote) - len(rest) + titled.end() :].strip()
     return "", quote[len(quote) - len(marked.rest) :].strip()
 
@@ -208,9 +218,14 @@ def read_lines(document: Document) -> list[Line]:
             # 5.1 is no section of chapter 4, even if chapter 5 has lost its heading.
             stack = stack if marked.number == chapter else list(takewhile(lambda own: own[0][0] != "d", stack))
             chapter = marked.number
+        # A label holds only a list's items, and is never a part of the item before it.
+        if style and style not in _ITEMS:
+            stack = list(takewhile(lambda own: own[0] != "run-in", stack))
+        while style == "run-in" and stack and stack[-1][0] in _ITEMS and not stack[-1][1].title:
+            stack.pop()
         if style:
             del stack[_depth(style, [own for own, _ in stack]) :]
-        is_numbered = marked.style[:1] not in ("", "#")
+        is_numbered = marked.style[:1] not in ("", "#") and marked.style not in ("run-in", "level")
         above = tuple(line for _, line in stack)
         lines.append(
             Line(marked.piece.evidence, *_title_and_text(marked, style), is_numbered, above, marked.piece.label or "")

@@ -15,7 +15,7 @@ _SPELT = {word: level for level, words in zip(LEVELS, ("Ⅰi一1", "Ⅱ二2", "�
 _SPELT |= {level.lower(): level for level in LEVELS}
 _NUMERAL = "[ⅠⅡⅢⅣ一二三四]|(?<![a-z])(?:iv|i{1,3})"
 _LEVEL = re.compile(
-    rf"(?<![下上同每第共为])({_NUMERAL}|(?<=为)(?:{_NUMERAL})) ?级(?![支别]|以[上下]|[或及]以上)"
+    rf"(?<![下上同每第共为])({_NUMERAL}|(?<=为)(?:{_NUMERAL})) ?级(?![支别]|保护|堤防|公路|甲等|重[要大][电危]|以[上下]|[或及]以上)"
     rf"|(?<=为)({_NUMERAL}) ?级(?!别)|(?<![\d.])([1-4])级(?=应急|响应)|level (iv|i{{1,3}}|[1-4])\b"
 )
 _GRADES: dict[str, Level] = {"特别重大": "I", "特大": "I", "重大": "II", "较大": "III", "一般": "IV"}
@@ -41,6 +41,7 @@ _LEADS_IN = re.compile(
 )
 _ON_CRITERIA = re.compile("条件|标准|分级|等级|criteria|triggers?")
 _ON_ACTIONS = re.compile("行动|措施|程序|要求|部署|处置|actions?|measures")
+_ONLY_ON_ACTIONS = re.compile("^(?!.*(?:条件|标准|与|和|及)).*(?:行动|措施|actions?)$")
 _ENDS = re.compile("术语|名词|结束|终止|解除|降低|调整|stand.?down")
 _PROCEDURE = re.compile(
     "^注|签发|批准|建议|决定|宣布|负责|提出|组织|报告|本数|分为|划分|对应|通报|另外|参照|详?见附|不启动"
@@ -170,13 +171,16 @@ def _lists_criteria(line: Line, grades: dict[str, Level]) -> bool:
 
 def read_criteria(lines: Sequence[Line], grades: dict[str, Level]) -> Iterator[Written]:
     opened: tuple[Level, Line] | None = None
+    # The clause after the one that lists a level's criteria is no criterion by its place alone.
+    finished: list[str] | None = None
     for line in lines:
         levels, own_title = levels_of(line, grades), (line.titles or [""])[-1]
         if opened and not _continues(line, opened[1]):
-            opened = None
+            is_the_next = line.is_numbered and opened[1].is_numbered and line.above == opened[1].above
+            opened, finished = None, line.titles if is_the_next else None
         if _is_of_warnings(line) or _ENDS.search(own_title):
             continue
-        is_listed = len(levels) == 1 and _lists_criteria(line, grades)
+        is_listed = len(levels) == 1 and line.titles != finished and _lists_criteria(line, grades)
         may_be_listed = len(levels) == 1 and not _ON_ACTIONS.search(line.label or own_title)
         is_an_item = opened is not None
         is_a_sentence = line.title and (
@@ -201,7 +205,9 @@ def read_criteria(lines: Sequence[Line], grades: dict[str, Level]) -> Iterator[W
                     yield Written(opened[0], sentence, evidence, line)
             elif not (is_listed and _BY_OTHERS.search(folded)) and (inline := _inline(sentence, grades)):
                 opened = None
-                yield Written(*inline, evidence, line)
+                # Under 分级行动, 四级响应：… says what is done.
+                if not (_ONLY_ON_ACTIONS.search(own_title) and _DEFINED_FIRST.match(folded)) or _BOUND.search(folded):
+                    yield Written(*inline, evidence, line)
             elif is_plain and (is_listed or (may_be_listed and _BOUND.search(folded))):
                 # A cell of few words is only the number of what its header names.
                 label = line.label * (not _ON_CRITERIA.search(line.label))
@@ -222,6 +228,6 @@ def _continues(line: Line, lead: Line) -> bool:
         and not re.search("其他|启动.*的", line.title)
     )
     is_prose = not line.is_numbered and (
-        _PROCEDURE.search(line.text) or _LEADS_IN.search(line.text) or len(line.above) > len(within)
+        (line.title and line is not lead) or _PROCEDURE.search(line.text) or _LEADS_IN.search(line.text) or len(line.above) > len(within)
     )
     return is_below and not is_a_heading and not is_prose and not _LEADS_IN.search(line.title + line.text[:40])
