@@ -19,6 +19,8 @@ from training.reader.teacher import Teacher, TeacherAsScorer
 
 PRETRAINED = ENCODERS["zh"]
 DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+# Products in bfloat16 are two to three times as quick where the hardware has them, and far slower where it has not.
+_HAS_BFLOAT16 = torch.cuda.is_bf16_supported() if DEVICE == "cuda" else torch.cpu._is_avx512_bf16_supported()
 _STEPS_A_REPORT, _SECONDS_A_CHECKPOINT = 100, 180
 _LESSONS_REPEATED, _BATCHES_OF_MARKS = 2, 7
 
@@ -46,8 +48,11 @@ def _fit(model, optimisers, losses, steps, checkpoint):
     done, recent = schedules[0].last_epoch, []
     began = saved = time.monotonic()
     model.train()
-    for step, loss in zip(range(done + 1, steps + 1), losses(done), strict=False):
+    coming = losses(done)
+    for step in range(done + 1, steps + 1):
         model.zero_grad()
+        with torch.autocast(DEVICE, torch.bfloat16, enabled=_HAS_BFLOAT16):
+            loss = next(coming)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
         for part in (*optimisers, *schedules):

@@ -54,7 +54,7 @@ class Student(nn.Module):
         layers = [self.embedding(entries)]
         for block in self.blocks:
             layers.append(block(layers[-1], present))
-        return self.output(normalised(layers[-1])), layers
+        return self.output(normalised(layers[-1])).float(), layers
 
     def save(self, file, transitions):
         card = {"scheme": asdict(self.scheme), "vocabulary": self.vocabulary, "blocks": BLOCKS}
