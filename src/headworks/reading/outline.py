@@ -32,8 +32,12 @@ _STYLES = {
 }
 _ITEMS = ("(1)", "①", "1.", "(a)", "•")
 # Headings with no number: a label that runs into its text (【启动条件】, 响应措施：), and a level on a line of its own.
-_RUN_IN = re.compile(r"【(?P<bracketed>[^】]{2,8})】:?|(?P<bare>(?:应急|启动|响应|行动|处置){1,2}(?:条件|标准|行动|措施|要求)):")
-_LEVEL_ALONE = re.compile(r"(?:[ⅠⅡⅢⅣ一二三四]|iv|i{1,3}) ?级(?:\([^)]{2,8}\))?(?:应急)?响应(?:\([^)]{2,10}\))?$")
+_RUN_IN = re.compile(
+    r"[【〔](?P<bracketed>[^】〕\d]{2,8})[】〕]:?"
+    r"|(?P<bare>(?:应急|启动|响应|行动|处置|主要){0,2}(?:条件|标准|情形|行动|措施|要求|处置)):"
+)
+_LEVEL_NAME = r"(?:[ⅠⅡⅢⅣ一二三四]|iv|i{1,3}) ?级(?=\(|应急|响应)(?:\([^)]{2,8}\))?(?:(?:应急)?响应(?:\([^)]{2,10}\))?)?"
+_LEVEL_ALONE, _LEVEL_FIRST = re.compile(rf"{_LEVEL_NAME}$"), re.compile(rf"({_LEVEL_NAME})。(?=.)")
 _MARKER = re.compile("|".join(f"({pattern})" for pattern in _STYLES.values()))
 # Where a second number begins within a line: "1总则 1.1编制目的", "3.1.6预警发布 （1）暴雨…"
 _INLINE = re.compile(
@@ -89,6 +93,10 @@ class _Piece(NamedTuple):
     label: str | None = None
 
 
+def _has_words(cell: Evidence, header: str) -> bool:
+    return bool(re.search(r"\w", cell.quote)) and header not in ("序号", "编号")
+
+
 def _cells(rows: list[list[Evidence]]) -> Iterator[_Piece]:
     """A row reads as sentences that its first cell heads. Where the levels run across, so do the columns."""
     rows = [row for row in rows if any(re.search(r"\w", cell.quote) for cell in row)]
@@ -99,7 +107,7 @@ def _cells(rows: list[list[Evidence]]) -> Iterator[_Piece]:
         if len(first.quote) < _LONGEST_ROW_HEAD and (len(rest) < 4 or _A_LEVEL.match(fold(first.quote))):
             yield _Piece(first, _ROW, "")
             labelled = zip(rest, chain(headers, repeat("")), strict=False)
-            yield from (_Piece(cell, 0, header) for cell, header in labelled if re.search(r"\w", cell.quote))
+            yield from (_Piece(cell, 0, header) for cell, header in labelled if _has_words(cell, header))
 
 
 def _typed(document: Document) -> Iterator[_Piece | list[list[Evidence]]]:
@@ -192,6 +200,8 @@ def _title_and_text(marked: _Marked, style: str) -> tuple[str, str]:
     quote, rest = marked.piece.evidence.quote, re.sub("(?<=^[总附]) +(?=则)", "", marked.rest)
     if style == "run-in" and (label := _RUN_IN.match(rest)):
         return label["bracketed"] or label["bare"], quote[len(quote) - len(rest) + label.end() :].strip()
+    if style and (level := _LEVEL_FIRST.match(rest)):
+        return level[1], quote[len(quote) - len(rest) + level.end() :].strip()
     titled = _TITLE.match(rest) if style else None
     # A short item is a sentence, unless it is numbered as a heading is.
     is_a_sentence = titled and not titled[0].endswith(" ") and rest.endswith(("。", ";", "."))

@@ -9,7 +9,9 @@ from typing import Any, NamedTuple
 
 from headworks.conditions.logic import AllOf, AnyOf, Trait
 from headworks.conditions.wording import described
+from headworks.emergency.response.likeness import choices_in
 from headworks.emergency.response.terms import COUNTS, WORKS, Term, terms_of
+from headworks.emergency.response.vocabulary import phrases
 from headworks.reading.bounds import Bounds, Endpoints, Limit, bounds_in
 from headworks.reading.reader import read
 from headworks.reading.sentences import statements
@@ -18,7 +20,7 @@ from headworks.text.quantities import Quantity, decimal
 
 LONGEST = 1200
 BETWEEN_KINDS = ("、", "或", "和", " or ")
-_MOST_WAYS, _NEARLY = 64, Fraction(9, 10)
+_MOST_WAYS, _LONGEST_HAPPENING, _NEARLY = 64, 40, Fraction(9, 10)
 # These say which works or which river. Two of one sort in a piece are choices.
 _OF_A_SUBJECT = (*WORKS, "works", "protected", "key", "water", "river", "station")
 _JOINS = ("or", "and", "either")
@@ -102,7 +104,7 @@ def _heads(terms: Sequence[Term]) -> list[Term]:
     restated |= {"cyclone"} if "wind_force" in sorts else set()
     kept: dict[tuple[str, str], Term] = {}
     for term in sorted((term for term in heads if term.sort not in restated), key=lambda term: term.rank):
-        kept.setdefault((term.sort, term.words if term.sort in ("amount", "event") else ""), term)
+        kept.setdefault((term.sort, term.words if term.sort == "amount" else ""), term)
     return list(kept.values())
 
 
@@ -171,6 +173,9 @@ def _completed(piece: _Piece, before: _Piece) -> _Piece:
     # In 直辖市电网减供负荷50%以上，或60%以上用户停电, the users are those of the same grid.
     if piece.join == "or" and [head.sort for head in piece.heads] == ["users_cut"] and not piece.others:
         return piece._replace(others=before.others)
+    # In 中断72小时以上，不满7天, the second number has no words of its own.
+    if piece.heads and piece.heads[0].bounds and not choices_in(piece.text.replace(piece.heads[0].words, "")):
+        piece = piece._replace(text=f"{before.text}…{piece.text}")
     if piece.join == "or" and _is_another_case(piece, before):
         # In 近岸海域发现有毒赤潮…，或有害赤潮…, only the last of the kinds changes.
         earlier, own = ([term for term in each.others if term.sort == "kind"] for each in (before, piece))
@@ -220,7 +225,11 @@ def read_ways(text: str, endpoints: Endpoints) -> list[Way]:
             alternatives[-1].append([])
         alternatives[-1][-1] += _ways_of_piece(piece)
     combined = (own for conditions in alternatives for own in islice(product(*filter(None, conditions)), _MOST_WAYS))
-    return [way for choices in combined if (way := tuple(part for choice in choices for part in choice))]
+    ways = [way for choices in combined if (way := tuple(part for choice in choices for part in choice))]
+    if ways or len(text) > _LONGEST_HAPPENING or "judged" in phrases("cues").labels_in(text):
+        return ways
+    words = text.strip(_EDGES)
+    return [(Part(Term("event", 0, words), (), words),)]
 
 
 def in_words(ways: Sequence[Way]) -> str:

@@ -1,5 +1,6 @@
 """The facts of an incident: each number and event that the reader marked, with what it is of."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -7,11 +8,14 @@ from fractions import Fraction
 from headworks.emergency.response.terms import COUNTS, WORKS, Term
 from headworks.emergency.response.vocabulary import data, hazards_named, phrases
 from headworks.emergency.response.warnings import with_warnings_settled
-from headworks.reading.bounds import Bounds, Limit
+from headworks.reading.bounds import Bounds, Limit, bounds_in
+from headworks.reading.numbers import find_quantities
 from headworks.reading.sentences import Stretch, clauses
+from headworks.reading.stance import Stance, has_a_denial
 from headworks.text import knowledge
 from headworks.text.quantities import Quantity
 
+_COUNTER = re.compile("[A-Za-z/]+|[一-鿿]?")
 _WITHDRAWN = ("corrected", "denied")
 # 另一座水库 is not the one whose size was given.
 _ANOTHER = ("另", "一座", "某", "还有", "another")
@@ -123,6 +127,32 @@ def _at_least_one(term: Term) -> Term:
     if term.entry.get("people") and term.bounds is None and term.stance == "stated":
         return replace(term, bounds=Bounds(Limit(Fraction(1), True), None, Quantity(Fraction(1))))
     return term
+
+
+def unmarked_facts(text: str, terms: Sequence[Term]) -> list[Fact]:
+    """Return the numbers that the reader left unmarked, and each clause as an event that is known by its words.
+
+    A clause has the stance of its happenings. Where they differ, it keeps only the words of what is stated.
+    """
+    layout, found = _Layout(text, terms), []
+    measured = {at for term in terms if term.bounds for at in range(term.start, term.end)}
+    numbers = [own for own in find_quantities(text) if own.start not in measured]
+    for clause in clauses(text):
+        own = [term for term in terms if clause.start <= term.start < clause.end]
+        stances = {term.stance for term in own if term.is_a_head or term.sort == "hazard"}
+        stance: Stance = "stated" if "stated" in stances or not stances else min(stances)
+        if not stances and has_a_denial(clause.text):
+            stance = "denied"
+        others = {at for term in own if term.stance != stance and term.is_a_head for at in range(term.start, term.end)}
+        words = "".join(" " if at in others else text[at] for at in range(clause.start, clause.end))
+        heads = [Term("event", 0, words, stance, None, clause.start, clause.end)]
+        for start, end, _ in (number for number in numbers if clause.start <= number.start < clause.end):
+            bounds = bounds_in(text, start, end)
+            if bounds and not bounds.unit.unit:
+                end += len(_COUNTER.match(text, end, clause.end)[0])  # type: ignore[index]
+            heads.append(Term("amount", 0, text[start:end], stance, bounds, start, end))
+        found += [Fact(head, tuple(layout.qualifiers(head)), clause.text) for head in heads]
+    return found
 
 
 def facts_of(text: str, terms: Sequence[Term]) -> list[Fact]:

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from headworks.conditions.logic import Truth, all_of
 from headworks.emergency.response.criteria import Part, Way
+from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
 from headworks.emergency.response.levels import LEVELS, Level
 from headworks.emergency.response.meeting import Outcome, outcome_of
@@ -14,6 +15,7 @@ from headworks.emergency.response.qualifying import kind_truth
 from headworks.emergency.response.terms import Term
 from headworks.graph.model import Source
 
+_CLEARLY_LIKELIER = 0.12
 _OF_SIZE = ("reservoir", "protected", "tier", "key")
 
 
@@ -134,13 +136,27 @@ def _is_outdone(trial: Trial, met: Sequence[Trial]) -> bool:
     return any(other.rank > trial.rank and asked(other) == asked(trial) for other in met)
 
 
+def _without_rivals_facts(trials: Sequence[Trial]) -> list[Trial]:
+    """A number or a clause that several criteria's words are like counts only for the likeliest of them."""
+    best: dict[Fact | None, float] = defaultdict(float)
+    for outcome in (outcome for trial in trials for outcome in trial.outcomes if outcome.fact):
+        best[outcome.fact] = max(best[outcome.fact], outcome.likeness or 0)
+
+    def kept(outcome: Outcome) -> Outcome:
+        is_outdone = outcome.likeness is not None and outcome.likeness < best[outcome.fact] - _CLEARLY_LIKELIER
+        return Outcome(outcome.part, None) if is_outdone else outcome
+
+    return [Trial(trial.criterion, tuple(map(kept, trial.outcomes))) for trial in trials]
+
+
+def _tried(criterion: Criterion, way: Way, incident: Incident) -> Trial:
+    is_alone = not any(part.head.is_a_measure for part in way)
+    return Trial(criterion, tuple(outcome_of(part, incident, is_alone=is_alone) for part in way))
+
+
 def grade(criteria: Sequence[Criterion], incident: Incident, hazards: frozenset[str]) -> Grade:
-    trials = [
-        Trial(criterion, tuple(outcome_of(part, incident) for part in way))
-        for criterion in criteria
-        if not criterion.hazards or criterion.hazards & hazards
-        for way in criterion.ways
-    ]
+    fitting = [criterion for criterion in criteria if not criterion.hazards or criterion.hazards & hazards]
+    trials = _without_rivals_facts([_tried(own, way, incident) for own in fitting for way in own.ways])
     holding = [trial for trial in trials if trial.truth]
     met = [trial for trial in holding if not _is_outdone(trial, holding)]
     floors = [own for own in (*_floors_by_size(trials, incident), *_floors_by_kind(trials, incident)) if not own.truth]

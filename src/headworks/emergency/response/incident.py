@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from string import digits
 
-from headworks.emergency.response.facts import Fact, facts_of
+from headworks.emergency.response.facts import Fact, facts_of, unmarked_facts
 from headworks.emergency.response.terms import WORKS, Term, terms_of
 from headworks.emergency.response.vocabulary import data, hazard_phrases, phrases
 from headworks.reading.places import Named, places_in
@@ -23,7 +23,7 @@ class Incident:
     """`text` is folded, and has only what the description states or expects.
 
     `hazards` weigh from 0 to a little over 1, and `said` has the words that named each. `is_idle` if the reader
-    finds it to be of no emergency at all.
+    finds it to be of no emergency at all. What is `unmarked` counts only where a criterion has like words.
     """
 
     text: str
@@ -33,6 +33,7 @@ class Incident:
     places: tuple[Named, ...]
     terms: tuple[Term, ...]
     facts: tuple[Fact, ...]
+    unmarked: tuple[Fact, ...]
     cues: frozenset[str]
 
     @property
@@ -85,5 +86,5 @@ def read_incident(text: str) -> Incident:
     asserted, facts = _asserted(text, terms), tuple(facts_of(text, terms))
     hazards, said = _hazards(marked, asserted)
     is_idle = max(hazards.values(), default=0) <= 2 * _WEIGHT_OF_A_SIGN
-    places = tuple(places_in(text))
-    return Incident(asserted, hazards, said, is_idle, places, terms, facts, phrases("cues").labels_in(text))
+    places, unmarked = tuple(places_in(text)), tuple(unmarked_facts(text, terms))
+    return Incident(asserted, hazards, said, is_idle, places, terms, facts, unmarked, phrases("cues").labels_in(text))

@@ -1,6 +1,7 @@
 """Response levels and their criteria, as a plan sets them out. Warning levels are not among them."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
@@ -39,7 +40,7 @@ _LEADS_IN = re.compile(
     "(?:下列|以下|如下|下述).{0,8}(?:情[况形]|条件|之一|标准|一[条项种])|(?:情[况形]|条件)之一"
     "|any of the following|following (?:is|are|occurs)"
 )
-_ON_CRITERIA = re.compile("条件|标准|分级|等级|criteria|triggers?")
+_ON_CRITERIA = re.compile("条件|标准|情形|分级|等级|criteria|triggers?")
 _ON_ACTIONS = re.compile("行动|措施|程序|要求|部署|处置|actions?|measures")
 _ONLY_ON_ACTIONS = re.compile("^(?!.*(?:条件|标准|与|和|及)).*(?:行动|措施|actions?)$")
 _ENDS = re.compile("术语|名词|结束|终止|解除|降低|调整|stand.?down")
@@ -169,10 +170,23 @@ def _lists_criteria(line: Line, grades: dict[str, Level]) -> bool:
     )
 
 
+def _lists_with_bounds(lines: Sequence[Line]) -> set[tuple[Line, ...]]:
+    """Return the headings over each list in which a third of the items, and two or more, bound a number, and none is an order."""
+    lists: dict[tuple[Line, ...], list[str]] = defaultdict(list)
+    for line in (line for line in lines if line.is_numbered):
+        lists[line.above].append(fold(line.title + line.text))
+    return {
+        above
+        for above, items in lists.items()
+        if len(list(filter(_BOUND.search, items))) >= max(len(items) / 3, 2) and not any(map(_ACTS.search, items))
+    }
+
+
 def read_criteria(lines: Sequence[Line], grades: dict[str, Level]) -> Iterator[Written]:
     opened: tuple[Level, Line] | None = None
     # The clause after the one that lists a level's criteria is no criterion by its place alone.
     finished: list[str] | None = None
+    with_bounds = _lists_with_bounds(lines)
     for line in lines:
         levels, own_title = levels_of(line, grades), (line.titles or [""])[-1]
         if opened and not _continues(line, opened[1]):
@@ -182,6 +196,7 @@ def read_criteria(lines: Sequence[Line], grades: dict[str, Level]) -> Iterator[W
             continue
         is_listed = len(levels) == 1 and line.titles != finished and _lists_criteria(line, grades)
         may_be_listed = len(levels) == 1 and not _ON_ACTIONS.search(line.label or own_title)
+        is_listed = is_listed or (may_be_listed and line.is_numbered and line.above in with_bounds)
         is_an_item = opened is not None
         is_a_sentence = line.title and (
             _LEADS_IN.search(line.title) or opened or (may_be_listed and _BOUND.search(line.title))

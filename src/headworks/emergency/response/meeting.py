@@ -8,14 +8,17 @@ from headworks.conditions.logic import Truth, all_of
 from headworks.emergency.response.criteria import Part
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
-from headworks.emergency.response.qualifying import Check, checks, within
+from headworks.emergency.response.qualifying import Check, checks, inside, within
+from headworks.emergency.response.likeness import likeness
+from headworks.emergency.response.unlabelled import happenings_like, number_likeness, numbers_like
 from headworks.emergency.response.terms import Term
-from headworks.emergency.response.vocabulary import content_words, phrases
+from headworks.emergency.response.vocabulary import phrases
 from headworks.text.folding import fold
 from headworks.text.quantities import NUMBER
 
-# An event with no label of its own is met by a text that has this share of its words.
-_LEAST_LIKENESS = 0.75
+# Likenesses that are this near are as good as equal.
+ALIKE = 0.04
+_HALF = 0.5
 _UNCONFIRMED = ("forecast", "quoted")
 
 
@@ -27,6 +30,7 @@ class Outcome(NamedTuple):
     checks: tuple[Check, ...] = ()
     fact: Fact | None = None
     is_unconfirmed: bool = False
+    likeness: float | None = None
 
     @property
     def truth(self) -> Truth:
@@ -36,6 +40,15 @@ class Outcome(NamedTuple):
     def unknown(self) -> list[Term]:
         asked = [self.part.head] if self.head is None else []
         return [*asked, *(check.term for check in self.checks if check.truth is None)]
+
+
+class _Candidate(NamedTuple):
+    """A fact that bears on a part. It has a `likeness` if its words had to show that it is of the same thing."""
+
+    fact: Fact
+    is_enough: bool
+    is_a_fact: bool
+    likeness: float | None = None
 
 
 def _counts_as_fact(fact: Fact, wanted: Term) -> bool:
@@ -48,8 +61,8 @@ def _is_comparable(given: Term, wanted: Term) -> bool:
     if given.bounds is None or wanted.bounds is None:
         return False
     one, other = given.bounds.unit, wanted.bounds.unit
-    if "%" in (one.unit, other.unit):
-        return one.unit == other.unit
+    if given.is_a_share or wanted.is_a_share:
+        return given.is_a_share and wanted.is_a_share
     if wanted.entry.get("people"):
         return one.dimension in (NUMBER, "count", "households") and other.dimension != "households"
     return one.dimension == other.dimension or NUMBER in (one.dimension, other.dimension) or wanted.sort == "flow"
@@ -58,10 +71,7 @@ def _is_comparable(given: Term, wanted: Term) -> bool:
 def _numbers(part: Part, facts: Sequence[Fact]) -> list[Fact]:
     wanted = part.head
     sorts = (wanted.sort, *wanted.entry.get("includes", ()), *wanted.entry.get("like", ()))
-    found = [fact for fact in facts if fact.head.sort in sorts and _is_comparable(fact.head, wanted)]
-    if wanted.entry.get("vague"):
-        return [fact for fact in found if content_words(fold(fact.clause)) & content_words(fold(part.text))]
-    return found
+    return [fact for fact in facts if fact.head.sort in sorts and _is_comparable(fact.head, wanted)]
 
 
 def _total(wanted: Term, facts: Sequence[Fact]) -> Fraction:
@@ -72,17 +82,18 @@ def _total(wanted: Term, facts: Sequence[Fact]) -> Fraction:
     return whole + parts if wanted.sort == "injured" or whole < parts else whole
 
 
-def _measured(part: Part, incident: Incident) -> Iterator[tuple[Fact, bool, bool]]:
+def _measured(part: Part, incident: Incident) -> Iterator[_Candidate]:
     """Yield each fact of the measure, with whether it is in the range, and whether it counts as a fact."""
     wanted, facts = part.head, _numbers(part, incident.facts)
     counted = [fact for fact in facts if _counts_as_fact(fact, wanted)]
     for fact in facts:
         if wanted.bounds and (fact in counted or fact.head.stance in _UNCONFIRMED):
             is_summed = fact in counted and wanted.entry.get("people")
-            value = _total(wanted, counted) if is_summed else fact.head.value or Fraction(0)
+            value = _total(wanted, counted) if is_summed else fact.head.value_for(wanted.bounds)
             # The least measure of a step, such as a typhoon's force, says nothing against a greater one.
             if within(value, wanted.bounds) or not fact.is_implied:
-                yield fact, within(value, wanted.bounds), fact in counted
+                likeness = number_likeness(part, fact, incident) if wanted.entry.get("vague") else None
+                yield _Candidate(fact, within(value, wanted.bounds), fact in counted, likeness)
 
 
 def _subjects(*texts: str) -> frozenset[str]:
@@ -91,7 +102,9 @@ def _subjects(*texts: str) -> frozenset[str]:
 
 
 def _is_of_the_same(fact: Fact, part: Part, incident: Incident) -> bool:
-    """A warning must be of the same hazard."""
+    """A warning must be of the same hazard. Termites are no landslip, though both are lesser dangers."""
+    if part.head.sort == "danger" and part.head.rank == 1 and not part.head.names_a_class:
+        return fact.head.rank > 1 or likeness(part.head.words, fold(fact.clause)) >= _HALF
     if part.head.sort != "warning":
         return True
     asked = _subjects(part.head.words, part.text)
@@ -99,38 +112,57 @@ def _is_of_the_same(fact: Fact, part: Part, incident: Incident) -> bool:
     return not asked or not given or not asked.isdisjoint(given)
 
 
-def _reached(part: Part, incident: Incident) -> Iterator[tuple[Fact, bool, bool]]:
+def _reached(part: Part, incident: Incident) -> Iterator[_Candidate]:
     """Yield the same for a step on a scale. To deny a step is to deny those beyond it."""
     wanted = part.head
     for fact in incident.facts:
         if fact.head.sort != wanted.sort or not _is_of_the_same(fact, part, incident):
             continue
         if _counts_as_fact(fact, wanted) or fact.head.stance in _UNCONFIRMED:
-            yield fact, fact.head.rank >= wanted.rank, _counts_as_fact(fact, wanted)
+            yield _Candidate(fact, fact.head.rank >= wanted.rank, _counts_as_fact(fact, wanted))
         elif fact.head.stance in ("denied", "lifted") and fact.head.rank <= wanted.rank:
-            yield fact, False, True
+            yield _Candidate(fact, is_enough=False, is_a_fact=True)
 
 
-def _described(part: Part, incident: Incident) -> Iterator[tuple[Fact, bool, bool]]:
-    """Yield the same for an event that is known only by its words."""
-    words = content_words(fold(part.head.words))
-    for fact in incident.facts:
-        clause = fold(fact.clause)
-        shared = [word for word in words if word in clause or word in content_words(clause)]
-        if words and len(shared) >= _LEAST_LIKENESS * len(words) and _counts_as_fact(fact, part.head):
-            yield fact, True, True
+def _by_words(part: Part, incident: Incident, *, is_alone: bool) -> Iterator[_Candidate]:
+    """Yield the same for a part that has no label of its own, or that a description may put in other terms."""
+    wanted = part.head
+    if wanted.bounds:
+        found = list(numbers_like(part, incident))
+    else:
+        found = list(happenings_like(part, incident, is_alone=is_alone))
+    for fact, likeness, is_sure in found:
+        if _counts_as_fact(fact, wanted) or fact.head.stance in _UNCONFIRMED:
+            is_enough = wanted.bounds is None or inside(fact.head.value_for(wanted.bounds), wanted.bounds)
+            yield _Candidate(fact, is_enough, is_sure and _counts_as_fact(fact, wanted), likeness)
 
 
-def outcome_of(part: Part, incident: Incident) -> Outcome:
-    """Return the outcome for whichever of the incident's facts comes nearest to meeting the part."""
-    candidates = _measured if part.head.is_a_measure else _described if part.head.sort == "event" else _reached
+def _candidates(part: Part, incident: Incident, *, is_alone: bool) -> list[_Candidate]:
+    wanted = part.head
+    if wanted.sort in ("amount", "event"):
+        found = list(_by_words(part, incident, is_alone=is_alone))
+    else:
+        found = list(_measured(part, incident) if wanted.is_a_measure else _reached(part, incident))
+        is_unread = not any(own.fact.head.stance in ("stated", *_UNCONFIRMED) for own in found)
+        if is_unread and wanted.entry.get("open") and not wanted.names_a_class:
+            found += _by_words(part, incident, is_alone=is_alone)
+    # Of two numbers in one unit, that with the likelier words is the one that is measured.
+    best = max((own.likeness for own in found if own.is_a_fact and own.likeness is not None), default=0)
+    return [own for own in found if own.likeness is None or own.likeness >= best - ALIKE]
+
+
+def outcome_of(part: Part, incident: Incident, *, is_alone: bool = True) -> Outcome:
+    """Return the outcome for whichever of the incident's facts comes nearest to meeting the part.
+
+    A part `is_alone` unless the same criterion also asks for a number.
+    """
     outcomes = []
-    for fact, is_enough, is_a_fact in candidates(part, incident):
+    for fact, is_enough, is_a_fact, likeness in _candidates(part, incident, is_alone=is_alone):
         own = tuple(checks(part, fact, incident))
         if is_a_fact:
-            outcomes.append(Outcome(part, is_enough, own, fact))
+            outcomes.append(Outcome(part, is_enough, own, fact, likeness=likeness))
         elif is_enough:
-            outcomes.append(Outcome(part, None, own, fact, is_unconfirmed=True))
+            outcomes.append(Outcome(part, None, own, fact, is_unconfirmed=True, likeness=likeness))
     # What is said of another gauge or river says nothing of this one.
     about_it = [
         own for own in outcomes if not any(c.truth is False and c.term.sort in ("station", "water") for c in own.checks)

@@ -9,13 +9,15 @@ from headworks.conditions.logic import Truth
 from headworks.emergency.response.criteria import BETWEEN_KINDS, Part
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
+from headworks.emergency.response.likeness import likeness
 from headworks.emergency.response.terms import COUNTS, WORKS, Term
-from headworks.emergency.response.vocabulary import content_words, great_rivers, steps_in
+from headworks.emergency.response.vocabulary import great_rivers, steps_in
 from headworks.reading.bounds import Bounds
 from headworks.reading.places import in_english, rank_of
 from headworks.text.folding import fold, is_chinese
 
 _PROVINCIAL_TIER, _A_DAY = 4, 86400
+_MOSTLY, _IN_PART = 0.75, 0.45
 _DEPTHS = {"provinces": 1, "cities": 2, "counties": 3}
 
 
@@ -33,6 +35,13 @@ def within(value: Fraction, bounds: Bounds) -> bool:
     if bounds.high is None or value <= 0:
         return False
     return value <= bounds.high.value if bounds.high.is_included else value < bounds.high.value
+
+
+def inside(value: Fraction, bounds: Bounds) -> bool:
+    """Whether a value is between both ends. Of a measure with no label, such as a store of water, less may be worse."""
+    is_past_the_low = bounds.low is None or within(value, bounds)
+    high = bounds.high
+    return is_past_the_low and (high is None or (value <= high.value if high.is_included else value < high.value))
 
 
 def is_named_in(name: str, text: str) -> bool:
@@ -112,13 +121,9 @@ def kind_truth(wanted: Term, incident: Incident) -> Truth:
     if any(f"{wanted.words}{outside}" in incident.text for outside in ("外", "以外", "之外")):
         return False
     places = sorted(incident.places, key=lambda named: len(named.place))[-1:]
-    said = content_words(incident.text).union(*(content_words(rank_of(named.place)) for named in places))
-    for choice in re.split("|".join(BETWEEN_KINDS), fold(wanted.words)):
-        words = content_words(choice)
-        shared = [word for word in words if word in said or word in incident.text]
-        if 2 * len(shared) > len(words) or choice in incident.text:
-            return True
-    return None
+    said = " ".join((incident.text, *(rank_of(named.place) for named in places)))
+    choices = re.split("|".join(BETWEEN_KINDS), fold(wanted.words))
+    return True if any(likeness(own, said) > _MOSTLY or own in incident.text for own in choices) else None
 
 
 def checks(part: Part, fact: Fact, incident: Incident) -> Iterator[Check]:
@@ -129,10 +134,15 @@ def checks(part: Part, fact: Fact, incident: Incident) -> Iterator[Check]:
         yield Check(stations[0], at_the_gauge)
     if waters:
         yield Check(waters[0], on_the_river)
+    if part.head.sort == "event" and steps_in(part.text):
+        yield Check(part.head, kind_truth(Term("kind", 0, part.text), incident))
     if part.head.sort == "danger" and part.head.works and not part.having(*WORKS):
         yield Check(part.head, _works(Term(part.head.works, 0, part.head.words), fact))
     for term in part.qualifiers:
-        if term.sort in WORKS:
+        if term.works == "structure" and part.head.sort == "danger":
+            # A sluice is no aqueduct, so the name must fit.
+            yield Check(term, True if likeness(term.words, incident.text) >= _IN_PART else None)
+        elif term.sort in WORKS:
             # The level of a lake's dikes is the lake's level, so only a danger must be to the same kind of works.
             is_asked = part.head.sort == "danger" or (term.sort == "reservoir" and not at_the_gauge)
             yield Check(term, _works(term, fact) if is_asked else True)
@@ -146,5 +156,5 @@ def checks(part: Part, fact: Fact, incident: Incident) -> Iterator[Check]:
             yield Check(term, _tier(min(part.having("tier"), key=lambda own: own.rank), fact, incident))
         elif term.sort in ("protected", "lead_time") or (term.sort == "window" and part.head.sort == "rainfall"):
             yield Check(term, _extent(term, fact))
-        elif term.sort == "kind":
+        elif term.sort == "kind" and (part.head.sort not in ("amount", "event") or steps_in(term.words)):
             yield Check(term, kind_truth(term, incident))

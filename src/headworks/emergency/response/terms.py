@@ -12,10 +12,13 @@ from headworks.reading.bounds import USUAL_ENDPOINTS, Bounds, Endpoints, bounds_
 from headworks.reading.numbers import find_quantities
 from headworks.reading.reader import Mark, Marked
 from headworks.reading.stance import Stance
+from headworks.text.folding import fold
+from headworks.text.quantities import unit_called
 
 WORKS = ("reservoir", "dike", "structure")
 COUNTS = ("provinces", "cities", "counties", "towns", "rivers", "works", "stations")
 _AREA, _LONGEST_NOUN, _SURE = "area", 7, 0.9
+_FRACTIONS = ("半", "分之", "half")
 _NUMERAL = re.compile(r"[\d.,两一二三四五六七八九十百千万亿多余几来 ]+")
 
 
@@ -53,6 +56,24 @@ class Term:
             return None
         a_little = 0 if limit.is_included else Fraction(1, 10**6)
         return limit.value + a_little if self.bounds.low else limit.value - a_little
+
+    @property
+    def names_a_class(self) -> bool:
+        """Whether it is a class of danger, as 较大险情 is, and not one that is named, such as 管涌."""
+        return self.sort == "danger" and any(word in fold(self.words) for word in ("险", "danger"))
+
+    @property
+    def is_a_share(self) -> bool:
+        """Whether it is a percentage, or a fraction in words: 一半, 三分之一."""
+        if self.bounds is None:
+            return False
+        return self.bounds.unit.unit == "%" or (not self.bounds.unit.unit and any(w in self.words for w in _FRACTIONS))
+
+    def value_for(self, wanted: Bounds) -> Fraction:
+        """A number with no unit is in the criterion's: the 120 of 雨下了120 is in millimetres."""
+        value, unit = self.value or Fraction(0), unit_called(wanted.unit.unit.lstrip("万亿"))
+        is_bare = self.bounds is not None and not self.bounds.unit.unit and not self.is_a_share
+        return value * unit.value if is_bare and unit else value
 
     @property
     def works(self) -> str:

@@ -1,6 +1,7 @@
 """The words of incidents and plans, as phrases to find."""
 
 import re
+from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
@@ -9,6 +10,8 @@ import rjieba
 from headworks.messages import Wording
 from headworks.text import knowledge
 from headworks.text.phrases import Phrases
+
+BETWEEN_CHOICES = re.compile("、|或者?| or ")
 
 
 @cache
@@ -77,20 +80,28 @@ def _empty() -> frozenset[str]:
     return frozenset(knowledge.words(data()["synonyms"]["empty"]))
 
 
-@lru_cache(maxsize=8192)
-def content_words(folded: str) -> frozenset[str]:
-    """
-    >>> sorted(content_words("发生通讯大范围瘫痪"))
-    ['中断', '大面积', '通信']
+def _cut(folded: str) -> Iterator[str]:
+    for run in re.findall("[一-鿿]+|[a-z]{3,}", folded):
+        yield from [run.removesuffix("s")] if run.isascii() else (word for word in rjieba.cut(run) if len(word) > 1)
+
+
+def words_in_order(folded: str) -> tuple[str, ...]:
+    """Return the words that bear the sense, each as the first of its synonyms.
+
+    >>> words_in_order("发生通讯大范围瘫痪")
+    ('通信', '大面积', '中断')
     """
     folded = re.sub(r"(?<=\d)以上|(?<=\d)(?:以上)?[个座条]", " ", folded)
-    found = _synonyms().find_longest_first(folded)
-    words = {min(phrase.labels) for phrase in found}
-    for phrase in reversed(found):
-        folded = f"{folded[: phrase.start]} {folded[phrase.end :]}"
-    for run in re.findall("[一-鿿]+|[a-z]{3,}", folded):
-        words.update([run.removesuffix("s")] if run.isascii() else (word for word in rjieba.cut(run) if len(word) > 1))
-    return frozenset(words - _empty())
+    words, at = [], 0
+    for phrase in _synonyms().find_longest_first(folded):
+        words += [*_cut(folded[at : phrase.start]), min(phrase.labels)]
+        at = phrase.end
+    return tuple(word for word in (*words, *_cut(folded[at:])) if word not in _empty())
+
+
+@lru_cache(maxsize=8192)
+def content_words(folded: str) -> frozenset[str]:
+    return frozenset(words_in_order(folded))
 
 
 def subject_words(folded: str) -> frozenset[str]:
