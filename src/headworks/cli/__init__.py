@@ -28,6 +28,8 @@ def run(arguments: Sequence[str]) -> int:
 
 def main() -> None:
     use_utf8()
+    # The reader's matrices are small. More threads gain nothing, and stall it while other programs have the cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Reading makes millions of small objects and few cycles; looking for those takes a fifth of the time.
     gc.set_threshold(200_000)
     try:

@@ -166,6 +166,13 @@ def _of_the_rivers_before(piece: _Piece, before: _Piece) -> list[list[Term]]:
     return [[*waters, *subject] if subject[0].words == "干流" else subject for subject in piece.subjects]
 
 
+def _of_the_reservoirs_before(piece: _Piece, earlier: Sequence[_Piece]) -> _Piece:
+    """In 大型水库超设计水位，或大坝出现重大险情, the bare 大坝 is that of such a reservoir."""
+    sized = [own for before in earlier for own in before.subjects if any(t.sort == "reservoir" and t.rank for t in own)]
+    is_a_dam = any(t.sort == "reservoir" and not t.rank and "库" not in t.words for own in piece.subjects for t in own)
+    return piece._replace(subjects=sized) if sized and is_a_dam else piece
+
+
 def _completed(piece: _Piece, before: _Piece) -> _Piece:
     """Fill in what a piece leaves to the one before: 大型水库出现险情[或垮坝], 预警涉及3个市[或10个县]."""
     is_of_works = any(head.sort in ("danger", "stage", "flow", "water_level", "flood") for head in piece.heads)
@@ -211,14 +218,16 @@ def read_ways(text: str, endpoints: Endpoints) -> list[Way]:
     """Return no way if the criterion is left to a person's judgement, was not understood, or is too long."""
     # Alternatives hold conditions, each of which holds its choices.
     alternatives: list[list[list[Way]]] = []
-    before = None
+    earlier: list[_Piece] = []
     for piece in _pieces(text, endpoints) if len(text) <= LONGEST else ():
+        piece, before = _of_the_reservoirs_before(piece, earlier), next(reversed(earlier), None)
         # In 干流堤防或中型水库出现险情, the first has what befalls the second.
         if before and not before.heads and before.subjects and piece.subjects and piece.join != "and":
             piece = piece._replace(subjects=[*before.subjects, *piece.subjects])
         if before and piece.join == "and" and _is_another_case(piece, before):
             piece = piece._replace(join="or")
-        before = piece = _completed(piece, before) if before else piece
+        piece = _completed(piece, before) if before else piece
+        earlier.append(piece)
         if piece.join == "or":
             alternatives.append([])
         if piece.join != "either":

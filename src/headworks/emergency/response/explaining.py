@@ -1,13 +1,13 @@
 """A grade and an incident's facts, as a person is told them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from headworks.emergency.response.criteria import in_words
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.grading import Grade, Trial
 from headworks.emergency.response.incident import Incident
 from headworks.emergency.response.response import FactRead, MayReach, Met, Unknown
-from headworks.emergency.response.terms import Term
+from headworks.emergency.response.terms import WORKS, Term
 from headworks.emergency.response.vocabulary import hazards_named
 from headworks.messages import Message, Wording
 from headworks.text import knowledge
@@ -31,12 +31,16 @@ def _value(head: Term) -> Wording:
 
 def _read(fact: Fact) -> FactRead:
     head, name = fact.head, Wording(fact.head.entry["zh"], fact.head.entry["en"])
-    of = tuple(dict.fromkeys(term.words for term in sorted(fact.qualifiers, key=lambda term: term.start)))
+    qualifiers = [term for term in fact.qualifiers if not (head.entry.get("people") and term.sort in WORKS)]
+    of = tuple(dict.fromkeys(term.words for term in sorted(qualifiers, key=lambda term: term.start)))
     return FactRead(head.sort, name, _value(head), of, head.stance, head.words, head.start, head.end)
 
 
-def facts_read(incident: Incident) -> tuple[FactRead, ...]:
-    return tuple(_read(fact) for fact in incident.facts if not fact.is_implied)
+def facts_read(incident: Incident, grades: Sequence[Grade] = ()) -> tuple[FactRead, ...]:
+    """Return what the reader marked, and whatever else has met a criterion by its words."""
+    used = {outcome.fact for grade in grades for trial in grade.met for outcome in trial.outcomes}
+    facts = [*(own for own in incident.facts if not own.is_implied), *(own for own in incident.unmarked if own in used)]
+    return tuple(map(_read, facts))
 
 
 def criteria_met(grade: Grade) -> tuple[Met, ...]:

@@ -1,5 +1,6 @@
 """An incident against a plan's criteria: the highest level that it meets, and what would raise it."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -13,9 +14,11 @@ from headworks.emergency.response.levels import LEVELS, Level
 from headworks.emergency.response.meeting import Outcome, outcome_of
 from headworks.emergency.response.qualifying import kind_truth
 from headworks.emergency.response.terms import Term
+from headworks.emergency.response.vocabulary import data, hazards_named
 from headworks.graph.model import Source
 
 _CLEARLY_LIKELIER = 0.12
+_OPPOSITES = frozenset({"flood", "drought"})
 _OF_SIZE = ("reservoir", "protected", "tier", "key")
 
 
@@ -95,6 +98,21 @@ def with_endpoints_settled(criteria: Sequence[Criterion]) -> list[Criterion]:
     return [replace(own, ways=[tuple(map(settled, way)) for way in own.ways]) for own in criteria]
 
 
+def with_measures_as_defined(criteria: Sequence[Criterion]) -> list[Criterion]:
+    """Once a plan has said 死亡（含失踪，下同）, each of its numbers of the dead counts the missing too."""
+    wider = {
+        sort: other
+        for sort, own in data()["takes_in"].items()
+        for other, pattern in own.items()
+        if any(re.search(pattern, criterion.text) for criterion in criteria)
+    }
+
+    def widened(part: Part) -> Part:
+        return replace(part, head=replace(part.head, sort=wider.get(part.head.sort, part.head.sort)))
+
+    return [replace(own, ways=[tuple(map(widened, way)) for way in own.ways]) for own in criteria]
+
+
 def _floors_by_size(trials: Sequence[Trial], incident: Incident) -> Iterator[Trial]:
     """Yield for each grave event of unstated size the lowest way that some size would meet."""
     for fact in incident.facts:
@@ -149,6 +167,12 @@ def _without_rivals_facts(trials: Sequence[Trial]) -> list[Trial]:
     return [Trial(trial.criterion, tuple(map(kept, trial.outcomes))) for trial in trials]
 
 
+def _is_of_the_opposite(way: Way, hazards: frozenset[str]) -> bool:
+    """One plan often grades both floods and droughts, by the same measures. Fields in drought are not flooded."""
+    named = _OPPOSITES & hazards_named(" ".join(part.text for part in way))
+    return len(named) == 1 and _OPPOSITES & hazards == _OPPOSITES - named
+
+
 def _tried(criterion: Criterion, way: Way, incident: Incident) -> Trial:
     is_alone = not any(part.head.is_a_measure for part in way)
     return Trial(criterion, tuple(outcome_of(part, incident, is_alone=is_alone) for part in way))
@@ -156,7 +180,8 @@ def _tried(criterion: Criterion, way: Way, incident: Incident) -> Trial:
 
 def grade(criteria: Sequence[Criterion], incident: Incident, hazards: frozenset[str]) -> Grade:
     fitting = [criterion for criterion in criteria if not criterion.hazards or criterion.hazards & hazards]
-    trials = _without_rivals_facts([_tried(own, way, incident) for own in fitting for way in own.ways])
+    ways = ((own, way) for own in fitting for way in own.ways if not _is_of_the_opposite(way, hazards))
+    trials = _without_rivals_facts([_tried(own, way, incident) for own, way in ways])
     holding = [trial for trial in trials if trial.truth]
     met = [trial for trial in holding if not _is_outdone(trial, holding)]
     floors = [own for own in (*_floors_by_size(trials, incident), *_floors_by_kind(trials, incident)) if not own.truth]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from headworks.emergency.response.criteria import from_json, read_ways
-from headworks.emergency.response.grading import Criterion, with_endpoints_settled
+from headworks.emergency.response.grading import Criterion, with_endpoints_settled, with_measures_as_defined
 from headworks.emergency.response.levels import Level
 from headworks.emergency.response.response import Action, Deadline
 from headworks.emergency.response.stages import STAGES, Stage
@@ -83,7 +83,7 @@ class ResponsePlan:
             text, own = fact.object.name, fact.attributes
             ways = from_json(own["ways"]) if own.get("read_from") == content_id(text) else read_ways(text, endpoints)
             criteria.append(Criterion(level, text, ways, frozenset(own.get("hazards", ())), fact.source))
-        return with_endpoints_settled(criteria)
+        return with_endpoints_settled(with_measures_as_defined(criteria))
 
     @cached_property
     def actions(self) -> dict[Stage, list[Action]]:

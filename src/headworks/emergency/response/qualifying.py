@@ -11,7 +11,7 @@ from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
 from headworks.emergency.response.likeness import likeness
 from headworks.emergency.response.terms import COUNTS, WORKS, Term
-from headworks.emergency.response.vocabulary import great_rivers, steps_in
+from headworks.emergency.response.vocabulary import great_rivers, phrases, steps_in
 from headworks.reading.bounds import Bounds
 from headworks.reading.places import in_english, rank_of
 from headworks.text.folding import fold, is_chinese
@@ -94,7 +94,9 @@ def _count(wanted: Term, fact: Fact, incident: Incident) -> Truth:
 
 def _tier(wanted: Term, fact: Fact, incident: Incident) -> Truth:
     """A number with no tier of its own is that of the place named: a city's grid, for a city."""
-    if given := fact.having("tier"):
+    given = [term for term in fact.having("tier") if "tier" in phrases("cues").labels_in(term.words) or not incident.places]
+    is_a_municipality = any(rank_of(named.place[:1]) == "直辖市" for named in incident.places)
+    if given and not (is_a_municipality and given[0].rank == _PROVINCIAL_TIER - 1):
         return given[0].rank >= wanted.rank
     if incident.places and fact.head.sort != "intake_stopped":
         return _PROVINCIAL_TIER + 1 - max(len(named.place) for named in incident.places) >= wanted.rank

@@ -133,7 +133,7 @@ class Responder:
             incident = replace(incident, hazards=dict.fromkeys(hazards, 1), said=said, is_idle=False)
         elif incident.is_pretended:
             return Response(text, reason=Message.of("respond.no_incident"), facts=facts_read(incident))
-        return replace(self._response(text, incident), facts=facts_read(incident))
+        return self._response(text, incident)
 
     def _response(self, text: str, incident: Incident) -> Response:
         places, cautions = tuple(dict.fromkeys((*incident.places, *self.shelf.own_places(incident.text)))), []
@@ -144,8 +144,10 @@ class Responder:
         scored = self._scored(fits, incident, terms)
         scored = [own for own in scored if not self.shelf.is_general(own.fit.plan)] or scored
         if not scored or incident.is_idle:
-            return Response(text, reason=Message.of("respond.no_plan"), cautions=() if scored else tuple(cautions))
+            reason = Message.of("respond.no_plan")
+            return Response(text, (), reason, () if scored else tuple(cautions), facts_read(incident))
         if not places and any(own.fit.plan.place for own in scored):
             cautions.append(Message.of("respond.assumed_place"))
         plans = tuple(_applicable(own, incident, terms) for own in scored[:_MOST_PLANS])
-        return Response(text, plans, None, tuple(cautions))
+        facts = facts_read(incident, [own.grade for own in scored[:_MOST_PLANS]])
+        return Response(text, plans, None, tuple(cautions), facts)
