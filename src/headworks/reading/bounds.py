@@ -15,7 +15,7 @@ from headworks.text.quantities import Quantity, in_unit, unit_called
 _AFTER_ITS_NOUN = re.compile(rf"(?:[一-鿿]{{1,2}}?| [a-z]+)(?:{AFTER.pattern})")
 _SO_MANY_OR = re.compile("[及或]")
 _SHORT_OF = re.compile("(?:不满|不到|未达到?|未满|(?<![附最])近|nearly|almost) ?$")
-_PAST, _AND_MORE = re.compile("(?<![不未])(?:超|逾|突破)了?$"), re.compile("[多余]")
+_PAST, _AND_MORE = re.compile("(?<![不未])(?:(?:超|逾|突破)了?|过了)$"), re.compile("[多余]")
 _LEAD, _REACH = re.compile(r".*[\d,;。]", re.DOTALL), 16
 # (含), (不含本数), (含6万)
 _NOTE = re.compile(r"\((不)?(?:含|包括)([^)]{0,16})\)")

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from fractions import Fraction
+from functools import cached_property, reduce
 from itertools import islice, product
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from headworks.emergency.response.likeness import choices_in
 from headworks.emergency.response.terms import COUNTS, WORKS, Term, terms_of
 from headworks.emergency.response.vocabulary import phrases
 from headworks.reading.bounds import Bounds, Endpoints, Limit, bounds_in
+from headworks.reading.numbers import find_quantities
 from headworks.reading.reader import read
 from headworks.reading.sentences import statements
 from headworks.text.folding import is_chinese
@@ -37,6 +39,12 @@ class Part:
 
     def having(self, *sorts: str) -> list[Term]:
         return [term for term in self.qualifiers if term.sort in sorts]
+
+    @cached_property
+    def subject(self) -> str:
+        """Its words without its numbers, which are the same from one level to the next."""
+        numbers = reversed(find_quantities(self.text))
+        return reduce(lambda text, number: f"{text[: number.start]} {text[number.end :]}", numbers, self.text)
 
     def in_words(self) -> str:
         """Return a measure against its bound, and anything else in the criterion's own words."""

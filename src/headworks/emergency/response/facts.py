@@ -74,10 +74,13 @@ class _Layout:
             # These go with the works that they stand beside, and with no others.
             free = [term for term in self._of(sort) if self.clause_of(term) not in others or not works]
             yield from self._nearest(head, free)
-        for sort in ("river", "station", "tier", "window", "lead_time", *(own for own in COUNTS if own != "works")):
+        for sort in ("river", "window", "lead_time", *(own for own in COUNTS if own != "works")):
             yield from self._nearest(head, self._of(sort))
-        for water in self._nearest(head, self._of("water")):
-            yield from (term for term in self._of("water") if self.clause_of(term) == self.clause_of(water))
+        for named in (*self._nearest(head, self._of("water")), *self._nearest(head, self._of("tier"))):
+            yield from (term for term in self._of(named.sort) if self.clause_of(term) == self.clause_of(named))
+        for station in self._nearest(head, self._of("station")):
+            # 柳州 and 水文站, or 九江站 and 长江, are one name where nothing stands between them.
+            yield from (term for term in self._of("station") if term is station or term.end == station.start)
 
 
 def _implied(fact: Fact) -> Iterator[Term]:
@@ -135,8 +138,8 @@ def unmarked_facts(text: str, terms: Sequence[Term]) -> list[Fact]:
     A clause has the stance of its happenings. Where they differ, it keeps only the words of what is stated.
     """
     layout, found = _Layout(text, terms), []
-    measured = {at for term in terms if term.bounds for at in range(term.start, term.end)}
-    numbers = [own for own in find_quantities(text) if own.start not in measured]
+    measured = {at for term in terms if term.is_a_measure for at in range(term.start, term.end)}
+    numbers = [own for own in find_quantities(text) if own.start not in measured and text[own.start] != "一"]
     for clause in clauses(text):
         own = [term for term in terms if clause.start <= term.start < clause.end]
         stances = {term.stance for term in own if term.is_a_head or term.sort == "hazard"}

@@ -13,6 +13,7 @@ from headworks.emergency.response.likeness import likeness
 from headworks.emergency.response.terms import COUNTS, WORKS, Term
 from headworks.emergency.response.vocabulary import great_rivers, phrases, steps_in
 from headworks.reading.bounds import Bounds
+from headworks.reading.numbers import find_quantities
 from headworks.reading.places import in_english, rank_of
 from headworks.text.folding import fold, is_chinese
 
@@ -59,6 +60,8 @@ def _works(wanted: Term, fact: Fact) -> Truth:
     kind = given.works if given else fact.head.works
     if kind != wanted.works:
         return False if kind else None
+    if given and (own := steps_in(given.words)) and own < steps_in(wanted.words):
+        return False
     if wanted.rank <= 1:
         return True
     return given.rank >= wanted.rank if given and given.rank else None
@@ -86,6 +89,8 @@ def _count(wanted: Term, fact: Fact, incident: Incident) -> Truth:
     if wanted.bounds is None:
         return None
     given = [term.value for term in fact.having(wanted.sort) if term.value is not None]
+    if wanted.sort == "works":
+        given += [own.quantity.value for own in find_quantities(fact.head.words) if own.quantity.dimension == "count"]
     named = {term.words for term in fact.having("water")} if wanted.sort == "rivers" else set()
     if depth := _DEPTHS.get(wanted.sort):
         named = {"".join(own.place[:depth]) for own in incident.places if len(own.place) >= depth}
