@@ -144,6 +144,8 @@ def test_a_warning_level_is_no_response_level(workspace, shelve):
         "4 应急响应\n\n| 指标 | Ⅱ级 | Ⅲ级 |\n|---|---|---|\n| 死亡人数 | 10人以上 | 3～9人 |\n",
         "4 应急响应\n\n| 指标 | 二级 | 三级 |\n|---|---|---|\n| 死亡人数（万人） | ≥0.001 | 0.0003（含）～0.001 |\n",
         "# 4 应急响应\n## 4.1 Ⅱ级响应\n符合以下任何一条：①死亡10人。\n## 4.2 Ⅲ级响应\n符合以下任何一条：①死亡3人。\n",
+        "4 响应分级\nⅡ级响应\n——死亡10人以上；\nⅢ级响应\n——死亡3人以上；\n",
+        "4 应急响应\n（一）三级响应。死亡3人以上；或转移1万人以上。\n（二）二级响应。死亡10人以上。\n",
         "4 应急响应 4.1 Ⅱ级响应 下列情形之一：（1）死亡10人。4.2 Ⅲ级响应 下列情形之一：（1）死亡3人。\n",
     ],
 )
@@ -373,3 +375,51 @@ def test_respond_agrees_with_a_patrol_plan_when_given_its_place_and_event(canal)
     response = canal.respond(plan.note, place=plan.work.whereabouts, event=plan.event)
     assert [(own.title, own.level) for own in response.plans] == [("青岚管理处防汛应急预案", None)]
     assert [(own.title, own.level) for own in plan.response_plans] == [("青岚管理处防汛应急预案", None)]
+
+
+def test_an_item_of_only_words_is_a_criterion_and_the_actions_after_it_are_not(workspace, shelve):
+    items = "（1）死亡{}人以上。\n（2）转移{}人以上。\n（3）{}。\n响应措施：关闭跨江大桥。\n"
+    levels = f"一、Ⅳ级响应\n{items.format(1, 500, '洪水进入学校')}二、Ⅲ级响应\n{items.format(3, 900, '洪水进入医院')}"
+    shelve(plan_text("湖北省防汛应急预案", f"4 应急响应\n{levels}"))
+    texts = ("洪水进了镇上的学校", "洪水进了县医院", "洪水没有进入医院", "发洪水，已关闭跨江大桥")
+    assert [level(workspace, f"宜昌{text}") for text in texts] == ["IV", "III", None, None]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("全省水库蓄水率只剩50%", "IV"),
+        ("全省水库蓄水率降到三成", "III"),
+        ("全省水库蓄水率还有80%", None),
+        ("水库蓄水率50%，去年同期只有30%", "IV"),
+        ("30%的机井已检修", None),
+    ],
+)
+def test_a_measure_with_no_label_is_known_by_its_unit_and_words_and_less_may_be_worse(workspace, shelve, text, expected):
+    shelve(graded("水库蓄水率40%以上、60%以下", "水库蓄水率低于40%", title="湖北省抗旱应急预案"))
+    assert level(workspace, f"湖北持续干旱，{text}") == expected
+
+
+def test_a_number_goes_to_the_measure_whose_words_it_has(workspace, shelve):
+    shelve(graded("河道冰塞长度2公里以上", "堤防裂缝长度1公里以上"))
+    assert level(workspace, "湖北凌汛，河道冰塞长度已有3公里") == "IV"
+
+
+def test_one_named_danger_is_not_another(workspace, shelve):
+    shelve(graded("水库坝体出现渗水", "水库坝体出现裂缝"))
+    assert [level(workspace, f"湖北一座水库坝体{text}") for text in ("渗水", "有裂缝")] == ["IV", "III"]
+
+
+def test_a_plan_may_say_once_that_the_dead_include_the_missing(workspace, shelve):
+    shelve(graded("死亡（含失踪，下同）3人以上", "死亡10人以上"))
+    assert level(workspace, "湖北洪水，8人死亡，4人失踪") == "III"
+
+
+def test_fields_in_drought_meet_no_criterion_on_floods(workspace, shelve):
+    shelve(graded("干旱造成农田受灾100万亩以上", "洪涝造成农田受灾50万亩以上", title="湖北省防汛抗旱应急预案"))
+    assert level(workspace, "湖北大旱，农田受灾200万亩") == "IV"
+
+
+def test_a_bare_dam_is_that_of_the_reservoir_that_its_criterion_names(workspace, shelve):
+    shelve(graded("小型水库出现重大险情", "大型水库超过设计水位，或大坝出现重大险情"))
+    assert [level(workspace, f"湖北一座{size}水库出现重大险情") for size in ("小型", "大型")] == ["IV", "III"]
