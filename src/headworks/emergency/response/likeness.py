@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import takewhile
+from itertools import groupby, takewhile
 from statistics import fmean
 
 import rjieba
@@ -49,10 +49,11 @@ def choices_in(wanted: str) -> tuple[Choice, ...]:
     return tuple(dict.fromkeys(map(tuple, choices)))
 
 
-def verb_of(wanted: str) -> Choice:
-    """Return the choice that says what happens: the last that is all verbs, or else the last of all."""
+def verbs_of(wanted: str) -> Sequence[Choice]:
+    """Return the choices that say what happens: the last verb with any just before it, as in 停止取水."""
     choices = choices_in(wanted)
-    return ([own for own in choices if all(_is_a_verb(words[0]) for words in own)] or choices)[-1]
+    runs = groupby(choices, lambda choice: all(_is_a_verb(words[0]) for words in choice))
+    return [choices[-1:], *(tuple(run)[-2:] for are_verbs, run in runs if are_verbs)][-1]
 
 
 def _share_of_word(word: str, said: str) -> float:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from headworks.emergency.response.criteria import Part
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
-from headworks.emergency.response.likeness import choices_in, likeness, share_said, verb_of
+from headworks.emergency.response.likeness import choices_in, likeness, share_said, verbs_of
 from headworks.emergency.response.terms import Term
+from headworks.emergency.response.vocabulary import BETWEEN_CHOICES
 from headworks.reading.stance import has_a_denial
 from headworks.text.folding import fold
 from headworks.text.quantities import NUMBER
@@ -18,7 +19,7 @@ from headworks.text.quantities import NUMBER
 _LEAST_IF_MARKED, _LEAST_OTHERWISE, _FOR_A_MARK, _FOR_A_RARE_UNIT = 0.25, 0.6, 0.1, 0.2
 # A happening needs fewer where it only goes with a number. What is merely somewhat like is asked about.
 _LEAST_ALONE, _LEAST_BESIDE_A_NUMBER, _WORTH_ASKING = 0.66, 0.45, 0.4
-_LEAST_OF_THE_VERB = 0.5
+_LEAST_OF_THE_VERB, _WEIGHT_OF_OWN_WORDS = 0.5, 0.2
 _COUNTER = re.compile(r"[\d一二两三四五六七八九十百千万亿多余] ?([a-z/]+|(?![万亿多余以及至到的了左])[一-鿿])")
 _USUAL_COUNTERS = ("", "个", "座", "处", "条", "家")
 _SAME_DIMENSIONS = {"count": NUMBER, "flow": "volume"}
@@ -52,8 +53,15 @@ def _has_a_like_unit(given: Term, wanted: Term) -> bool:
     return len(counters) == 1 or (counters.isdisjoint("人名户点号") and not counters.isdisjoint(_USUAL_COUNTERS))
 
 
+def _has_the_verbs(part: Part, said: str) -> bool:
+    return all(share_said(verb, said) >= _LEAST_OF_THE_VERB for verb in verbs_of(part.subject))
+
+
 def number_likeness(part: Part, fact: Fact, incident: Incident) -> float:
-    return likeness(part.subject, fold(fact.clause), incident.text)
+    """The rest of the description helps, but of two numbers that is likelier whose own clause has more of the words."""
+    clause = fold(fact.clause)
+    own = likeness(BETWEEN_CHOICES.sub(" ", part.subject), clause)
+    return likeness(part.subject, clause, incident.text) + _WEIGHT_OF_OWN_WORDS * own
 
 
 def numbers_like(part: Part, incident: Incident) -> Iterator[Like]:
@@ -67,7 +75,7 @@ def numbers_like(part: Part, incident: Incident) -> Iterator[Like]:
         if fact in marked and "amount" in (wanted.sort, fact.head.sort):
             is_sure = found >= (_LEAST_IF_MARKED if wanted.sort == "amount" else _WORTH_ASKING)
         else:
-            is_sure = found >= _LEAST_OTHERWISE and share_said(verb_of(part.subject), incident.text) > 0
+            is_sure = found >= _LEAST_OTHERWISE and _has_the_verbs(part, incident.text)
         if is_sure or found >= _WORTH_ASKING:
             yield Like(fact, found + (_FOR_A_MARK if fact in marked else 0), is_sure)
 
@@ -77,12 +85,12 @@ def happenings_like(part: Part, incident: Incident, *, is_alone: bool) -> Iterat
     clauses = {fact: fold(fact.head.words) for fact in incident.unmarked if fact.head.sort == "event"}
     if not clauses or not choices_in(part.subject):
         return
-    verb, is_negative = verb_of(part.subject), has_a_denial(part.subject)
+    is_negative = has_a_denial(part.subject)
 
     def fit(fact: Fact) -> tuple[bool, float, bool]:
         """Between clauses that are as like, the one that denies it is believed."""
-        has_the_verb = share_said(verb, clauses[fact]) >= _LEAST_OF_THE_VERB
-        return has_the_verb, likeness(part.subject, clauses[fact]), fact.head.stance != "stated"
+        said = clauses[fact]
+        return _has_the_verbs(part, said), likeness(part.subject, said), fact.head.stance != "stated"
 
     fact = max(clauses, key=fit)
     is_the_same = fit(fact)[0] and (not is_negative or has_a_denial(clauses[fact]))
