@@ -395,7 +395,9 @@ def test_an_item_of_only_words_is_a_criterion_and_the_actions_after_it_are_not(w
         ("30%的机井已检修", None),
     ],
 )
-def test_a_measure_with_no_label_is_known_by_its_unit_and_words_and_less_may_be_worse(workspace, shelve, text, expected):
+def test_a_measure_with_no_label_is_known_by_its_unit_and_words_and_less_may_be_worse(
+    workspace, shelve, text, expected
+):
     shelve(graded("水库蓄水率40%以上、60%以下", "水库蓄水率低于40%", title="湖北省抗旱应急预案"))
     assert level(workspace, f"湖北持续干旱，{text}") == expected
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from headworks.emergency.response.criteria import in_words
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.grading import Grade, Trial
 from headworks.emergency.response.incident import Incident
+from headworks.emergency.response.parts import in_words
 from headworks.emergency.response.response import FactRead, MayReach, Met, Unknown
 from headworks.emergency.response.terms import WORKS, Term
 from headworks.emergency.response.vocabulary import hazards_named

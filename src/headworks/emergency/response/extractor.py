@@ -7,8 +7,9 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from headworks.documents.model import Document, Locator
-from headworks.emergency.response.criteria import LONGEST, in_words, read_ways, to_json
+from headworks.emergency.response.criteria import LONGEST, read_ways
 from headworks.emergency.response.levels import Level, Written, grade_levels, read_criteria
+from headworks.emergency.response.parts import in_words, to_json
 from headworks.emergency.response.relations import GENRE, sentences_of
 from headworks.emergency.response.stages import read_actions, read_deadlines
 from headworks.emergency.response.vocabulary import data, hazard_phrases, hazards_named, name_of

@@ -1,20 +1,19 @@
 """An incident against a plan's criteria: the highest level that it meets, and what would raise it."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 from headworks.conditions.logic import Truth, all_of
-from headworks.emergency.response.criteria import Part, Way
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
 from headworks.emergency.response.levels import LEVELS, Level
 from headworks.emergency.response.meeting import Outcome, outcome_of
+from headworks.emergency.response.parts import Way
 from headworks.emergency.response.qualifying import kind_truth
 from headworks.emergency.response.terms import Term
-from headworks.emergency.response.vocabulary import data, hazards_named
+from headworks.emergency.response.vocabulary import hazards_named
 from headworks.graph.model import Source
 
 _CLEARLY_LIKELIER = 0.12
@@ -75,42 +74,6 @@ class Grade:
     met: tuple[Trial, ...]
     is_a_floor: bool
     open: tuple[Trial, ...]
-
-
-def with_endpoints_settled(criteria: Sequence[Criterion]) -> list[Criterion]:
-    """An endpoint that two ranges share belongs to the one that says 含."""
-    claimed = {
-        (part.head.sort, part.head.bounds.high.value)
-        for criterion in criteria
-        for way in criterion.ways
-        for part in way
-        if part.head.bounds and part.head.bounds.high and part.head.bounds.high.is_stressed
-    }
-
-    def settled(part: Part) -> Part:
-        bounds = part.head.bounds
-        if not bounds or not bounds.low or bounds.low.is_stressed or (part.head.sort, bounds.low.value) not in claimed:
-            return part
-        return replace(
-            part, head=replace(part.head, bounds=replace(bounds, low=bounds.low._replace(is_included=False)))
-        )
-
-    return [replace(own, ways=[tuple(map(settled, way)) for way in own.ways]) for own in criteria]
-
-
-def with_measures_as_defined(criteria: Sequence[Criterion]) -> list[Criterion]:
-    """Once a plan has said 死亡（含失踪，下同）, each of its numbers of the dead counts the missing too."""
-    wider = {
-        sort: other
-        for sort, own in data()["takes_in"].items()
-        for other, pattern in own.items()
-        if any(re.search(pattern, criterion.text) for criterion in criteria)
-    }
-
-    def widened(part: Part) -> Part:
-        return replace(part, head=replace(part.head, sort=wider.get(part.head.sort, part.head.sort)))
-
-    return [replace(own, ways=[tuple(map(widened, way)) for way in own.ways]) for own in criteria]
 
 
 def _floors_by_size(trials: Sequence[Trial], incident: Incident) -> Iterator[Trial]:

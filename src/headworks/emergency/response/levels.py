@@ -15,8 +15,10 @@ LEVELS: tuple[Level, ...] = ("I", "II", "III", "IV")
 _SPELT = {word: level for level, words in zip(LEVELS, ("Ⅰi一1", "Ⅱ二2", "Ⅲ三3", "Ⅳ四4"), strict=True) for word in words}
 _SPELT |= {level.lower(): level for level in LEVELS}
 _NUMERAL = "[ⅠⅡⅢⅣ一二三四]|(?<![a-z])(?:iv|i{1,3})"
+# 一级保护古树 and 三级甲等医院 name no level of response.
+_GRADED_THING = "保护|堤防|公路|甲等|重[要大][电危]"
 _LEVEL = re.compile(
-    rf"(?<![下上同每第共为])({_NUMERAL}|(?<=为)(?:{_NUMERAL})) ?级(?![支别]|保护|堤防|公路|甲等|重[要大][电危]|以[上下]|[或及]以上)"
+    rf"(?<![下上同每第共为])({_NUMERAL}|(?<=为)(?:{_NUMERAL})) ?级(?![支别]|{_GRADED_THING}|以[上下]|[或及]以上)"
     rf"|(?<=为)({_NUMERAL}) ?级(?!别)|(?<![\d.])([1-4])级(?=应急|响应)|level (iv|i{{1,3}}|[1-4])\b"
 )
 _GRADES: dict[str, Level] = {"特别重大": "I", "特大": "I", "重大": "II", "较大": "III", "一般": "IV"}
@@ -171,7 +173,7 @@ def _lists_criteria(line: Line, grades: dict[str, Level]) -> bool:
 
 
 def _lists_with_bounds(lines: Sequence[Line]) -> set[tuple[Line, ...]]:
-    """Return the headings over each list in which a third of the items, and two or more, bound a number, and none is an order."""
+    """Return the headings over each list that has no order in it, and a bound in a third of its items and in two."""
     lists: dict[tuple[Line, ...], list[str]] = defaultdict(list)
     for line in (line for line in lines if line.is_numbered):
         lists[line.above].append(fold(line.title + line.text))
@@ -243,6 +245,9 @@ def _continues(line: Line, lead: Line) -> bool:
         and not re.search("其他|启动.*的", line.title)
     )
     is_prose = not line.is_numbered and (
-        (line.title and line is not lead) or _PROCEDURE.search(line.text) or _LEADS_IN.search(line.text) or len(line.above) > len(within)
+        (line.title and line is not lead)
+        or _PROCEDURE.search(line.text)
+        or _LEADS_IN.search(line.text)
+        or len(line.above) > len(within)
     )
     return is_below and not is_a_heading and not is_prose and not _LEADS_IN.search(line.title + line.text[:40])

@@ -5,19 +5,19 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from headworks.conditions.logic import Truth, all_of
-from headworks.emergency.response.criteria import Part
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
-from headworks.emergency.response.qualifying import Check, checks, inside, within
 from headworks.emergency.response.likeness import likeness
-from headworks.emergency.response.unlabelled import happenings_like, number_likeness, numbers_like
+from headworks.emergency.response.parts import Part
+from headworks.emergency.response.qualifying import Check, checks, inside, within
 from headworks.emergency.response.terms import Term
+from headworks.emergency.response.unlabelled import happenings_like, number_likeness, numbers_like
 from headworks.emergency.response.vocabulary import phrases
 from headworks.text.folding import fold
 from headworks.text.quantities import NUMBER
 
 # Likenesses that are this near are as good as equal.
-ALIKE = 0.04
+_ALIKE = 0.04
 _HALF = 0.5
 _UNCONFIRMED = ("forecast", "quoted")
 
@@ -92,8 +92,8 @@ def _measured(part: Part, incident: Incident) -> Iterator[_Candidate]:
             value = _total(wanted, counted) if is_summed else fact.head.value_for(wanted.bounds)
             # The least measure of a step, such as a typhoon's force, says nothing against a greater one.
             if within(value, wanted.bounds) or not fact.is_implied:
-                likeness = number_likeness(part, fact, incident) if wanted.entry.get("vague") else None
-                yield _Candidate(fact, within(value, wanted.bounds), fact in counted, likeness)
+                how_like = number_likeness(part, fact, incident) if wanted.entry.get("vague") else None
+                yield _Candidate(fact, within(value, wanted.bounds), fact in counted, how_like)
 
 
 def _subjects(*texts: str) -> frozenset[str]:
@@ -131,10 +131,10 @@ def _by_words(part: Part, incident: Incident, *, is_alone: bool) -> Iterator[_Ca
         found = list(numbers_like(part, incident))
     else:
         found = list(happenings_like(part, incident, is_alone=is_alone))
-    for fact, likeness, is_sure in found:
+    for fact, how_like, is_sure in found:
         if _counts_as_fact(fact, wanted) or fact.head.stance in _UNCONFIRMED:
             is_enough = wanted.bounds is None or inside(fact.head.value_for(wanted.bounds), wanted.bounds)
-            yield _Candidate(fact, is_enough, is_sure and _counts_as_fact(fact, wanted), likeness)
+            yield _Candidate(fact, is_enough, is_sure and _counts_as_fact(fact, wanted), how_like)
 
 
 def _candidates(part: Part, incident: Incident, *, is_alone: bool) -> list[_Candidate]:
@@ -148,7 +148,7 @@ def _candidates(part: Part, incident: Incident, *, is_alone: bool) -> list[_Cand
             found += _by_words(part, incident, is_alone=is_alone)
     # Of two numbers in one unit, that with the likelier words is the one that is measured.
     best = max((own.likeness for own in found if own.is_a_fact and own.likeness is not None), default=0)
-    return [own for own in found if own.likeness is None or own.likeness >= best - ALIKE]
+    return [own for own in found if own.likeness is None or own.likeness >= best - _ALIKE]
 
 
 def outcome_of(part: Part, incident: Incident, *, is_alone: bool = True) -> Outcome:
@@ -157,12 +157,12 @@ def outcome_of(part: Part, incident: Incident, *, is_alone: bool = True) -> Outc
     A part `is_alone` unless the same criterion also asks for a number.
     """
     outcomes = []
-    for fact, is_enough, is_a_fact, likeness in _candidates(part, incident, is_alone=is_alone):
+    for fact, is_enough, is_a_fact, how_like in _candidates(part, incident, is_alone=is_alone):
         own = tuple(checks(part, fact, incident))
         if is_a_fact:
-            outcomes.append(Outcome(part, is_enough, own, fact, likeness=likeness))
+            outcomes.append(Outcome(part, is_enough, own, fact, likeness=how_like))
         elif is_enough:
-            outcomes.append(Outcome(part, None, own, fact, is_unconfirmed=True, likeness=likeness))
+            outcomes.append(Outcome(part, None, own, fact, is_unconfirmed=True, likeness=how_like))
     # What is said of another gauge or river says nothing of this one.
     about_it = [
         own for own in outcomes if not any(c.truth is False and c.term.sort in ("station", "water") for c in own.checks)

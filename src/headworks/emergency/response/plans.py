@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from headworks.emergency.response.criteria import from_json, read_ways
-from headworks.emergency.response.grading import Criterion, with_endpoints_settled, with_measures_as_defined
+from headworks.emergency.response.criteria import read_ways
+from headworks.emergency.response.grading import Criterion
 from headworks.emergency.response.levels import Level
+from headworks.emergency.response.parts import from_json
 from headworks.emergency.response.response import Action, Deadline
+from headworks.emergency.response.settling import with_endpoints_settled, with_measures_as_defined
 from headworks.emergency.response.stages import STAGES, Stage
 from headworks.emergency.response.vocabulary import great_rivers, subject_words
 from headworks.graph.model import Entity, Fact, Source, content_id

@@ -6,10 +6,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from headworks.conditions.logic import Truth
-from headworks.emergency.response.criteria import BETWEEN_KINDS, Part
+from headworks.emergency.response.criteria import BETWEEN_KINDS
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
 from headworks.emergency.response.likeness import likeness
+from headworks.emergency.response.parts import Part
 from headworks.emergency.response.terms import COUNTS, WORKS, Term
 from headworks.emergency.response.vocabulary import great_rivers, phrases, steps_in
 from headworks.reading.bounds import Bounds
@@ -99,7 +100,9 @@ def _count(wanted: Term, fact: Fact, incident: Incident) -> Truth:
 
 def _tier(wanted: Term, fact: Fact, incident: Incident) -> Truth:
     """A number with no tier of its own is that of the place named: a city's grid, for a city."""
-    given = [term for term in fact.having("tier") if "tier" in phrases("cues").labels_in(term.words) or not incident.places]
+    given = [
+        term for term in fact.having("tier") if "tier" in phrases("cues").labels_in(term.words) or not incident.places
+    ]
     is_a_municipality = any(rank_of(named.place[:1]) == "直辖市" for named in incident.places)
     if given and not (is_a_municipality and given[0].rank == _PROVINCIAL_TIER - 1):
         return given[0].rank >= wanted.rank

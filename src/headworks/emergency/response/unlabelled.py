@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from headworks.emergency.response.criteria import Part
 from headworks.emergency.response.facts import Fact
 from headworks.emergency.response.incident import Incident
 from headworks.emergency.response.likeness import choices_in, likeness, share_said, verbs_of
+from headworks.emergency.response.parts import Part
 from headworks.emergency.response.terms import Term
 from headworks.emergency.response.vocabulary import BETWEEN_CHOICES
 from headworks.reading.stance import has_a_denial
