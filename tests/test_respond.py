@@ -425,3 +425,8 @@ def test_fields_in_drought_meet_no_criterion_on_floods(workspace, shelve):
 def test_a_bare_dam_is_that_of_the_reservoir_that_its_criterion_names(workspace, shelve):
     shelve(graded("小型水库出现重大险情", "大型水库超过设计水位，或大坝出现重大险情"))
     assert [level(workspace, f"湖北一座{size}水库出现重大险情") for size in ("小型", "大型")] == ["IV", "III"]
+
+
+def test_a_plan_for_a_hazard_that_no_list_has_is_found_by_its_title(workspace, shelve):
+    shelve(graded("受伤3人以上", "受伤10人以上", title="湖北省胡蜂袭人应急预案"))
+    assert [plan.title for plan in workspace.respond("宜昌有胡蜂袭人").plans] == ["湖北省胡蜂袭人应急预案"]

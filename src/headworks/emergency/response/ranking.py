@@ -20,12 +20,16 @@ _TITLE_WORDS = re.compile("国家|突发|重大|处置|应急|预案|事件|事�
 
 
 class Fit(NamedTuple):
-    """`hazards` are the incident's that the plan covers, and `words` those that they otherwise share."""
+    """`hazards` are the incident's that the plan covers, and `words` those that they otherwise share.
+
+    `is_unlisted` if those words name a hazard of the plan's own, which the reader cannot know.
+    """
 
     plan: ResponsePlan
     worth: float
     hazards: tuple[str, ...]
     words: tuple[str, ...] = ()
+    is_unlisted: bool = False
 
 
 class Shelf:
@@ -100,10 +104,11 @@ class Shelf:
         # Where the lexicon has a hazard, the rules have already said whether the plan is for it.
         added = {plan: name for name, plan in self._added if name in incident.text and not hazards_named(name)}
         added = {plan: name for plan, name in added.items() if plan not in (*worths, *self._general, *self._unlisted)}
-        yield from (Fit(plan, _SCOPED, (), (name,)) for plan, name in added.items())
+        yield from (Fit(plan, _SCOPED, (), (name,), is_unlisted=True) for plan, name in added.items())
         for plan, words in self._unlisted.items():
             if said := [word for word in words if word in incident.text]:
-                yield Fit(plan, _TITLED if 2 * len(said) >= len(words) else _LEAST_FIT, (), tuple(said))
+                is_named = 2 * len(said) >= len(words)
+                yield Fit(plan, _TITLED if is_named else _LEAST_FIT, (), tuple(said), is_named)
 
     def _by_words(self, incident: Incident, local: Sequence[ResponsePlan]) -> Iterator[Fit]:
         """No lexicon has every hazard. A place's plan also fits if its criteria speak of what the incident does."""

@@ -143,8 +143,9 @@ class Responder:
             fits, cautions = [fit for fit in fits if not fit.plan.place], [Message.of("respond.say_where")]
         scored = self._scored(fits, incident, terms)
         scored = [own for own in scored if not self.shelf.is_general(own.fit.plan)] or scored
-        is_graded_there = bool(places) and any(own.grade.level and own.fit.plan.place for own in scored)
-        if not scored or (incident.is_idle and not is_graded_there):
+        # The reader finds no emergency in a hazard that it never learnt, so a plan that plainly fits outweighs it.
+        is_plain = any(own.fit.is_unlisted or (places and own.fit.plan.place and own.grade.level) for own in scored)
+        if not scored or (incident.is_idle and not is_plain):
             reason = Message.of("respond.no_plan")
             return Response(text, (), reason, () if scored else tuple(cautions), facts_read(incident))
         if not places and any(own.fit.plan.place for own in scored):
