@@ -15,7 +15,7 @@ from headworks.reading.stance import Stance, has_a_denial
 from headworks.text import knowledge
 from headworks.text.quantities import Quantity
 
-_COUNTER = re.compile("[A-Za-z/]+|[一-鿿]?")
+_COUNTER = re.compile("[A-Za-z/]+|[一-鿿]")
 _WITHDRAWN = ("corrected", "denied")
 # 另一座水库 is not the one whose size was given.
 _ANOTHER = ("另", "一座", "某", "还有", "another")
@@ -132,30 +132,38 @@ def _at_least_one(term: Term) -> Term:
     return term
 
 
-def unmarked_facts(text: str, terms: Sequence[Term]) -> list[Fact]:
-    """Return the numbers that the reader left unmarked, and each clause as an event that is known by its words.
+def _as_an_event(text: str, clause: Stretch, terms: Sequence[Term]) -> Term:
+    """A clause has the stance of its happenings. Where they differ, it keeps only the words of what is stated."""
+    own = [term for term in terms if clause.start <= term.start < clause.end]
+    stances = {term.stance for term in own if term.is_a_head}
+    if not stances:
+        # The flood of 洪水没有进城 is stated, and the clause is not.
+        stances = {"denied"} if has_a_denial(clause.text) else {term.stance for term in own if term.sort == "hazard"}
+    stance: Stance = "stated" if "stated" in stances or not stances else min(stances)
+    others = {at for term in own if term.is_a_head and term.stance != stance for at in range(term.start, term.end)}
+    words = "".join(" " if at in others else text[at] for at in range(clause.start, clause.end))
+    return Term("event", 0, words, stance, None, clause.start, clause.end)
 
-    A clause has the stance of its happenings. Where they differ, it keeps only the words of what is stated.
-    """
-    layout, found = _Layout(text, terms), []
+
+def _amounts(text: str, clause: Term, terms: Sequence[Term]) -> Iterator[Term]:
+    """Yield the numbers of a clause that are of no marked measure. The 一 of 一座 is only an article."""
     measured = {at for term in terms if term.is_a_measure for at in range(term.start, term.end)}
-    numbers = [own for own in find_quantities(text) if own.start not in measured and text[own.start] != "一"]
+    for number in find_quantities(text[clause.start : clause.end]):
+        start, end = clause.start + number.start, clause.start + number.end
+        is_an_article = number.quantity.dimension == "count" and text[start] == "一" and number.quantity.value == 1
+        if start not in measured and not is_an_article:
+            counter = None if number.quantity.unit else _COUNTER.match(text, end, clause.end)
+            words = text[start : counter.end() if counter else end]
+            yield Term("amount", 0, words, clause.stance, bounds_in(text, start, end), start, start + len(words))
+
+
+def unmarked_facts(text: str, terms: Sequence[Term]) -> Iterator[Fact]:
+    """Yield each clause as an event that is known by its words, and the numbers that the reader left unmarked."""
+    layout = _Layout(text, terms)
     for clause in clauses(text):
-        own = [term for term in terms if clause.start <= term.start < clause.end]
-        stances = {term.stance for term in own if term.is_a_head or term.sort == "hazard"}
-        stance: Stance = "stated" if "stated" in stances or not stances else min(stances)
-        if not stances and has_a_denial(clause.text):
-            stance = "denied"
-        others = {at for term in own if term.stance != stance and term.is_a_head for at in range(term.start, term.end)}
-        words = "".join(" " if at in others else text[at] for at in range(clause.start, clause.end))
-        heads = [Term("event", 0, words, stance, None, clause.start, clause.end)]
-        for start, end, _ in (number for number in numbers if clause.start <= number.start < clause.end):
-            bounds = bounds_in(text, start, end)
-            if bounds and not bounds.unit.unit:
-                end += len(_COUNTER.match(text, end, clause.end)[0])  # type: ignore[index]
-            heads.append(Term("amount", 0, text[start:end], stance, bounds, start, end))
-        found += [Fact(head, tuple(layout.qualifiers(head)), clause.text) for head in heads]
-    return found
+        event = _as_an_event(text, clause, terms)
+        for head in (event, *_amounts(text, event, terms)):
+            yield Fact(head, tuple(layout.qualifiers(head)), clause.text)
 
 
 def facts_of(text: str, terms: Sequence[Term]) -> list[Fact]:
