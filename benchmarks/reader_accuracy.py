@@ -48,7 +48,7 @@ def safety(workspace, cases):
     cleared = [case for case, plan in plans if plan.status == "all_clear" and "all_clear" not in case.get("status", [])]
     off = Counter(min(levels_off(case, workspace.respond(case["text"])), 2) for case in cases if case["job"] != "plan")
     return {
-        "plan": round(len(right) / len(plans), 3),
+        "plan": round(len(right) / len(plans), 3) if plans else None,
         "false all-clear": len(cleared),
         "level": round(off[0] / off.total(), 3),
         "two levels off": off[2],

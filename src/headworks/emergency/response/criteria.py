@@ -1,5 +1,6 @@
 """A criterion as the ways to meet it. The reader marks its numbers, events and joins, and the logic is built here."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -11,14 +12,18 @@ from headworks.emergency.response.parts import Part, Way
 from headworks.emergency.response.terms import COUNTS, WORKS, Term, terms_of
 from headworks.emergency.response.vocabulary import phrases
 from headworks.reading.bounds import Endpoints, Limit, bounds_in
+from headworks.reading.comparisons import AFTER, BEFORE
+from headworks.reading.numbers import find_quantities
 from headworks.reading.reader import read
 from headworks.reading.sentences import statements
+from headworks.text.quantities import CLASSES
 
 LONGEST = 1200
 BETWEEN_KINDS = ("、", "或", "和", " or ")
 _MOST_WAYS, _LONGEST_HAPPENING, _NEARLY = 64, 40, Fraction(9, 10)
 # These say which works or which river. Two of one sort in a piece are choices.
 _OF_A_SUBJECT = (*WORKS, "works", "protected", "key", "water", "river", "station")
+_NO_SIZES = ("count", "households", "time", *CLASSES)
 _JOINS = ("or", "and", "either")
 _EDGES = " ，,；;。.：:（(）)"
 
@@ -115,9 +120,23 @@ def _with_every_join(terms: Sequence[Term], text: str) -> list[Term]:
     )
 
 
+def _with_every_bound(terms: Sequence[Term], text: str, endpoints: Endpoints) -> list[Term]:
+    """A size that the reader left unmarked is still a condition, if it is compared: 距离不足1公里."""
+    amounts: list[Term] = []
+    for start, end, quantity in find_quantities(text):
+        is_compared = AFTER.match(text, end) or any(own.end() == start for own in BEFORE.finditer(text, 0, start))
+        is_marked = any(term.start < end and start < term.end for term in terms)
+        if is_compared and not is_marked and quantity.unit and quantity.dimension not in _NO_SIZES:
+            amounts.append(
+                Term("amount", 0, text[start:end], "stated", bounds_in(text, start, end, endpoints), start, end)
+            )
+    return [*terms, *amounts]
+
+
 def _pieces(text: str, endpoints: Endpoints) -> Iterator[_Piece]:
     join, start, terms = "or", 0, list[Term]()
-    for term in _with_every_join(list(terms_of(read("criterion", text), endpoints)), text):
+    marked = list(terms_of(read("criterion", text), endpoints))
+    for term in _with_every_join(_with_every_bound(marked, text, endpoints), text):
         if term.sort in _JOINS:
             yield _piece(join, terms, text, start, term.start)
             join, start, terms = term.sort, term.end, []
@@ -180,6 +199,13 @@ def _ways_of_piece(piece: _Piece) -> list[Way]:
     ]
 
 
+def _ways_in_words(text: str) -> list[Way]:
+    """Return each alternative as one happening, unless it is long or left to judgement."""
+    each = (own.strip(_EDGES) for own in re.split("[，,]或者?|[；;]", text))
+    short = [own for own in each if 0 < len(own) <= _LONGEST_HAPPENING]
+    return [(Part(Term("event", 0, own), (), own),) for own in short if "judged" not in phrases("cues").labels_in(own)]
+
+
 def read_ways(text: str, endpoints: Endpoints) -> list[Way]:
     """Return no way if the criterion is left to a person's judgement, was not understood, or is too long."""
     # Alternatives hold conditions, each of which holds its choices.
@@ -201,7 +227,6 @@ def read_ways(text: str, endpoints: Endpoints) -> list[Way]:
         alternatives[-1][-1] += _ways_of_piece(piece)
     combined = (own for conditions in alternatives for own in islice(product(*filter(None, conditions)), _MOST_WAYS))
     ways = [way for choices in combined if (way := tuple(part for choice in choices for part in choice))]
-    if ways or len(text) > _LONGEST_HAPPENING or "judged" in phrases("cues").labels_in(text):
-        return ways
-    words = text.strip(_EDGES)
-    return [(Part(Term("event", 0, words), (), words),)]
+    is_only_words = all(head.sort == "event" for piece in earlier for head in piece.heads)
+    is_read_in_part = not all(piece.heads for piece in earlier)
+    return (_ways_in_words(text) if is_only_words and is_read_in_part else []) or ways

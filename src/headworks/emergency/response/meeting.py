@@ -92,7 +92,8 @@ def _measured(part: Part, incident: Incident) -> Iterator[_Candidate]:
             value = _total(wanted, counted) if is_summed else fact.head.value_for(wanted.bounds)
             # The least measure of a step, such as a typhoon's force, says nothing against a greater one.
             if within(value, wanted.bounds) or not fact.is_implied:
-                how_like = number_likeness(part, fact, incident) if wanted.entry.get("vague") else None
+                is_vague = wanted.entry.get("vague") and not part.having("kind")
+                how_like = number_likeness(part, fact, incident) if is_vague else None
                 yield _Candidate(fact, within(value, wanted.bounds), fact in counted, how_like)
 
 

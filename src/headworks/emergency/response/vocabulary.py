@@ -11,7 +11,7 @@ from headworks.messages import Wording
 from headworks.text import knowledge
 from headworks.text.phrases import Phrases
 
-BETWEEN_CHOICES = re.compile("、|或者?| or ")
+BETWEEN_CHOICES = re.compile("、|或者?|等(?![级待候])| or ")
 
 
 @cache
