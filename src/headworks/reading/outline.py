@@ -34,7 +34,7 @@ _ITEMS = ("(1)", "①", "1.", "(a)", "•")
 # Headings with no number: a label that runs into its text (【启动条件】, 响应措施：), and a level on a line of its own.
 _RUN_IN = re.compile(
     r"[【〔](?P<bracketed>[^】〕\d]{2,8})[】〕]:?"
-    r"|(?P<bare>(?:应急|启动|响应|行动|处置|主要){0,2}(?:条件|标准|情形|行动|措施|要求|处置)):"
+    r"|(?P<bare>(?:应急|应对|启动|响应|行动|处置|主要|工作){0,2}(?:条件|标准|情形|行动|措施|要求|处置)):"
 )
 _LEVEL_NAME = r"(?:[ⅠⅡⅢⅣ一二三四]|iv|i{1,3}) ?级(?=\(|应急|响应)(?:\([^)]{2,8}\))?(?:(?:应急)?响应(?:\([^)]{2,10}\))?)?"
 _LEVEL_ALONE, _LEVEL_FIRST = re.compile(rf"{_LEVEL_NAME}$"), re.compile(rf"({_LEVEL_NAME})。(?=.)")
@@ -159,7 +159,9 @@ def _marked(piece: _Piece) -> _Marked:
     found = None if piece.label and not re.match(r"\(|\d[.、](?!\d)", folded) else _MARKER.match(folded)
     rest = folded[found.end() if found else 0 :].lstrip(" :")
     if found is None and not piece.level and piece.label is None:
-        return _Marked(piece, "run-in" if _RUN_IN.match(rest) else "level" if _LEVEL_ALONE.match(rest) else "", 0, rest)
+        if _LEVEL_ALONE.match(bare := rest.strip("【】〔〕")):
+            return _Marked(piece, "level", 0, bare)
+        return _Marked(piece, "run-in" if _RUN_IN.match(rest) else "", 0, rest)
     if found is None:
         return _Marked(piece, f"#{piece.level}" if piece.level else "", 0, rest)
     style = list(_STYLES)[(found.lastindex or 1) - 1]
