@@ -33,6 +33,6 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", type=Path)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--teacher-steps", type=int, default=3000)
-    parser.add_argument("--student-steps", type=int, default=10000)
+    parser.add_argument("--teacher-steps", type=int, default=2600)
+    parser.add_argument("--student-steps", type=int, default=9000)
     main(**vars(parser.parse_args()))

@@ -16,7 +16,7 @@ _JOINS = {False: ["，", "，", "，", "。", "；", " ", ",", ""], True: [", ",
 _LOGIC = {False: ["；", "；或", "，或", "，或者", "；或者"], True: ["; or ", ", or "]}
 # What these mean depends on the words around them, so they are never swapped.
 _FIXED = {"or", "and", "either", "chat", "at", "elsewhere", "kind", "event", "hazard", "amount"}
-_SHARES = {"note": 0.4, "incident": 0.46, "criterion": 0.14}
+_SHARES = {"note": 0.42, "incident": 0.46, "criterion": 0.12}
 
 
 def _is_english(text):
