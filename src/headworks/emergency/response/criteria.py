@@ -127,9 +127,8 @@ def _with_every_bound(terms: Sequence[Term], text: str, endpoints: Endpoints) ->
         is_compared = AFTER.match(text, end) or any(own.end() == start for own in BEFORE.finditer(text, 0, start))
         is_marked = any(term.start < end and start < term.end for term in terms)
         if is_compared and not is_marked and quantity.unit and quantity.dimension not in _NO_SIZES:
-            amounts.append(
-                Term("amount", 0, text[start:end], "stated", bounds_in(text, start, end, endpoints), start, end)
-            )
+            bounds = bounds_in(text, start, end, endpoints)
+            amounts.append(Term("amount", 0, text[start:end], "stated", bounds, start, end))
     return [*terms, *amounts]
 
 

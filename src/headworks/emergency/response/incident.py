@@ -1,5 +1,6 @@
 """What an incident's description says: its hazards, its places and its facts."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from headworks.text.folding import fold
 
 # The reader is believed alone from this probability, and from the lower one beside a word of the lexicon.
 _LIKELY, _LIKELY_BESIDE_A_WORD = 0.5, 0.1
+# Water that is under a mark has not reached it: 在警戒以下, 仍低于设计水位.
+_BELOW = re.compile("以下$|(?<![不未])低于")
 _WEIGHT_OF_A_SIGN, _MORE_THAN_A_GUESS = 0.35, 0.4
 
 
@@ -76,7 +79,8 @@ def _with_plain_stances(marked: Marked) -> Marked:
     marked = marked.with_stance("quoted", rumoured, marked.labels)
     events = [label for label in marked.labels if label.rstrip(digits) in data()["events"]]
     named = [(mark.start, mark.end) for mark in marked.marks() if mark.label.startswith(("danger", *WORKS))]
-    return marked.with_stance("denied", list(plain_denials(marked.text, named)), events)
+    below = [(mark.start, mark.end) for mark in stated if mark.label.startswith("stage") and _BELOW.search(mark.text)]
+    return marked.with_stance("denied", [*plain_denials(marked.text, named), *below], events)
 
 
 def read_incident(text: str) -> Incident:

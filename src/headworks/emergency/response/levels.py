@@ -30,7 +30,7 @@ _EVENT = r"[^,;:。、]{0,14}?(?:事件|事故|灾害|灾难|灾情|险情|火�
 # 重大地震灾害是指…; Ⅳ级：…
 _DEFINED_FIRST = re.compile(
     rf"(?:{_G}型?(?:{_EVENT})?(?:\([^)]*\))?|(?:{_NUMERAL}) ?级[^,;:。]{{0,10}}"
-    r"|level \w+(?: response)?)(?::|(?<!响应)。$|,?是指|,指|为(?=造成|发生))"
+    r"|level \w+(?: response)?)(?::|(?<!响应)。$|,?是指|,指(?![挥导定派])|为(?=造成|发生))"
 )
 # …的，为重大事故; …时，启动Ⅱ级响应
 _DEFINED_LAST = re.compile(
@@ -194,7 +194,8 @@ def read_criteria(lines: Sequence[Line], grades: dict[str, Level]) -> Iterator[W
         if opened and not _continues(line, opened[1]):
             is_the_next = line.is_numbered and opened[1].is_numbered and line.above == opened[1].above
             opened, finished = None, line.titles if is_the_next else None
-        if _is_of_warnings(line) or _ENDS.search(own_title):
+        # An item that is short enough to pass for a heading may well speak of a warning.
+        if (_is_of_warnings(line) and not opened) or _ENDS.search(own_title):
             continue
         is_listed = len(levels) == 1 and line.titles != finished and _lists_criteria(line, grades)
         may_be_listed = len(levels) == 1 and not _ON_ACTIONS.search(line.label or own_title)

@@ -136,6 +136,12 @@ def kind_truth(wanted: Term, incident: Incident) -> Truth:
     return True if any(likeness(own, said) > _MOSTLY or own in incident.text for own in choices) else None
 
 
+def _is_only_words(term: Term, part: Part) -> bool:
+    """Where a part is known by its words, they have already been compared, unless they give a size or a step."""
+    is_graded = term.rank or steps_in(term.words)
+    return part.head.sort in ("amount", "event") and term.sort in ("kind", *WORKS) and not is_graded
+
+
 def checks(part: Part, fact: Fact, incident: Incident) -> Iterator[Check]:
     waters, stations = part.having("water"), part.having("station")
     at_the_gauge = _named(stations, fact, incident) if stations else None
@@ -144,11 +150,11 @@ def checks(part: Part, fact: Fact, incident: Incident) -> Iterator[Check]:
         yield Check(stations[0], at_the_gauge)
     if waters:
         yield Check(waters[0], on_the_river)
-    if part.head.sort == "event" and steps_in(part.text):
+    if part.head.sort in ("event", "ill") and steps_in(part.text):
         yield Check(part.head, kind_truth(Term("kind", 0, part.text), incident))
     if part.head.sort == "danger" and part.head.works and not part.having(*WORKS):
         yield Check(part.head, _works(Term(part.head.works, 0, part.head.words), fact))
-    for term in part.qualifiers:
+    for term in (term for term in part.qualifiers if not _is_only_words(term, part)):
         if term.works == "structure" and part.head.sort == "danger":
             # A sluice is no aqueduct, so the name must fit.
             yield Check(term, True if likeness(term.words, incident.text) >= _IN_PART else None)
@@ -166,5 +172,5 @@ def checks(part: Part, fact: Fact, incident: Incident) -> Iterator[Check]:
             yield Check(term, _tier(min(part.having("tier"), key=lambda own: own.rank), fact, incident))
         elif term.sort in ("protected", "lead_time") or (term.sort == "window" and part.head.sort == "rainfall"):
             yield Check(term, _extent(term, fact))
-        elif term.sort == "kind" and (part.head.sort not in ("amount", "event") or steps_in(term.words)):
+        elif term.sort == "kind":
             yield Check(term, kind_truth(term, incident))

@@ -18,6 +18,8 @@ from headworks.text.quantities import unit_called
 WORKS = ("reservoir", "dike", "structure")
 COUNTS = ("provinces", "cities", "counties", "towns", "rivers", "works", "stations")
 _AREA, _LONGEST_NOUN, _SURE = "area", 7, 0.9
+# The first numeral of 一个万亩堤垸 counts the dike, and not its land.
+_ARTICLE = re.compile("一[个座处条省市县](?![半多以或至到])")
 _FRACTIONS = ("半", "分之", "half")
 _NUMERAL = re.compile(r"[\d.,两一二三四五六七八九十百千万亿多余几来 ]+")
 
@@ -116,6 +118,8 @@ def terms_of(marked: Marked, endpoints: Endpoints = USUAL_ENDPOINTS) -> Iterator
         rank, spelt = int(mark.label[len(sort) :] or 0), ranks_spelt(sort, mark.text)
         if sort in data()["measures"] or sort in data()["extents"]:
             touched = [number for number in numbers if number.start < end and start < number.end]
+            if len(touched) > 1 and _ARTICLE.match(marked.text, start):
+                start, touched = touched[1].start, touched[1:]
             start, end = min([start, *(own.start for own in touched)]), max([end, *(own.end for own in touched)])
             bounds = bounds_in(marked.text, start, end, endpoints)
             sort = _by_its_unit(sort, marked.text[start : end + _LONGEST_NOUN], bounds)
