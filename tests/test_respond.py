@@ -430,3 +430,19 @@ def test_a_bare_dam_is_that_of_the_reservoir_that_its_criterion_names(workspace,
 def test_a_plan_for_a_hazard_that_no_list_has_is_found_by_its_title(workspace, shelve):
     shelve(graded("受伤3人以上", "受伤10人以上", title="湖北省胡蜂袭人应急预案"))
     assert [plan.title for plan in workspace.respond("宜昌有胡蜂袭人").plans] == ["湖北省胡蜂袭人应急预案"]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("洪灾，廿八人遇难", "II"),
+        ("洪灾，70人受伤，其中重伤12人", "III"),
+        ("洪灾，死亡12人的消息不是谣言，已经证实", "III"),
+        ("洪灾，网传死亡12人", None),
+        ("防汛推演：假定遇百年一遇洪水，死亡40人", None),
+        ("汛情：清江水位仍在警戒水位以下", None),
+    ],
+)
+def test_the_form_of_the_words_settles_a_toll_or_a_stance(workspace, shelve, text, expected):
+    shelve(graded("清江超过警戒水位", "死亡10人以上，或重伤10人以上", "死亡20人以上"))
+    assert next((plan.level for plan in workspace.respond(f"湖北{text}").plans), None) == expected

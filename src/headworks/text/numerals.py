@@ -69,7 +69,7 @@ def ends_of(words: str) -> tuple[Fraction, Fraction] | None:
             return Fraction(_WHOLE_WORDS[words]), Fraction(_WHOLE_WORDS[words])
         if words.isascii():
             return _english(words), _english(words)
-        words = words.replace("个", "").replace("数", "几")
+        words = words.replace("个", "").replace("数", "几").replace("廿", "二十").replace("卅", "三十")
         if over := re.fullmatch("(.+)[多余来]([万亿])", words):
             count = _chinese(over[1])
             return count * _POWERS[over[2]], (count + step_of(count)) * _POWERS[over[2]]

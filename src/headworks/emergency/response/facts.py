@@ -40,6 +40,7 @@ class _Layout:
     def __init__(self, text: str, terms: Sequence[Term]) -> None:
         self._clauses = clauses(text)
         self._qualifiers = [term for term in terms if not term.is_a_head and term.stance not in _WITHDRAWN]
+        self._head_ends = [term.end for term in terms if term.is_a_head]
         self._with_heads = {self.clause_of(term) for term in terms if term.is_a_head}
 
     def clause_of(self, term: Term) -> Stretch:
@@ -79,8 +80,9 @@ class _Layout:
         for named in (*self._nearest(head, self._of("water")), *self._nearest(head, self._of("tier"))):
             yield from (term for term in self._of(named.sort) if self.clause_of(term) == self.clause_of(named))
         for station in self._nearest(head, self._of("station")):
-            # 柳州 and 水文站, or 九江站 and 长江, are one name where nothing stands between them.
-            yield from (term for term in self._of("station") if term is station or term.end == station.start)
+            # In 兰州水文站报黄河城区段流量…, the names that lead up to the number are all of one gauge.
+            start = max([self.clause_of(station).start, *(end for end in self._head_ends if end <= station.start)])
+            yield from (term for term in self._of("station") if start <= term.start <= station.start)
 
 
 def _implied(fact: Fact) -> Iterator[Term]:

@@ -1,23 +1,19 @@
 """What an incident's description says: its hazards, its places and its facts."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from string import digits
 
+from headworks.emergency.response.checking import with_named_tolls, with_plain_stances
 from headworks.emergency.response.facts import Fact, facts_of, unmarked_facts
-from headworks.emergency.response.terms import WORKS, Term, terms_of
-from headworks.emergency.response.vocabulary import data, hazard_phrases, phrases
+from headworks.emergency.response.terms import Term, terms_of
+from headworks.emergency.response.vocabulary import hazard_phrases, phrases
 from headworks.reading.places import Named, places_in
 from headworks.reading.reader import Marked, read
-from headworks.reading.stance import plain_denials, plain_hearsay
 from headworks.text.folding import fold
 
 # The reader is believed alone from this probability, and from the lower one beside a word of the lexicon.
 _LIKELY, _LIKELY_BESIDE_A_WORD = 0.5, 0.1
-# Water that is under a mark has not reached it: 在警戒以下, 仍低于设计水位.
-_BELOW = re.compile("以下$|(?<![不未])低于")
 _WEIGHT_OF_A_SIGN, _MORE_THAN_A_GUESS = 0.35, 0.4
 
 
@@ -72,21 +68,11 @@ def _hazards(marked: Marked, asserted: str) -> tuple[dict[str, float], dict[str,
     return weights, {hazard: said.get(hazard, ()) for hazard in weights}
 
 
-def _with_plain_stances(marked: Marked) -> Marked:
-    """The reader may lose a denial along a list (未发现水库溃坝或重大险情), and a 网传 among other figures."""
-    rumours, stated = list(plain_hearsay(marked.text)), [mark for mark in marked.marks() if mark.stance == "stated"]
-    rumoured = [(mark.start, mark.end) for mark in stated if any(start <= mark.start < end for start, end in rumours)]
-    marked = marked.with_stance("quoted", rumoured, marked.labels)
-    events = [label for label in marked.labels if label.rstrip(digits) in data()["events"]]
-    named = [(mark.start, mark.end) for mark in marked.marks() if mark.label.startswith(("danger", *WORKS))]
-    below = [(mark.start, mark.end) for mark in stated if mark.label.startswith("stage") and _BELOW.search(mark.text)]
-    return marked.with_stance("denied", [*plain_denials(marked.text, named), *below], events)
-
-
 def read_incident(text: str) -> Incident:
-    marked = _with_plain_stances(read("incident", text))
+    marked = with_plain_stances(read("incident", text))
     guesses = [mark for mark in marked.marks() if mark.chances[mark.label] < _MORE_THAN_A_GUESS]
-    terms = tuple(term for term in terms_of(marked) if not any(own.start == term.start for own in guesses))
+    sure = [term for term in terms_of(marked) if not any(own.start == term.start for own in guesses)]
+    terms = tuple(with_named_tolls(text, sure))
     asserted, facts = _asserted(text, terms), tuple(facts_of(text, terms))
     hazards, said = _hazards(marked, asserted)
     is_idle = max(hazards.values(), default=0) <= 2 * _WEIGHT_OF_A_SIGN
