@@ -28,8 +28,10 @@ _SUPERSCRIPT = re.compile(r"10(⁻[⁰¹²³⁴⁵⁶⁷⁸⁹]{1,2})")
 _FIGURE = "[零〇一二两三四五六七八九]"
 # The 千 of 千克 is part of the unit, but that of 两万五千米 is part of the numeral.
 _THOUSAND = "(?:千(?![瓦克伏帕牛米])|(?<=万.)千)"
-_GOES_ON = rf"(?:{_FIGURE}|[十百万亿几廿卅]|{_THOUSAND}|点(?={_FIGURE})|[多余来](?=[万亿])"
+_GOES_ON = (
+    rf"(?:{_FIGURE}|[十百万亿几廿卅]|{_THOUSAND}|点(?={_FIGURE})|[多余来](?=[万亿])"
     rf"|个(?=多?亿)|(?<=[万亿千百])\d{{1,4}}+)"
+)
 # 三百, 一点五, 十几, and those that begin in digits: 3千, 5万6千, 30多万
 _CHINESE = (
     rf"(?:{_FIGURE}|[十几廿卅]|数(?=[十百千万])|(?<![\d.,])\d{{1,12}}(?:\.\d{{1,6}})?"
