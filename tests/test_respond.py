@@ -439,6 +439,9 @@ def test_a_plan_for_a_hazard_that_no_list_has_is_found_by_its_title(workspace, s
         ("洪灾，70人受伤，其中重伤12人", "III"),
         ("洪灾，死亡12人的消息不是谣言，已经证实", "III"),
         ("洪灾，网传死亡12人", None),
+        ("洪灾，外面有人说死了12人", None),
+        ("洪灾，冲走的人里有21个没救过来", "II"),
+        ("洪灾，被困的21人中有2人没救过来", None),
         ("防汛推演：假定遇百年一遇洪水，死亡40人", None),
         ("汛情：清江水位仍在警戒水位以下", None),
     ],
@@ -446,3 +449,11 @@ def test_a_plan_for_a_hazard_that_no_list_has_is_found_by_its_title(workspace, s
 def test_the_form_of_the_words_settles_a_toll_or_a_stance(workspace, shelve, text, expected):
     shelve(graded("清江超过警戒水位", "死亡10人以上，或重伤10人以上", "死亡20人以上"))
     assert next((plan.level for plan in workspace.respond(f"湖北{text}").plans), None) == expected
+
+
+def test_days_without_rain_and_a_day_s_number_are_read_from_plain_speech(workspace, shelve):
+    criteria = "连续2天发布干旱黄色预警", "发生中度干旱，且未来1周无有效降雨"
+    shelve(graded(*criteria, title="湖北省抗旱应急预案"))
+    assert level(workspace, "湖北干旱黄色预警今天是连着发的第三天") == "IV"
+    dry = ("往后十天没有有效降雨", "往后三天没有有效降雨")
+    assert [level(workspace, f"湖北已是中度干旱，{text}") for text in dry] == ["III", None]

@@ -19,6 +19,7 @@ _PAST, _AND_MORE = re.compile("(?<![不未])(?:(?:超|逾|突破)了?|过了)$")
 _LEAD, _REACH = re.compile(r".*[\d,;。]", re.DOTALL), 16
 # (含), (不含本数), (含6万)
 _NOTE = re.compile(r"\((不)?(?:含|包括)([^)]{0,16})\)")
+_DAY_NUMBER = re.compile(r"第(?=[\d一二两三四五六七八九十]{1,3}天)")
 _IN_BRACKETS = re.compile(r"[(（]([^()（）]{1,8})[)）]\s*$")
 # 多个省 and 数座水库 are at least two.
 _SEVERAL = re.compile(
@@ -94,6 +95,8 @@ def bounds_in(
     (Fraction(30000, 1), True)
     """
     before, words = fold(whole[max(start - _REACH, 0) : start]), fold(whole[start:end])
+    # What is on its third day has lasted three.
+    words = _DAY_NUMBER.sub(" ", words)
     lead, after = _LEAD.sub("", before), fold(whole[start + len(words) :][:_REACH])
     text = _SEVERAL.sub("2", BETWEEN.sub(r"\1 to ", _NOTE.sub("", words)) + after[:1]).removesuffix(after[:1])
     found = [own._replace(start=own.start + len(lead), end=own.end + len(lead)) for own in _numbers(text)]

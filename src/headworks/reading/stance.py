@@ -25,7 +25,9 @@ _TAIL = re.compile(r"等?(?:现象|情况|迹象|痕迹|问题)?(?:发生|出现
 # 无裂缝[有]管涌, 演练时[发现]闸门卡住; and the words that make a finding no more than a case in point
 _ASSERTS = re.compile(r"(?:(?<![没木未无不也否会])有了?|但是?|\bbut )$|(?<![没未有])发现[^无没未不]*$")
 _SUPPOSES = re.compile("如|若|万一|一旦|假|要是|是否|有没有|有无|模拟|科目|防止|以防")
-_HEARSAY = re.compile("网传|网上传|传言|传闻|据传|谣传|rumou?r")
+_HEARSAY = re.compile(
+    "网传|传言|传闻|据传|谣传|rumou?r|.{0,6}(?:网上|外面|那边|群里|都在|到处)(?:传(?![真染达来到])|有人?说)"
+)
 _TURNS = re.compile(r"[但却只有仍又的]|\b(?:but|except|only|yet|and)\b")
 _LONGEST_ITEM, _LONGEST_PART = 10, 2
 

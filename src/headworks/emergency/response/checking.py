@@ -71,9 +71,18 @@ def _named_tolls(text: str, terms: Sequence[Term]) -> Iterator[Term]:
                 yield Term(sort, 0, text[start:end], "stated", bounds_in(text, start, end), start, end)
 
 
+def _as_it_ended(text: str, term: Term) -> Term:
+    """The trapped or the poisoned are the dead if their clause has no other number, and says that they died."""
+    if term.sort not in ("trapped", "poisoned"):
+        return term
+    clause = next(own.text for own in clauses(text) if term.start < own.end)
+    have_died = _has("died", clause) and len(find_quantities(clause)) == 1
+    return replace(term, sort="dead") if have_died else term
+
+
 def with_named_tolls(text: str, terms: Sequence[Term]) -> list[Term]:
     """Such a toll has the stance of the happening or number before it, of which it is often a part."""
-    found = list(terms)
+    found = [_as_it_ended(text, term) for term in terms]
     for toll in _named_tolls(text, terms):
         before = [term for term in terms if term.start < toll.start and (term.is_a_head or term.sort == "hazard")]
         found.append(replace(toll, stance=before[-1].stance) if before else toll)

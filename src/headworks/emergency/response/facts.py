@@ -150,13 +150,15 @@ def _as_an_event(text: str, clause: Stretch, terms: Sequence[Term]) -> Term:
 def _amounts(text: str, clause: Term, terms: Sequence[Term]) -> Iterator[Term]:
     """Yield the numbers of a clause that are of no marked measure. The 一 of 一座 is only an article."""
     measured = {at for term in terms if term.is_a_measure for at in range(term.start, term.end)}
-    for number in find_quantities(text[clause.start : clause.end]):
+    words = text[clause.start : clause.end]
+    spans_of_time = (own for own in find_quantities(words, is_a_number=True) if own.quantity.dimension == "time")
+    for number in dict.fromkeys((*find_quantities(words), *spans_of_time)):
         start, end = clause.start + number.start, clause.start + number.end
         is_an_article = number.quantity.dimension == "count" and text[start] == "一" and number.quantity.value == 1
         if start not in measured and not is_an_article:
             counter = None if number.quantity.unit else _COUNTER.match(text, end, clause.end)
-            words = text[start : counter.end() if counter else end]
-            yield Term("amount", 0, words, clause.stance, bounds_in(text, start, end), start, start + len(words))
+            last = counter.end() if counter else end
+            yield Term("amount", 0, text[start:last], clause.stance, bounds_in(text, start, end), start, last)
 
 
 def unmarked_facts(text: str, terms: Sequence[Term]) -> Iterator[Fact]:

@@ -118,6 +118,8 @@ def terms_of(marked: Marked, endpoints: Endpoints = USUAL_ENDPOINTS) -> Iterator
         rank, spelt = int(mark.label[len(sort) :] or 0), ranks_spelt(sort, mark.text)
         if sort in data()["measures"] or sort in data()["extents"]:
             touched = [number for number in numbers if number.start < end and start < number.end]
+            # In "from 40 to 86", two marks show that it is no range.
+            touched = [own for own in touched if len([m for m in marks if m.start < own.end and own.start < m.end]) < 2]
             if len(touched) > 1 and _ARTICLE.match(marked.text, start):
                 start, touched = touched[1].start, touched[1:]
             start, end = min([start, *(own.start for own in touched)]), max([end, *(own.end for own in touched)])

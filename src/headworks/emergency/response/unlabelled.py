@@ -57,6 +57,12 @@ def _has_the_verbs(part: Part, said: str) -> bool:
     return all(share_said(verb, said) >= _LEAST_OF_THE_VERB for verb in verbs_of(part.subject))
 
 
+def _as_asked(fact: Fact, part: Part) -> Fact:
+    """Where the criterion itself denies something (无有效降雨), a clause that denies it is a fact."""
+    is_agreed = fact.head.stance == "denied" and has_a_denial(part.subject)
+    return replace(fact, head=replace(fact.head, stance="stated")) if is_agreed else fact
+
+
 def number_likeness(part: Part, fact: Fact, incident: Incident) -> float:
     """The rest of the description helps, but of two numbers that is likelier whose own clause has more of the words."""
     clause = fold(fact.clause)
@@ -77,7 +83,7 @@ def numbers_like(part: Part, incident: Incident) -> Iterator[Like]:
         else:
             is_sure = found >= _LEAST_OTHERWISE and _has_the_verbs(part, incident.text)
         if is_sure or found >= _WORTH_ASKING:
-            yield Like(fact, found + (_FOR_A_MARK if fact in marked else 0), is_sure)
+            yield Like(_as_asked(fact, part), found + (_FOR_A_MARK if fact in marked else 0), is_sure)
 
 
 def happenings_like(part: Part, incident: Incident, *, is_alone: bool) -> Iterator[Like]:
@@ -93,10 +99,14 @@ def happenings_like(part: Part, incident: Incident, *, is_alone: bool) -> Iterat
         return _has_the_verbs(part, said), likeness(part.subject, said), fact.head.stance != "stated"
 
     fact = max(clauses, key=fit)
-    is_the_same = fit(fact)[0] and (not is_negative or has_a_denial(clauses[fact]))
+    # Beside a number, what is expected of the same thing will do, in whatever verb: 影响近岸, 漂进近岸.
+    is_expected = not is_alone and part.head.stance == fact.head.stance == "forecast"
+    is_the_same = (fit(fact)[0] or is_expected) and (not is_negative or has_a_denial(clauses[fact]))
     stated = " ".join(said for own, said in clauses.items() if own is fact or own.head.stance == "stated")
-    if is_negative and fact.head.stance == "denied":
-        fact = replace(fact, head=replace(fact.head, stance="stated"))
     found = likeness(part.subject, stated)
     if found >= _WORTH_ASKING:
-        yield Like(fact, found, is_the_same and found >= (_LEAST_ALONE if is_alone else _LEAST_BESIDE_A_NUMBER))
+        yield Like(
+            _as_asked(fact, part),
+            found,
+            is_the_same and found >= (_LEAST_ALONE if is_alone else _LEAST_BESIDE_A_NUMBER),
+        )
