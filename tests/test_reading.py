@@ -151,6 +151,10 @@ def test_a_document_may_say_what_its_own_above_and_below_mean():
     assert as_an_interval(bounds_in("10人以上30人以下", endpoints=own)) == "(10,30]"
 
 
+def test_what_is_on_its_third_day_has_lasted_three():
+    assert bounds_in("第三天") == bounds_in("三天") is not None
+
+
 def test_a_header_s_unit_is_that_of_the_number_after_it():
     assert as_an_interval(bounds_in("转移人口（万人） 2～8", start=9)) == "[20000,80000]"
 
