@@ -333,6 +333,12 @@ def test_a_failure_of_unstated_size_has_the_lowest_level_that_any_size_gives(wor
     assert (small.level, small.may_reach) == (None, None)
 
 
+def test_a_failure_of_unstated_size_is_asked_about_if_only_the_largest_is_graded(workspace, shelve):
+    shelve(graded("死亡1人以上", "死亡3人以上", "死亡10人以上", "大型水库垮坝"))
+    (plan,) = workspace.respond("湖北一座水库垮坝").plans
+    assert (plan.level, plan.may_reach.level) == (None, "I")
+
+
 def test_a_forecast_counts_only_where_the_criterion_goes_by_forecasts(workspace, shelve):
     shelve(graded("预报洪峰流量将超过5000立方米每秒", "死亡10人以上"))
     plan = workspace.respond("湖北洪水，预报洪峰流量6000立方米每秒，预计可能造成20人死亡").plans[0]

@@ -70,7 +70,7 @@ class _Writer:
                 (self.say("met"), (Text(met.condition),)),
             ]
         if higher := plan.may_reach:
-            question = (Text(higher.question.text(self._language)), self.cite(higher.text, higher.source))
+            question = (self.cite(higher.question.text(self._language), higher.source),)
             rows.append((self.say("may_reach", level=level_name(higher.level, self._language)), question))
         rows.append((self._kind("jurisdiction"), (self.cite(plan.jurisdiction, plan.source),)))
         rows += [(self.say("issuer"), (Text(plan.issuer),))] if plan.issuer else []

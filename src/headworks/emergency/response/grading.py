@@ -59,7 +59,10 @@ class Trial:
     @property
     def has_begun(self) -> bool:
         """Whether the incident gives some part of it in its own words, if only as a forecast or a rumour."""
-        return any((own.head or own.is_unconfirmed) and own.fact and not own.fact.is_implied for own in self.outcomes)
+        given = [own for own in self.outcomes if own.fact and not own.fact.is_implied]
+        # Words that are only somewhat like one part of several show nothing.
+        is_whole = len(given) == len(self.outcomes)
+        return any(own.head or (own.is_unconfirmed and (own.likeness is None or is_whole)) for own in given)
 
     def lacks_only(self, *sorts: str) -> bool:
         has_happened = all(outcome.head for outcome in self.outcomes)
@@ -84,7 +87,9 @@ def _floors_by_size(trials: Sequence[Trial], incident: Incident) -> Iterator[Tri
         own = [trial for trial in trials if any(outcome.fact == fact and outcome.head for outcome in trial.outcomes)]
         is_sized = any(term.rank or term.bounds for term in fact.having(*_OF_SIZE))
         sizes = [trial for trial in own if trial.lacks_only(*_OF_SIZE)]
-        if sizes and not is_sized:
+        # Where only a large reservoir is graded, and at level I, a small one's failure must not be given that.
+        is_only_the_largest = all(trial.rank == 0 and any(term.rank > 1 for term in trial.unknown) for trial in sizes)
+        if sizes and not is_sized and not is_only_the_largest:
             yield max(sizes, key=lambda trial: trial.rank)
 
 
