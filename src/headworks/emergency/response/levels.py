@@ -246,9 +246,6 @@ def _continues(line: Line, lead: Line) -> bool:
         and not re.search("其他|启动.*的", line.title)
     )
     is_prose = not line.is_numbered and (
-        (line.title and line is not lead)
-        or _PROCEDURE.search(line.text)
-        or _LEADS_IN.search(line.text)
-        or len(line.above) > len(within)
+        line.title or _PROCEDURE.search(line.text) or _LEADS_IN.search(line.text) or len(line.above) > len(within)
     )
     return is_below and not is_a_heading and not is_prose and not _LEADS_IN.search(line.title + line.text[:40])

@@ -152,7 +152,7 @@ def _candidates(part: Part, incident: Incident, *, is_alone: bool) -> list[_Cand
     return [own for own in found if own.likeness is None or own.likeness >= best - _ALIKE]
 
 
-def outcome_of(part: Part, incident: Incident, *, is_alone: bool = True) -> Outcome:
+def outcome_of(part: Part, incident: Incident, *, is_alone: bool) -> Outcome:
     """Return the outcome for whichever of the incident's facts comes nearest to meeting the part.
 
     A part `is_alone` unless the same criterion also asks for a number.
