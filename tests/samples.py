@@ -120,3 +120,9 @@ def manual(folder, *blocks, office="柳林管理处", name=None):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(html(f"{office}风险手册", *(blocks or (RISKS, PREVENTION, CONTROLS))))
     return path
+
+
+def seen(document):
+    """A document's paragraphs and cells, and the kind and the words of each of its notices."""
+    texts = [own.text for block in document.blocks for own in getattr(block, "cells", [block]) if own.text]
+    return texts, [(own.message.key.removeprefix("notice."), own.words) for own in document.notices]

@@ -99,7 +99,7 @@ def test_a_workbook_s_cell_is_read_as_it_is_shown_and_a_formula_with_no_result_i
         cell.number_format = pattern
     document = read_document("a.xlsx", samples.saved(book.save))
     assert [cell.text for cell in document.tables[0].cells] == ["K15+040", "92.5%", "3级", "1234.5678", "3.5×10⁴"]
-    assert [own.message.key for own in document.unread] == ["notice.unworked_formulas"]
+    assert [own.message.key for own in document.gaps] == ["notice.unworked_formulas"]
 
 
 @pytest.mark.parametrize("locale", ["C", "zh_CN.GBK"])

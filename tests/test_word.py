@@ -1,8 +1,6 @@
 """Word files as people really have them."""
 
 import io
-import shutil
-import subprocess
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -15,59 +13,20 @@ from headworks.messages import HeadworksError
 from headworks.reading.numbers import find_quantities
 from headworks.reports.saving import save
 from tests import samples
-
-NAMES = (
-    'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
-    'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math" '
-    'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
+from tests.word_xml import (
+    RAISED,
+    converted,
+    grids,
+    level,
+    needs_libreoffice,
+    numbered,
+    p,
+    package,
+    pattern,
+    r,
+    table,
+    texts,
 )
-RAISED = '<w:vertAlign w:val="superscript"/>'
-needs_libreoffice = pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
-
-
-def r(text, looks=""):
-    return f'<w:r><w:rPr>{looks}</w:rPr><w:t xml:space="preserve">{text}</w:t></w:r>'
-
-
-def p(*runs, settings=""):
-    return f"<w:p><w:pPr>{settings}</w:pPr>{''.join(run if run.startswith('<') else r(run) for run in runs)}</w:p>"
-
-
-def table(*rows):
-    cells = ("".join(f"<w:tc>{cell if cell.startswith('<') else p(cell)}</w:tc>" for cell in row) for row in rows)
-    return f"<w:tbl>{''.join(f'<w:tr>{row}</w:tr>' for row in cells)}</w:tbl>"
-
-
-def numbered(text, depth, key=1):
-    return p(text, settings=f'<w:numPr><w:ilvl w:val="{depth}"/><w:numId w:val="{key}"/></w:numPr>')
-
-
-def level(depth, style, text, more="", start=1):
-    said = f'<w:start w:val="{start}"/><w:numFmt w:val="{style}"/><w:lvlText w:val="{text}"/>{more}'
-    return f'<w:lvl w:ilvl="{depth}">{said}</w:lvl>'
-
-
-def pattern(*levels, more=""):
-    own = f'<w:abstractNum w:abstractNumId="0">{"".join(levels)}</w:abstractNum>'
-    return f'{own}<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>{more}'
-
-
-def package(*blocks, changed=lambda name, content: content, **parts):
-    parts = {"document": f"<w:body>{''.join(blocks)}</w:body>", **parts}
-    own = {f"word/{name}.xml": f"<w:{name} {NAMES}>{xml}</w:{name}>" for name, xml in parts.items()}
-    with zipfile.ZipFile(io.BytesIO(samples.word())) as old, zipfile.ZipFile(buffer := io.BytesIO(), "w") as new:
-        for name in old.namelist():
-            new.writestr(name, changed(name, own.get(name) or old.read(name).decode("latin-1")))
-    return buffer.getvalue()
-
-
-def texts(*blocks, **parts):
-    return [own.text for own in read_document("a.docx", package(*blocks, **parts)).paragraphs]
-
-
-def grids(*blocks, **parts):
-    tables = read_document("a.docx", package(*blocks, **parts)).tables
-    return [[[cell.text for cell in dict.fromkeys(row.values())] for row in own.grid.values()] for own in tables]
 
 
 def test_automatic_clause_numbers_count_restart_and_keep_their_parents():
@@ -172,13 +131,6 @@ def test_a_lock_file_in_a_folder_is_passed_over(workspace, tmp_path):
     samples.manual(tmp_path / "in")
     (tmp_path / "in/~$手册.docx").write_bytes(b"\x05owner")
     assert [outcome.result for outcome in workspace.ingest(tmp_path / "in")] == ["added"]
-
-
-def converted(folder, content, extension):
-    (folder / "a.docx").write_bytes(content)
-    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
-    subprocess.run(["soffice", profile, "--headless", "--convert-to", extension, "a.docx"], cwd=folder, check=True)
-    return (folder / f"a.{extension}").read_bytes()
 
 
 @needs_libreoffice

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from headworks.cli.context import Call, write
-from headworks.documents.model import Notice
+from headworks.cli.output import notice_lines
 from headworks.graph import ontology
 from headworks.reports.model import citation
 from headworks.reports.terminal import grid, plain
@@ -37,12 +37,6 @@ def progress_bar(call: Call, label: str = "cli.reading") -> Iterator[Callable[[i
         yield lambda done, total: bar.update(task, completed=done, total=total, refresh=True)
 
 
-def _notice_lines(call: Call, notices: Iterable[Notice]) -> Iterator[str]:
-    for notice in notices:
-        parts = notice.locator.text(call.language), notice.message.text(call.language)
-        yield "    " + call.say("report.colon").join(filter(None, parts))
-
-
 def report_outcomes(call: Call, outcomes: Sequence[Outcome]) -> int:
     """Refusals come last, where they are seen. Returns the exit status."""
     refused = [outcome for outcome in outcomes if outcome.cause]
@@ -54,8 +48,9 @@ def report_outcomes(call: Call, outcomes: Sequence[Outcome]) -> int:
     for outcome in () if call.as_json else outcomes:
         if document := outcome.document:
             counts = call.say("cli.rows", rows=document.rows, used=document.rows_used) if document.rows else ""
-            lines.append(f"{call.say(f'cli.{outcome.result}')}  {outcome.file}  {counts}".rstrip())
-            lines += _notice_lines(call, outcome.notices)
+            kind = call.say("cli.read_as", kind=call.say(f"cli.{document.kind}"))
+            lines.append(f"{call.say(f'cli.{outcome.result}')}  {outcome.file}  {kind}  {counts}".rstrip())
+            lines += notice_lines(call, outcome.notices)
     if not call.as_json:
         counted = {"files": len(outcomes), "refused": len(refused), "notices": sum(len(o.notices) for o in outcomes)}
         write("\n".join([*lines, call.say("cli.totals", rows=rows, used=used, **counted)]))
@@ -138,7 +133,7 @@ def status(call: Call) -> None:
     _defects(call, state)
     noticed = [entry for entry in state.documents if entry.notices]
     if call.options.notices:
-        write(*("\n".join([f"\n{entry.document.name}", *_notice_lines(call, entry.notices)]) for entry in noticed))
+        write(*("\n".join([f"\n{entry.document.name}", *notice_lines(call, entry.notices)]) for entry in noticed))
     elif noticed or state.defects:
         write(f"\n{say('cli.see_notices')}")
     if outdated := sum(entry.outdated for entry in state.documents):

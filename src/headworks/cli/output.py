@@ -1,11 +1,25 @@
 """A result to the terminal, as JSON, or to the file that `-o` names."""
 
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from headworks.cli.context import Call, write
+from headworks.documents.model import Notice
 from headworks.messages import HeadworksError
 from headworks.reports.saving import Result, check_format, reports, save
 from headworks.workspace import Workspace
+
+
+def notice_lines(call: Call, notices: Iterable[Notice]) -> Iterator[str]:
+    for notice in notices:
+        parts = notice.locator.text(call.language), notice.message.text(call.language)
+        yield "    " + call.say("report.colon").join(filter(None, parts))
+
+
+def say_what_is_left_out(call: Call, file: Path, notices: Sequence[Notice]) -> None:
+    """It goes to standard error, so that each line of the output is still one note's."""
+    if notices:
+        write("\n".join((call.say("cli.left_out", file=file), *notice_lines(call, notices))), aside=True)
 
 
 def check_output(call: Call, workspace: Workspace | None, kind: str, *inputs: Path | None) -> None:

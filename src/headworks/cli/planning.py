@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from headworks.cli.context import Call
-from headworks.cli.output import check_output, to_file, to_terminal
+from headworks.cli.output import check_output, say_what_is_left_out, to_file, to_terminal
 from headworks.emergency.planning.plan import Plan
 from headworks.messages import HeadworksError
 from headworks.workspace import Workspace, read_notes
@@ -29,7 +29,8 @@ def plan(call: Call) -> int:
     refused: list[str] = []
     with call.open() as workspace:
         check_output(call, workspace, "Plan", file)
-        plans = _plans(call, workspace, read_notes(file) if file else [" ".join(words)], refused if file else None)
+        log = read_notes(file) if file else None
+        plans = _plans(call, workspace, log or [" ".join(words)], refused if file else None)
         if output:
             to_file(call, made := list(plans))
             plans = iter(made)
@@ -38,4 +39,6 @@ def plan(call: Call) -> int:
                 call.print_json(answer, indent=None if file else 2)
             elif not output or answer.status in ("ambiguous", "no_match"):
                 to_terminal(call, [answer])
-    return int(bool(refused))
+    if log:
+        say_what_is_left_out(call, file, log.notices)
+    return int(bool(refused or (log and log.has_a_gap)))

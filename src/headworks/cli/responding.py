@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
 from headworks.cli.context import Call, write
-from headworks.cli.output import check_output, to_file, to_terminal
+from headworks.cli.output import check_output, say_what_is_left_out, to_file, to_terminal
 from headworks.emergency.response.response import Response
 from headworks.messages import HeadworksError
 from headworks.reports.response_report import in_brief
@@ -31,7 +31,8 @@ def respond(call: Call) -> int:
     with call.open() as workspace:
         check_output(call, workspace, "Response", file)
         respond_to = partial(workspace.respond, place=call.options.place, event=call.options.event)
-        responses = list(_batch(respond_to, read_notes(file))) if file else [respond_to(" ".join(words))]
+        log = read_notes(file) if file else None
+        responses = list(_batch(respond_to, log)) if log else [respond_to(" ".join(words))]
     if output:
         to_file(call, responses)
     for response in responses:
@@ -41,4 +42,7 @@ def respond(call: Call) -> int:
             to_terminal(call, [in_brief(response)])
     if not (call.as_json or output) and any(in_brief(response) != response for response in responses):
         write(call.say("respond.in_brief"))
-    return int(any(response.reason and response.reason.key == _TOO_LONG for response in responses))
+    if log:
+        say_what_is_left_out(call, file, log.notices)
+    is_too_long = any(response.reason and response.reason.key == _TOO_LONG for response in responses)
+    return int(is_too_long or bool(log and log.has_a_gap))

@@ -56,7 +56,12 @@ def extract(standard: Standard, extraction: Extraction, tagger: Tagger) -> None:
     whole = extraction.entity("standard", standard.title, standard.clauses[0].lines[0])
     clauses = {
         c.number: extraction.entity(
-            "clause", c.number, c.lines[0], (title, c.number), text="\n".join(line.quote for line in c.lines)
+            "clause",
+            c.number,
+            c.lines[0],
+            (title, c.number),
+            text="\n".join(line.quote for line in c.lines),
+            has_a_gap=c.has_a_gap or None,
         )
         for c in standard.clauses
     }

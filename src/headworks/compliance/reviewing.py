@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
 
 from headworks.compliance.judging import faults
+from headworks.compliance.judging.gaps import Gaps
 from headworks.compliance.judging.judge import Judge
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.project import settles
@@ -11,7 +12,8 @@ from headworks.compliance.report.statements import Statements
 from headworks.compliance.review import WORST_FIRST, Finding, ProjectCondition, ReportRemark, Review, Verdict
 from headworks.compliance.rulebook import Rulebook, StandardClause, StandardRule
 from headworks.conditions.logic import Comparison, leaves
-from headworks.documents.model import Document
+from headworks.documents.model import Document, condensed
+from headworks.documents.respelling import Respelt
 from headworks.graph.model import Evidence, Source, content_id
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import is_chinese
@@ -23,11 +25,12 @@ def _counted(verdicts: Iterable[Verdict]) -> dict[Verdict, int]:
 
 
 class _Citer:
-    def __init__(self, name: str, content: bytes) -> None:
+    def __init__(self, report: Respelt, content: bytes) -> None:
+        self._report, name = report, report.document.name
         self._document = name, content_id(name, content)
 
     def source(self, evidence: Evidence) -> Source:
-        return Source(*self._document, *evidence)
+        return Source(*self._document, evidence.locator, self._report.as_written(evidence.quote, evidence.locator))
 
     def finding(self, clause: StandardClause, entry: StandardRule, outcome: Outcome) -> Finding:
         rule, sources = entry.rule, [self.source(evidence) for evidence in dict.fromkeys(outcome.evidence)]
@@ -80,12 +83,14 @@ def review(
     given: Mapping[str, str | bool],
     may_be_unused: Set[str] = frozenset(),
 ) -> Review:
-    report, citer = Statements(document), _Citer(document.name, content)
+    respelt = Respelt(document)
+    report, gaps, citer = Statements(respelt.document), Gaps(respelt.document), _Citer(respelt, content)
     judge = Judge(report, book.standards, given)
     _check_all_are_used(judge, book, {name: given[name] for name in given if name not in may_be_unused})
-    judged = [(clause, judge.outcomes(clause.rules)) for clause in book.clauses]
+    judged = [(clause, gaps.allowed_for(clause, judge.outcomes(clause.rules))) for clause in book.clauses]
     findings = [citer.finding(clause, *pair) for clause, pairs in judged for pair in pairs]
-    of_the_file = (ReportRemark(own.message, "", citer.source(Evidence(own.locator, ""))) for own in document.notices)
+    notices = condensed(respelt.document.notices)
+    of_the_file = (ReportRemark(own.message, "", citer.source(Evidence(own.locator, ""))) for own in notices)
     return Review(
         content_id(document.name, content),
         document.name,

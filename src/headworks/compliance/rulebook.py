@@ -34,7 +34,10 @@ class StandardRule:
 
 @dataclass(frozen=True)
 class StandardClause:
-    """`replaced` are the ids of rules that were corrected, and `stale` of those that the standard no longer gives."""
+    """`replaced` are the ids of rules that were corrected, and `stale` of those that the standard no longer gives.
+
+    It `has_a_gap` if part of it could not be read. Only a rule that a person has written can then be passed.
+    """
 
     id: str
     standard: str
@@ -44,6 +47,7 @@ class StandardClause:
     rules: tuple[StandardRule, ...]
     replaced: tuple[str, ...] = ()
     stale: tuple[str, ...] = ()
+    has_a_gap: bool = False
     understood: Understanding = field(init=False)
 
     def __post_init__(self) -> None:
@@ -107,7 +111,8 @@ def _clauses(graph: Graph, document: str, shown: str) -> Iterator[StandardClause
     for fact in graph.facts(relation="has_clause", document=document):
         entity = fact.object
         rules = tuple(map(in_force, stated[entity.id]))
-        clause = StandardClause(entity.id, shown, entity.name, entity.attributes["text"], fact.source, rules)
+        text, has_a_gap = entity.attributes["text"], entity.attributes.get("has_a_gap", False)
+        clause = StandardClause(entity.id, shown, entity.name, text, fact.source, rules, has_a_gap=has_a_gap)
         yield _corrected(clause, corrections[entity.id]) if corrections[entity.id] else clause
 
 

@@ -97,9 +97,11 @@ def _shown_table(table: Table, where: Locator | None, opening: str, length: int,
 
 
 def _is_at(block: Block, where: Locator) -> bool:
-    if isinstance(block, Table):
-        return block.locator.table == where.table
     own = block.locator
+    if own.aside != where.aside:
+        return False
+    if own.table:
+        return own.table == where.table
     return not where.table and (own.section, own.paragraph, own.file_line) == where[1:4]
 
 

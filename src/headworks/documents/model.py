@@ -1,20 +1,38 @@
 """A document as headings, paragraphs and tables, each knowing where it stands in its file."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 from headworks.messages import HeadworksError, Language, Message, say
 
-UNREAD = ("notice.page_unread", "notice.embedded_part", "notice.cell_clipped", "notice.unworked_formulas")
+GAP = "\ufffd"
+"""This stands in a text for what could not be read there."""
+WideGap = Literal[
+    "page_unread", "embedded_part", "table_picture", "filtered_rows", "formats_unread", "vertical_writing"
+]
+"""A gap that may hold anything, and so bears on the whole document."""
+NarrowGap = Literal[
+    "picture", "equation", "field", "sign", "number", "split_number", "error_cell", "unworked_formulas", "cell_clipped",
+    "extra_cells",
+]  # fmt: skip
+"""A gap that bears on the words around it."""
+Gap = WideGap | NarrowGap
+LeftOut = Literal["struck", "hidden", "hidden_sheet", "prompt", "watermark", "margin", "comment", "ruby"]
+"""Text that could be read, but that its author withdrew, hid or set aside."""
+NoticeKind = Gap | LeftOut | Literal["tracked_changes", "page_ocr", "unruled_table"]
+GAPS, LEFT_OUT = (*get_args(WideGap), *get_args(NarrowGap)), get_args(LeftOut)
+_WIDE_KEYS, GAP_KEYS = ({f"notice.{kind}" for kind in kinds} for kinds in (get_args(WideGap), GAPS))
+_LONGEST_QUOTE, _MOST_OF_A_KIND = 200, 10
 
 
 class Locator(NamedTuple):
     """Where a person finds something in a file. Numbers count from 1; 0 and "" mean "does not apply".
 
     `correction` says who, and why, where the words are a person's and not the file's. `ocr` marks words that
-    were read from a picture.
+    were read from a picture, and `aside` those of a footnote, an endnote or a sheet's text box at that place.
     """
 
     sheet: str = ""
@@ -29,6 +47,7 @@ class Locator(NamedTuple):
     correction: str = ""
     page: int = 0
     ocr: bool = False
+    aside: bool = False
 
     def position(self) -> dict[str, str | int]:
         """The fields that apply."""
@@ -51,6 +70,7 @@ class Locator(NamedTuple):
         if self.sheet and self.column:
             numbers = {}
         parts += [say(f"locator.{name}", language, n=n) for name, n in (numbers | {"line": self.line}).items() if n]
+        parts += [say("locator.aside", language)] if self.aside else []
         parts += [say("locator.correction", language, note=self.correction)] if self.correction else []
         return say("locator.separator", language).join(parts)
 
@@ -127,29 +147,74 @@ Block = Paragraph | Table
 
 @dataclass(frozen=True)
 class Notice:
-    """Something in a document that was left unused, or that is wrong there."""
+    """Something in a document that was left unused, or that is wrong there.
+
+    A reader's notice stands in or after the block of that index, and before the first one if that is negative.
+    """
 
     message: Message
     locator: Locator
+    block: int = field(default=-1, compare=False)
+
+    @property
+    def is_a_gap(self) -> bool:
+        return self.message.key in GAP_KEYS
+
+    @property
+    def is_a_wide_gap(self) -> bool:
+        return self.message.key in _WIDE_KEYS
+
+    @property
+    def words(self) -> str:
+        """The file's own words that it quotes."""
+        return str(dict(self.message.values).get("text", ""))
+
+    def refusal(self) -> HeadworksError:
+        """Return it as an error, for a use that cannot go on without what it speaks of."""
+        return HeadworksError("error.partly_read", where=self.locator, cause=self.message)
+
+    def about(self, file: str) -> Message:
+        """Return it as one sentence, for a result that is mainly about another file."""
+        return Message.of("notice.in_file", file=file, where=self.locator, cause=self.message)
+
+
+def notice_of(kind: str, text: str = "") -> Message:
+    """Return what to say of some content, which is quoted as far as a notice has room."""
+    words = " ".join(text[: 4 * _LONGEST_QUOTE].split())
+    return Message.of(f"notice.{kind}", text=words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE]}…")
+
+
+def condensed(notices: Iterable[Notice]) -> list[Notice]:
+    """Return notices for a person to read: gaps first, and past the first few of a kind, one that counts the rest."""
+    ordered = sorted(dict.fromkeys(notices), key=lambda own: not own.is_a_gap)
+    totals, seen, kept = Counter(own.message.key for own in ordered), Counter[str](), []
+    for own in ordered:
+        seen[key := own.message.key] += 1
+        if seen[key] < _MOST_OF_A_KIND or totals[key] == _MOST_OF_A_KIND:
+            kept.append(own)
+        elif seen[key] == _MOST_OF_A_KIND:
+            more = Message.of("notice.and_more", count=totals[key] - _MOST_OF_A_KIND)
+            kept += [own, Notice(more, own.locator, own.block)]
+    return kept
 
 
 @dataclass(frozen=True)
 class Document:
-    """`notices` are its reader's."""
+    """Whatever its file shows is in its `blocks`, or in one of its `notices`."""
 
     name: str
     blocks: tuple[Block, ...]
     notices: tuple[Notice, ...] = ()
 
     @property
-    def unread(self) -> list[Notice]:
-        """Those about a part that could not be read at all."""
-        return [own for own in self.notices if own.message.key in UNREAD]
+    def gaps(self) -> list[Notice]:
+        """The notices of what could not be read. Nothing that one of them bears on may be called sound or complete."""
+        return [own for own in self.notices if own.is_a_gap]
 
     def whole(self) -> "Document":
-        """For a use that has no way to say what was left out."""
-        if unread := self.unread:
-            raise HeadworksError("error.partly_read", where=unread[0].locator, cause=unread[0].message)
+        """For a use that cannot go on past a gap."""
+        if gaps := self.gaps:
+            raise gaps[0].refusal()
         return self
 
     @property

@@ -1,6 +1,8 @@
 """The zip packages of Word and Excel: their limits, and their parts as XML that can reach nothing outside."""
 
 import io
+import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,6 +15,8 @@ from headworks.messages import HeadworksError
 
 MAX_UNZIPPED_MB, MAX_ELEMENTS = 200, 6_000_000
 _PICTURES = (".png", ".jpg", ".jpeg", ".emf", ".wmf", ".tif", ".tiff", ".bmp", ".gif")
+_STRICT = b"http://purl.oclc.org/ooxml/"
+_STRICT_NAME = re.compile(re.escape(_STRICT) + rb"(\w+)/([\w/]+)(?=[\"'])")
 _FAULTS = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OverflowError, etree.LxmlError)
 
 
@@ -29,6 +33,18 @@ def opened(content: bytes, kind: str) -> Iterator[zipfile.ZipFile]:
             yield package
     except _FAULTS as error:
         raise HeadworksError("error.corrupt", format=kind, cause=error) from error
+
+
+def _transitional_name(found: re.Match[bytes]) -> bytes:
+    name = re.sub(rb"(?<=[a-z])Properties$", b"-properties", found[2])
+    return b"http://schemas.openxmlformats.org/" + found[1] + b"/2006/" + name
+
+
+def transitional(xml: bytes) -> bytes:
+    """Return a part of a Strict file with the names that the usual form has. They differ in little else."""
+    return (
+        _STRICT_NAME.sub(_transitional_name, xml).replace(b' w:conformance="strict"', b"", 1) if _STRICT in xml else xml
+    )
 
 
 def part_of(package: zipfile.ZipFile, name: str) -> bytes:
@@ -53,6 +69,11 @@ def parsed(xml: bytes) -> etree._Element:
     if root.getroottree().docinfo.doctype:
         raise ValueError("it has a DOCTYPE")
     return root
+
+
+def target_of(link: etree._Element, links: str) -> str:
+    """Return the name of the part that a link leads to. `links` is the name of the part that holds the link."""
+    return posixpath.normpath(posixpath.join("/", posixpath.dirname(links), "..", link.get("Target", ""))).lstrip("/")
 
 
 def rezipped(package: zipfile.ZipFile, changed: dict[str, bytes]) -> bytes:

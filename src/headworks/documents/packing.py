@@ -29,10 +29,15 @@ def packed(document: Document) -> bytes | None:
     """None for one with no scanned page, which is soon read again."""
     if all(own.message.key != "notice.page_ocr" for own in document.notices):
         return None
-    notices = [(own.message.key, own.locator) for own in document.notices]
+    notices = [(own.message.key, own.locator, dict(own.message.values), own.block) for own in document.notices]
     return zlib.compress(json.dumps([document.name, list(map(_plain, document.blocks)), notices]).encode())
+
+
+def _notice(key: str, locator: list[Any], values: dict[str, str] | None = None, block: int = -1) -> Notice:
+    """A store of format 4 holds only the first two."""
+    return Notice(Message.of(key, **values or {}), Locator(*locator), block)
 
 
 def unpacked(content: bytes) -> Document:
     name, blocks, notices = json.loads(zlib.decompress(content))
-    return Document(name, tuple(map(_block, blocks)), tuple(Notice(Message(key), Locator(*at)) for key, at in notices))
+    return Document(name, tuple(map(_block, blocks)), tuple(_notice(*own) for own in notices))

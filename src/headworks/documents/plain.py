@@ -2,14 +2,18 @@
 
 import csv
 import io
-from itertools import groupby, islice
+import re
+from collections.abc import Iterable, Iterator
+from itertools import groupby, islice, pairwise
 
 from headworks.documents.decoding import decode
+from headworks.documents.marks import mark
 from headworks.documents.outline import Outline, check_text, plain_cells
 from headworks.messages import HeadworksError
 
 _SEPARATORS = ",;\t|，"
 _SAMPLE_ROWS = 200
+_PART_OF_A_NUMBER = re.compile(r"-?\d+(?:\.\d+)? ?[a-zA-Z³²]{0,3}\d?")
 
 
 def read_text(content: bytes, outline: Outline) -> None:
@@ -25,12 +29,26 @@ def read_text(content: bytes, outline: Outline) -> None:
                 outline.add_text(line, file_line=number)
 
 
+def _with_split_numbers_marked(rows: Iterable[list[str]], separator: str) -> Iterator[list[str]]:
+    """A comma that was typed inside a number, with no quotes around it, makes its row longer than the header."""
+    width = 0
+    for row in rows:
+        numbers = [n for n, text in enumerate(row) if _PART_OF_A_NUMBER.fullmatch(text)]
+        if not numbers and sum(map(bool, row)) > 1:
+            width = max(width, len(row))
+        cuts = [n for n, following in pairwise(numbers) if following == n + 1 and row[n][-1].isdecimal()]
+        if separator in ",，" and 0 < width < len(row) and cuts:
+            at = next((n for n in cuts if re.match(r"\d{3}(?!\d)", row[n + 1])), cuts[0])
+            row[at : at + 2] = [mark("split_number", separator.join(row[at : at + 2]))]
+        yield row
+
+
 def read_csv(content: bytes, outline: Outline) -> None:
     text = decode(content)
     try:
         separator = max(_SEPARATORS, key=lambda candidate: _evenness(text, candidate))
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-        outline.add_table(plain_cells(rows))
+        outline.add_table(plain_cells(_with_split_numbers_marked(rows, separator)))
     except csv.Error as error:
         raise HeadworksError("error.corrupt", format="CSV", cause=error) from error
 

@@ -5,23 +5,25 @@ from importlib import import_module
 from pathlib import Path
 
 from headworks.documents.formats import format_of
-from headworks.documents.model import Document
+from headworks.documents.model import Document, condensed
 from headworks.documents.outline import Outline
 from headworks.messages import HeadworksError
 from headworks.text.folding import mended
 
 MAX_FILE_MB = 200
+# Raise this whenever a change makes the same file give another document.
+REVISION = 2
 
 # Module and function, imported when first needed so that commands start fast.
 _READERS = {
     "word": ("word.reading", "read_word"),
     "pdf": ("pdf.reading", "read_pdf"),
-    "markdown": ("markup", "read_markdown"),
-    "html": ("markup", "read_html"),
+    "markdown": ("markup.markdown", "read_markdown"),
+    "html": ("markup.reading", "read_html"),
     "text": ("plain", "read_text"),
     "csv": ("plain", "read_csv"),
     "json": ("records", "read_json"),
-    "workbook": ("spreadsheet", "read_workbook"),
+    "workbook": ("excel.reading", "read_workbook"),
 }
 
 
@@ -60,7 +62,9 @@ def read_document(name: str, content: bytes) -> Document:
         module, function = _READERS.get(kind, ("office", "read_converted"))
         reader = getattr(import_module(f"headworks.documents.{module}"), function)
         (reader if kind in _READERS else partial(reader, kind))(content, outline)
-    document = Document(name, tuple(outline.blocks), tuple(outline.notices))
-    if not document.blocks:
-        raise HeadworksError("error.only_scans" if document.unread else "error.empty")
-    return document
+    document = outline.document(name)
+    if document.blocks:
+        return document
+    if any(own.message.key == "notice.page_unread" for own in document.notices):
+        raise HeadworksError("error.only_scans")
+    raise condensed(document.notices)[0].refusal() if document.notices else HeadworksError("error.empty")

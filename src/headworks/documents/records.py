@@ -30,6 +30,10 @@ def _records(value: Any) -> list[Any]:
     return value if isinstance(value, list) and all(isinstance(own, dict | list) for own in value) else [value]
 
 
+def _text(value: Any) -> str:
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value, ensure_ascii=False)
+
+
 def read_json(content: bytes, outline: Outline) -> None:
     """The keys are the first row. A record that is a list is a triple."""
     try:
@@ -41,5 +45,5 @@ def read_json(content: bytes, outline: Outline) -> None:
         raise HeadworksError("error.corrupt", format="JSON", cause=error) from error
     keys = list(dict.fromkeys(key for record in records for key in record))
     check_size(len(keys) * len(records))
-    rows = ([own if isinstance(own := record.get(key), str) else "" for key in keys] for record in records)
+    rows = ([_text(record.get(key)) for key in keys] for record in records)
     outline.add_table(plain_cells([own.encode(errors="replace").decode() for own in row] for row in (keys, *rows)))

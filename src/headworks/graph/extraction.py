@@ -79,10 +79,17 @@ class Extraction:
     def notice(self, key: str, locator: Locator, /, **values: object) -> None:
         self.notices[Notice(Message.of(f"notice.{key}", **values), locator)] = None
 
+    def _places(self) -> dict[int, Locator]:
+        return {number: evidence.locator for evidence, number in self._numbers.items()}
+
     def requote(self, as_written: Callable[[str, Locator], str]) -> None:
-        """Put each quote, and each name that was taken from its place, into the document's own spelling."""
-        places = {number: evidence.locator for evidence, number in self._numbers.items()}
+        """Put each quote into the document's own spelling."""
+        places = self._places()
         self.evidence = [(where, as_written(quote, places[n])) for n, (where, quote) in enumerate(self.evidence)]
+
+    def rename(self, as_written: Callable[[str, Locator], str]) -> None:
+        """Do the same for each name that was taken from its place."""
+        places = self._places()
         for key, (kind, name, attributes, cited) in self.entities.items():
             self.entities[key] = kind, as_written(name, places[cited]), attributes, cited
 

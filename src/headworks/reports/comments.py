@@ -12,7 +12,7 @@ from docx.text.run import Run
 
 from headworks.compliance.review import WORST_FIRST, Review
 from headworks.documents.model import Locator, Table
-from headworks.documents.word.reading import FORMAT, places_in, without_dangling_links
+from headworks.documents.word.reading import FORMAT, for_editing, places_in
 from headworks.graph.model import Source
 from headworks.messages import HeadworksError, Language, say
 from headworks.reports.review_report import explanation, headline, requirement, summary, worst_first
@@ -48,7 +48,7 @@ def _runs(element: Any, quote: str) -> list[Any]:
 def commented(review: Review, language: Language) -> bytes:
     """Findings with no place in the report, such as a missing value, follow the summary at its top."""
     try:
-        document = docx.Document(io.BytesIO(without_dangling_links(review.original)))
+        document = docx.Document(io.BytesIO(for_editing(review.original)))
     except (KeyError, ValueError) as error:
         raise HeadworksError("error.corrupt", format=FORMAT, cause=error) from error
     places = places_in(review.original, document.element.body)
@@ -58,9 +58,9 @@ def commented(review: Review, language: Language) -> bytes:
         paragraphs[block.locator] += [] if isinstance(block, Table) else [(block.text, element)]
 
     def anchor(source: Source | None) -> tuple[Any, str]:
-        if source and (where := source.locator).table:
+        if source and (where := source.locator).table in tables:
             table, cells = tables[where.table]
-            row = table.grid[where.row]
+            row = table.grid.get(where.row) or table.grid[min(table.grid)]
             return cells[row.get(where.column) or row[min(row)]], source.quote
         if source and (found := [element for text, element in paragraphs[source.locator] if source.quote in text]):
             return found[0], source.quote

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from headworks.compliance.review import Finding, ProjectCondition, Review, Verdict
-from headworks.documents.model import UNREAD
+from headworks.documents.model import GAP_KEYS
 from headworks.graph.model import Source
 from headworks.messages import Language, say
 from headworks.reports.model import Block, Citations, Content, Fields, Grid, Report, Section, Sentence, Text
@@ -15,7 +15,8 @@ _BY_SEVERITY = ("mandatory", "required", "recommended")
 def headline(review: Review, language: Language) -> str:
     """Never "complies" while anything is unchecked."""
     counts = review.counts
-    unchecked = counts["missing"] + counts["manual"] + sum(own.message.key in UNREAD for own in review.remarks)
+    gaps = [own for own in review.remarks if own.message.key in GAP_KEYS]
+    unchecked = counts["missing"] + counts["manual"] + len(gaps)
     key = "failed" if counts["fail"] else "unchecked" if not counts["pass"] else "incomplete" if unchecked else "passed"
     accepted = sum(finding.departure is not None for finding in review.findings)
     said = say(f"review.{key}", language, fail=counts["fail"], unchecked=unchecked)

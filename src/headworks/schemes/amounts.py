@@ -1,7 +1,6 @@
 """Numbers and units as the cells of a bill have them: 2,460.5, (22.00), 52.6吨, 10m3, 万kWh."""
 
 import re
-from collections.abc import Iterable
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import NamedTuple
@@ -14,16 +13,11 @@ from headworks.text.quantities import unit_called
 _SIGNS = str.maketrans("²³₂−–", "232--")
 _MULTIPLIERS = {"": 1, "十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8}
 _MULTIPLIED = re.compile(r"(10⁴|10\^4|10{0,6}(?!\d)|[十百千万亿])(.+)")
-_POINT = r"\d{1,3}(?:[, ']\d{3}){1,4}(?:\.\d{1,15})?|\d{1,2}(?:,\d\d){1,3},\d{3}|\d{1,15}(?:\.\d{0,20})?|\.\d{1,15}"
-_COMMA = r"\d{1,3}(?:[. ']\d{3}){1,4}(?:,\d{1,15})?|\d{1,15}(?:,\d{1,15})?"
-_AMOUNT = {
-    comma: re.compile(
-        rf"(?:约|≈|~|approx\.? ?|about )?(?P<sign>[-+(]?) ?(?P<digits>{digits})(?P<power>e[+-]?\d\d?)?(?![\d,.])"
-        r" ?(?P<myriads>[万亿]?)\)? ?(?P<unit>[^\d+×*~/%-].{0,20}|)"
-    )
-    for comma, digits in ((False, _POINT), (True, _COMMA))
-}
-_DECIMAL_COMMA = re.compile(r"[-(]?(?:\d+,(?:\d{1,2}|\d{4,})|\d{1,3}(?:[. ]\d{3})+,\d+|(?:0|\d{4,}),\d+)(?![\d,.])")
+_DIGITS = r"\d{1,3}(?:[, ']\d{3}){1,4}(?:\.\d{1,15})?|\d{1,15}(?:\.\d{0,20})?|\.\d{1,15}"
+_AMOUNT = re.compile(
+    rf"(?:约|≈|~|approx\.? ?|about )?(?P<sign>[-+(]?) ?(?P<digits>{_DIGITS})(?P<power>e[+-]?\d\d?)?(?![\d,.])"
+    r" ?(?P<myriads>[万亿]?)\)? ?(?P<unit>[^\d+×*~/%-].{0,20}|)"
+)
 _IN_HEADER = re.compile(r"[(\[]([^()\[\]]+)[)\]]|[/_, ] ?([^/_, ]+)$")
 
 
@@ -90,21 +84,16 @@ def unit_in_header(label: str) -> str:
     return ""
 
 
-def has_decimal_commas(texts: Iterable[str]) -> bool:
-    """Whether some number can only be read so, as 12,5 can. On its own, 1,250 is over a thousand."""
-    return any(_DECIMAL_COMMA.match(fold(text).strip()) for text in texts)
-
-
-def amount_of(text: str, *, decimal_comma: bool = False) -> Amount | None:
+def amount_of(text: str) -> Amount | None:
     """One number, and perhaps its unit. A range, a sum or a remark is no amount.
 
     >>> amount_of("（2，460.5）"), amount_of("4.6万度"), amount_of("120+35")
     (Amount(value=Fraction(-4921, 2), unit=''), Amount(value=Fraction(46000, 1), unit='度'), None)
     """
     text = text.strip().replace("\u202f", " ")
-    found = _AMOUNT[decimal_comma].fullmatch(plain_numbers(fold(text)).translate(_SIGNS))
+    found = _AMOUNT.fullmatch(plain_numbers(fold(text)).translate(_SIGNS))
     if not found or (found["unit"] and not unit_of(found["unit"])):
         return None
-    digits = re.sub(r"[. ']" if decimal_comma else "[, ']", "", found["digits"]).replace(",", ".")
+    digits = re.sub("[, ']", "", found["digits"])
     value = Fraction(digits + (found["power"] or "")) * _MULTIPLIERS[found["myriads"]]
     return Amount(-value if found["sign"] in ("-", "(") else value, text[found.start("unit") :])

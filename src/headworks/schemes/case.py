@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Any
 
 from headworks.graph.model import Evidence, Fact, Source
 from headworks.graph.queries import Graph
-from headworks.messages import say
-from headworks.schemes.carbon.account import Account, account
+from headworks.messages import Message, say
+from headworks.schemes.carbon.account import Account, Unmatched, account
 from headworks.schemes.carbon.factors import Factors
 from headworks.schemes.carbon.items import Item
 from headworks.schemes.vocabulary import key_of
@@ -59,7 +59,10 @@ class Value:
 
 @dataclass(frozen=True)
 class Case:
-    """`values` cites everything, the `figures` too. `carbon_tco2e` is a figure only where a sheet states it."""
+    """`values` cites everything, the `figures` too. `carbon_tco2e` is a figure only where a sheet states it.
+
+    It `has_a_gap` if part of its document that may list materials could not be read.
+    """
 
     id: str
     name: str
@@ -67,6 +70,7 @@ class Case:
     values: Mapping[str, tuple[Value, ...]] = field(default_factory=dict)
     figures: Mapping[str, Fraction] = field(default_factory=dict)
     materials: tuple[Item, ...] = ()
+    has_a_gap: bool = False
 
     def names(self, name: str) -> list[str]:
         if name == "materials":
@@ -81,7 +85,11 @@ class Case:
         return Source(self.source.document, self.source.document_id, *item.evidence)
 
     def account(self, factors: Factors) -> Account:
-        return account(self.name, self.materials, (self.source.document, self.source.document_id), factors)
+        made = account(self.name, self.materials, (self.source.document, self.source.document_id), factors)
+        if not self.has_a_gap:
+            return made
+        gap = Unmatched(self.source.document, None, "", Message.of("carbon.scheme_gap"), self.source)
+        return replace(made, complete=False, unmatched=(gap, *made.unmatched))
 
 
 def _of_a_person(fact: Fact) -> dict[str, Any]:
@@ -123,7 +131,8 @@ def _cases(graph: Graph) -> Iterator[Case]:
             for fact in graph.facts(document=document, relation=relation):
                 facts[fact.scope].append(fact)
     for scheme, source in schemes:
-        yield _case(scheme.id, scheme.name, source, facts[scheme.id])
+        case = _case(scheme.id, scheme.name, source, facts[scheme.id])
+        yield replace(case, has_a_gap=True) if scheme.attributes.get("has_a_gap") else case
 
 
 def load_cases(graph: Graph) -> list[Case]:

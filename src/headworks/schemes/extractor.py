@@ -12,6 +12,7 @@ from headworks.learning.tagging import Reader, Tagger
 from headworks.messages import HeadworksError, Language, say
 from headworks.schemes.carbon.account import account
 from headworks.schemes.carbon.factors import Factors
+from headworks.schemes.carbon.gaps import has_a_gap_in_its_materials
 from headworks.schemes.case import LISTS
 from headworks.schemes.reading.case_sheet import read_cases
 from headworks.schemes.reading.document import is_a_scheme, read_scheme
@@ -32,7 +33,7 @@ def version() -> str:
     return f"scheme-{_REVISION}+{knowledge.fingerprint('headworks.schemes')}"
 
 
-def _add_carbon(extraction: Extraction, scheme: Entity, draft: Draft, language: Language) -> None:
+def _add_carbon(extraction: Extraction, scheme: Entity, draft: Draft, language: Language, *, has_a_gap: bool) -> None:
     """With the built-in factors. A recommendation works it out again, with the user's."""
     made = account(draft.name.name, draft.materials, ("", ""), _factors())
     if not made.lines:
@@ -59,8 +60,9 @@ def _add_carbon(extraction: Extraction, scheme: Entity, draft: Draft, language: 
         extraction.fact(parameter, "has_emission_factor", rate, where, scheme)
         extraction.fact(parameter, "corresponds_to", influence, where, scheme)
         extraction.fact(scheme, "influenced_by", influence, where, scheme)
-    total = f"{float(made.total_tco2e):.3f} tCO2e" + ("" if made.complete else say("carbon.incomplete_mark", language))
-    result = extraction.entity("emissions", total, cited, (scheme.id,), complete=made.complete)
+    complete = made.complete and not has_a_gap
+    total = f"{float(made.total_tco2e):.3f} tCO2e" + ("" if complete else say("carbon.incomplete_mark", language))
+    result = extraction.entity("emissions", total, cited, (scheme.id,), complete=complete)
     extraction.fact(scheme, "results_in", result, cited, scheme)
 
 
@@ -88,8 +90,8 @@ def _add_mention(extraction: Extraction, scheme: Entity, field: str, mention: Me
     extraction.fact(first, relation, second, mention.evidence, scheme, **attributes)
 
 
-def _add(extraction: Extraction, draft: Draft) -> Entity:
-    scheme = extraction.statement("scheme", draft.name.name, draft.name.evidence)
+def _add(extraction: Extraction, draft: Draft, *, has_a_gap: bool) -> Entity:
+    scheme = extraction.statement("scheme", draft.name.name, draft.name.evidence, has_a_gap=has_a_gap or None)
     language: Language = "zh" if is_chinese(draft.name.name) else "en"
     for field in LISTS:
         for order, mention in enumerate(draft.lists.get(field, ()), 1):
@@ -112,7 +114,7 @@ def _add(extraction: Extraction, draft: Draft) -> Entity:
         material = extraction.entity("building_material", item.title, item.evidence)
         extraction.fact(scheme, "consumes", material, item.evidence, scheme, order=order, **item.attributes())
     _add_works(extraction, scheme, draft)
-    _add_carbon(extraction, scheme, draft, language)
+    _add_carbon(extraction, scheme, draft, language, has_a_gap=has_a_gap)
     return scheme
 
 
@@ -120,7 +122,7 @@ def extract(
     document: Document, extraction: Extraction, tagger: Tagger | None, reader: Reader | None, *, is_known: bool
 ) -> bool:
     """False if it proves to be no scheme. `is_known` if its title or the user has said that it is one."""
-    drafts = read_cases(document, extraction)
+    drafts, has_a_gap = read_cases(document, extraction), has_a_gap_in_its_materials(document)
     if not drafts:
         draft = read_scheme(document, extraction)
         if not is_known and not is_a_scheme(draft):
@@ -131,12 +133,12 @@ def extract(
         lacking += ["materials"] * (not draft.materials) + ["span_m"] * ("span_m" not in draft.figures)
         for name in lacking:
             extraction.notice(f"scheme_without_{name}", Locator())
-        scheme = _add(extraction, draft)
+        scheme = _add(extraction, draft, has_a_gap=has_a_gap)
         for field, mention in further(outline(document), tagger, draft.lists) if tagger else ():
             _add_mention(extraction, scheme, field, mention, by="model")
         if reader:
             prose = [sentence for sentence in sentences(document) if not is_not_adopted(sentence.evidence.quote)]
             add_triples(GENRE, prose, reader, extraction, scheme)
     for draft in drafts:
-        _add(extraction, draft)
+        _add(extraction, draft, has_a_gap=has_a_gap)
     return True

@@ -32,6 +32,8 @@ _FOLDED |= {ord(space): " " for space in "\u3000\u00a0\u200b\ufeff\t"}
 _FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'"}
 _IN_ASCII = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹×–—−“”‘", '-0123456789x---""\'') | {ord("≥"): ">=", ord("≤"): "<="}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+GARBLED = re.compile("(?:[¡£][¡-ÿ]|â[€‰].|Â[°±²³]|锟斤拷)+|[À-Ö][¡-ÿ]{3,}")
+"""What is left of a sign or a word after some program has read it in the wrong encoding: ¡Ý was ≥."""
 _HANZI = re.compile(r"[一-鿿]")
 _SPACE_BESIDE_HANZI = re.compile(r"(?<=[、-〿一-鿿！-～]) | (?=[、-〿一-鿿！-～])")
 

@@ -29,6 +29,7 @@ class Place(BaseModel):
     correction: Words = ""
     page: Count = 0
     ocr: bool = False
+    aside: bool = False
     opening: Words = ""
     length: Count = 0
     reach: Annotated[int, Field(ge=1, le=_WIDE, description="Multiplies how much is shown around it")] = 1

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from headworks.documents.model import Document, Locator, Table
 from headworks.documents.outline import plain_cells
+from headworks.documents.respelling import Respelt
 from headworks.graph.keeping import KeptFile
 from headworks.graph.model import Decision, content_id
 from headworks.graph.store import Store
@@ -40,7 +41,7 @@ def _factor(name: str, kgco2e: str, per: str, source: str) -> EmissionFactor:
     """Read as a row of a user's table would be."""
     rows = [("名称", "排放因子", "单位", "备注"), (name, kgco2e, f"kgCO2e/{per}", source)]
     try:
-        (factor,) = read_factors(Document("", (Table(tuple(plain_cells(rows)), Locator()),)), "")
+        (factor,), _ = read_factors(Respelt(Document("", (Table(tuple(plain_cells(rows)), Locator()),))).document, "")
     except (HeadworksError, ValueError) as error:
         raise HeadworksError("error.entered_factor") from error
     return replace(factor, cell=None)

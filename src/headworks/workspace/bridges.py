@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from headworks.documents.model import Document
-from headworks.graph.model import Source, content_id
+from headworks.documents.model import Document, condensed
+from headworks.graph.model import Evidence, Source, content_id
 from headworks.messages import HeadworksError, in_file
 from headworks.text.folding import name_key
 
@@ -26,6 +26,7 @@ def factors_from(
 ) -> "Factors":
     """A file's factors override those `entered` under the same name."""
     from headworks.documents.reading import open_document
+    from headworks.documents.respelling import Respelt
     from headworks.schemes.carbon.factor_table import read_factors
     from headworks.schemes.carbon.factors import Factors
 
@@ -33,27 +34,49 @@ def factors_from(
         return Factors(entered, region, year)
     with in_file(path):
         document, content = open_document(Path(path))
-        own = read_factors(document.whole(), content_id(document.name, content))
+        own, notices = read_factors(Respelt(document).document.whole(), content_id(document.name, content))
     named = {name_key(factor.name.zh) for factor in own}
-    return Factors([*own, *(factor for factor in entered if name_key(factor.name.zh) not in named)], region, year)
+    kept = (factor for factor in entered if name_key(factor.name.zh) not in named)
+    return Factors([*own, *kept], region, year, [notice.about(document.name) for notice in condensed(notices)])
 
 
 def account_of(
     document: Document, content: bytes, book: "Factors", column: str | None = None, sheets: Sequence[str] = ()
 ) -> "Account":
+    from headworks.documents.respelling import Respelt
     from headworks.schemes.carbon.account import Unmatched, account
     from headworks.schemes.carbon.bill import read_bill
+    from headworks.schemes.carbon.gaps import gaps_of_a_bill, prose_of_a_bill
 
-    bill = read_bill(document, column=column, sheets=sheets)
-    origin = document.name, content_id(document.name, content)
-    repeats = tuple(Source(*origin, *evidence) for evidence in dict.fromkeys(bill.repeats))
-    made = account(document.name, bill.items, origin, book)
-    used = {line.factor for line in made.lines}
-    unused = tuple(factor.name.zh for factor in book.own if factor.cell and factor not in used)
-    lost = [Unmatched(document.name, None, "", n.message, Source(*origin, n.locator, "")) for n in document.unread]
-    doubts = tuple(own for own in document.notices if own not in document.unread)
-    made = replace(made, unmatched=(*lost, *made.unmatched), complete=made.complete and not lost, notices=doubts)
-    return replace(made, repeats=repeats, unread=bill.unread, unused_factors=unused)
+    respelt, origin = Respelt(document), (document.name, content_id(document.name, content))
+    plain, gaps = respelt.document, condensed(gaps_of_a_bill(respelt.document, sheets))
+
+    def as_written(evidence: Evidence) -> Evidence:
+        return evidence._replace(quote=respelt.as_written(evidence.quote, evidence.locator))
+
+    try:
+        bill = read_bill(plain, column=column, sheets=sheets)
+    except HeadworksError as error:
+        if gaps and error.message.key == "error.no_bill":
+            raise gaps[0].refusal() from error
+        raise
+    made = account(document.name, (replace(own, evidence=as_written(own.evidence)) for own in bill.items), origin, book)
+    listed, used = {own.source.locator for own in made.unmatched}, {line.factor for line in made.lines}
+    lost = (Unmatched(document.name, None, "", gap.message, Source(*origin, gap.locator, "")) for gap in gaps)
+    reasons = {gap.locator: gap.message for gap in gaps}
+    doubts = [own for own in (*plain.notices, *prose_of_a_bill(plain)) if not own.is_a_gap and own not in gaps]
+    return replace(
+        made,
+        complete=made.complete and not gaps,
+        unmatched=(
+            *(own for own in lost if own.source.locator not in listed),
+            *(replace(own, reason=reasons.get(own.source.locator, own.reason)) for own in made.unmatched),
+        ),
+        repeats=tuple(Source(*origin, *as_written(evidence)) for evidence in dict.fromkeys(bill.repeats)),
+        unread=bill.unread,
+        unused_factors=tuple(factor.name.zh for factor in book.own if factor.cell and factor not in used),
+        notices=(*condensed(doubts), *made.notices),
+    )
 
 
 def carbon(

@@ -45,7 +45,6 @@ def _read(job: _Job) -> _Read:
         return error.message
     except Exception as error:  # One strange file must not cost the user the others.
         return Message.of("error.reader_failed", cause=f"{type(error).__name__}: {error}"[:200])
-    extraction.notices = dict.fromkeys(document.notices) | extraction.notices
     counts = extraction.rows, extraction.rows_used
     version = routing.version(kind, job.models)
     return StoredDocument(extraction.document_id, job.name, kind, version, *counts), extraction, packed(document)
@@ -109,7 +108,7 @@ def _store(store: Store, job: _Job, read: _Read) -> Outcome:
     return Outcome(file, result, document, tuple(extraction.notices))
 
 
-def _files(path: Path, store: Store) -> list[Path]:
+def _files(path: Path, store: Store, given: Sequence[Path]) -> list[Path]:
     if not path.is_dir():
         return [path]
     found: list[Path] = []
@@ -118,6 +117,9 @@ def _files(path: Path, store: Store) -> list[Path]:
     for folder, folders, names in os.walk(path, onerror=closed.append):
         folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in derived)
         found += [Path(folder, name) for name in sorted(names) if not name.startswith(_LITTER)]
+        # A link may lead to far more than was meant, so it is named and not followed.
+        links = (Path(folder, name) for name in folders if Path(folder, name).is_symlink())
+        found += [link for link in links if not any(link.resolve().is_relative_to(own) for own in given)]
     found += [Path(error.filename) for error in closed]
     own = {Path(f"{store.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")}
     return [file for file in found if file.resolve() not in own] or [path]
@@ -126,7 +128,8 @@ def _files(path: Path, store: Store) -> list[Path]:
 def ingest(
     store: Store, paths: Sequence[Path | Upload], kind: DocumentKind | None, processes: int, progress: Progress
 ) -> list[Outcome]:
-    found = {file.resolve(): file for path in paths if isinstance(path, Path) for file in _files(path, store)}
+    given = [path.resolve() for path in paths if isinstance(path, Path)]
+    found = {file.resolve(): file for path in paths if isinstance(path, Path) for file in _files(path, store, given)}
     files: list[Path | Upload] = [*found.values(), *(path for path in paths if isinstance(path, Upload))]
     models = models_of(store)
     current = {
@@ -145,6 +148,8 @@ def ingest(
     def job(file: Path | Upload) -> _Job | Outcome:
         if isinstance(file, Upload):
             return uploaded(file)
+        if file.is_symlink() and file.is_dir() and file not in paths:
+            return Outcome(str(file), "refused", cause=Message.of("error.linked_folder"))
         try:
             content = load_file(file)
         except HeadworksError as error:

@@ -7,6 +7,7 @@ from headworks.compliance.standard.labelling import label_clauses
 from headworks.compliance.standard.tagger import LABELS as CLAUSE_LABELS
 from headworks.compliance.standard.tagger import TrainedTagger
 from headworks.documents.model import Document
+from headworks.documents.respelling import Respelt
 from headworks.emergency.patrol.labelling import label_notes
 from headworks.emergency.patrol.mentions import MentionType
 from headworks.emergency.response import relations as plan_relations
@@ -43,7 +44,9 @@ def relations_of(task: Task) -> list[Signature]:
 
 def _documents(store: Store, task: Task) -> Iterator[tuple[str, Document]]:
     return (
-        (d.id, document_of(store, d.name, store.original(d.id))) for d in store.documents() if d.kind == KINDS[task]
+        (d.id, Respelt(document_of(store, d.name, store.original(d.id))).document)
+        for d in store.documents()
+        if d.kind == KINDS[task]
     )
 
 

@@ -2,15 +2,18 @@
 
 from importlib import import_module
 
-from headworks.documents.model import Document
+from headworks.documents.model import Document, condensed
+from headworks.documents.reading import REVISION
+from headworks.documents.respelling import Respelt
 from headworks.documents.simplifying import Simplified, is_traditional
 from headworks.emergency.manual import extractor as manuals
 from headworks.emergency.response.titles import is_a_response_plan
 from headworks.graph.extraction import Extraction
-from headworks.messages import HeadworksError
+from headworks.messages import HeadworksError, Message
 from headworks.schemes.titles import is_titled_a_scheme, may_be_a_scheme
 from headworks.workspace import triples
 from headworks.workspace.models import Models
+from headworks.workspace.other_kinds import is_titled_otherwise
 
 # Imported when first needed.
 _EXTRACTORS = {
@@ -23,7 +26,8 @@ _EXTRACTORS = {
 
 def version(kind: str, models: Models) -> str:
     """Of the extractor that now reads a kind of document."""
-    return str((import_module(_EXTRACTORS[kind]) if kind in _EXTRACTORS else manuals).version()) + models.version(kind)
+    extractor = import_module(_EXTRACTORS[kind]) if kind in _EXTRACTORS else manuals
+    return f"{extractor.version()}+reader-{REVISION}{models.version(kind)}"
 
 
 def _as_scheme(
@@ -64,25 +68,43 @@ def _as_response_plan(document: Document, document_id: str, models: Models) -> t
     return "response-plan", extraction
 
 
-def _detected(document: Document, document_id: str, models: Models) -> tuple[str, Extraction] | None:
+def _unsure(kind: str) -> HeadworksError:
+    return HeadworksError("error.unsure_kind", name=Message.of(f"cli.{kind}"), kind=kind)
+
+
+def _by_its_content(document: Document, document_id: str, models: Models) -> tuple[str, Extraction] | None:
     """A scheme has tables of risks and numbered clauses too, so one that says what it is comes first."""
+    if is_a_response_plan(document):
+        return _as_response_plan(document, document_id, models)
     is_titled = is_titled_a_scheme(document)
     is_likely = is_titled or may_be_a_scheme(document)
-    return (
-        (_as_scheme(document, document_id, models, is_known=is_titled) if is_likely else None)
-        or _as_manual(document, document_id, tables_only=False)
-        or (None if is_likely else _as_scheme(document, document_id, models, is_known=False))
-        or _as_standard(document, document_id, models, is_known=False)
-    )
+    found = _as_scheme(document, document_id, models, is_known=is_titled) if is_likely else None
+    if found := found or _as_manual(document, document_id, tables_only=False):
+        return found
+    # Any works' documents name machines, staff and risks. With no bridge in the title, that is only a likeness.
+    if not is_likely and _as_scheme(document, document_id, models, is_known=False):
+        raise _unsure("scheme")
+    return _as_standard(document, document_id, models, is_known=False)
+
+
+def _detected(document: Document, document_id: str, models: Models) -> tuple[str, Extraction] | None:
+    found = _by_its_content(document, document_id, models)
+    if found and is_titled_otherwise(document, found[0]):
+        raise _unsure(found[0])
+    return found
 
 
 def extract(document: Document, document_id: str, kind: str | None, models: Models) -> tuple[str, Extraction]:
     """What a document proved to be, and what it adds to the graph. With no `kind`, each is tried."""
-    if not is_traditional(document):
-        return _extract(document, document_id, kind, models)
-    simple = Simplified(document)
-    kind, extraction = _extract(simple.document, document_id, kind, models)
-    extraction.requote(simple.as_written)
+    simple = Simplified(document) if is_traditional(document) else None
+    respelt = Respelt(simple.document if simple else document)
+    kind, extraction = _extract(respelt.document, document_id, kind, models)
+    extraction.notices = dict.fromkeys(condensed(respelt.document.notices)) | extraction.notices
+    if respelt.is_changed:
+        extraction.requote(respelt.as_written)
+    if simple:
+        extraction.requote(simple.as_written)
+        extraction.rename(simple.as_written)
     return kind, extraction
 
 
@@ -90,7 +112,7 @@ def _extract(document: Document, document_id: str, kind: str | None, models: Mod
     if kind == "triples" or (kind is None and triples.has_triples(document)):
         triples.extract(document, extraction := Extraction(document_id))
         return "triples", extraction
-    if kind == "response-plan" or (kind is None and is_a_response_plan(document)):
+    if kind == "response-plan":
         return _as_response_plan(document, document_id, models)
     if kind is None:
         found = _detected(document, document_id, models)

@@ -11,14 +11,16 @@ from typing import TYPE_CHECKING, Any, Literal, Self
 
 from headworks.documents.model import Locator
 from headworks.graph import backup
-from headworks.graph.model import Decision, StoredDocument
+from headworks.graph.model import Decision, Source, StoredDocument
 from headworks.graph.store import Store
 from headworks.learning.tagging import Example
 from headworks.messages import HeadworksError, in_file
 from headworks.text.folding import mended
 from headworks.workspace import bridges, browsing
+from headworks.workspace.conditions import Conditions
 from headworks.workspace.models import Task, models_of, reads, tagger_in
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload
+from headworks.workspace.readings import document_of, gaps_in
 
 if TYPE_CHECKING:
     from headworks.compliance.review import Review
@@ -145,6 +147,14 @@ class Workspace:
         with self._store.reading() as state:
             plan = self._loaded_planner(state).plan(note, office, event, work)
             responder = self._loaded_responder(state) if plan.event else None
+        cited = (measure.source for measure in plan.measures)
+        plan = replace(
+            plan,
+            cautions=(
+                *plan.cautions,
+                *gaps_in(self._store, (*cited, *([plan.work.source] if plan.work and plan.event else ()))),
+            ),
+        )
         if not (responder and plan.work and plan.event):
             return plan
         applying = responder.respond(note, plan.work.whereabouts, plan.event).plans
@@ -186,7 +196,10 @@ class Workspace:
             responder = self._loaded_responder(state)
         if responder is None:
             raise HeadworksError("error.no_response_plan")
-        return responder.respond(text, place or "", event or "")
+        response = responder.respond(text, place or "", event or "")
+        return replace(
+            response, cautions=(*response.cautions, *gaps_in(self._store, (own.source for own in response.plans)))
+        )
 
     def rules(self, standard: Names = ()) -> "Rulebook":
         """The clauses and rules of every standard, or of those whose title or file name holds `standard`."""
@@ -239,13 +252,17 @@ class Workspace:
         self, report: AnyPath, *, standard: Names = (), conditions: Mapping[str, str | bool] | None = None
     ) -> "Review":
         """Judge a design report, which is not stored. `conditions` override what it says of the project."""
+        from headworks.compliance.review import ReportRemark
         from headworks.compliance.reviewing import review
         from headworks.documents.reading import open_document
 
         rules = self.rules(standard)
         with in_file(report):
             document, content = open_document(Path(report))
-        return review(document, content, rules, conditions or {})
+        made = review(document, content, rules, conditions or {})
+        said = conditions.remarks if isinstance(conditions, Conditions) else ()
+        of_the_file = (ReportRemark(own, "", Source(made.report, made.id, Locator(), "")) for own in said)
+        return replace(made, remarks=(*of_the_file, *made.remarks))
 
     def schemes(
         self,
@@ -287,7 +304,8 @@ class Workspace:
                     raise HeadworksError("error.no_schemes")
                 synonyms = self._store.graph.synonyms("machinery", "building_material")
                 self._library = (state, book.identity), Library(cases, book, synonyms)
-        return recommend(self._library[1], described)
+        made = recommend(self._library[1], described)
+        return replace(made, cautions=(*made.cautions, *book.remarks))
 
     def _teacher(self, task: Task) -> "Teacher":
         from headworks.workspace.teaching import Teacher
@@ -395,7 +413,6 @@ class Workspace:
     ) -> "Excerpt":
         """What stands around a source, whose quote has this `opening` and `length`."""
         from headworks.documents.excerpts import excerpt
-        from headworks.workspace.readings import document_of
 
         return excerpt(document_of(self._store, *self.file(document_id)), where, opening, length, reach)
 

@@ -46,6 +46,7 @@ class Clause:
     lines: list[Evidence] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     mandatory: bool = False
+    has_a_gap: bool = False
 
 
 @dataclass(frozen=True)
@@ -70,13 +71,23 @@ def _title(document: Document) -> str:
 
 
 def _clauses(document: Document) -> Iterator[Clause]:
-    clause, heading, started = None, "", False
-    for block in document.blocks:
+    clause: Clause | None = None
+    heading, started, with_gaps = "", False, {gap.block for gap in document.gaps}
+    for index, block in enumerate((*document.blocks, None)):
+        # Which clause a block belongs to is known only once it has been read.
+        if clause and index - 1 in with_gaps:
+            clause.has_a_gap = True
+        if block is None:
+            return
         if not isinstance(block, Paragraph):
             if clause and block.locator.label:
                 clause.tables.append(block)
             continue
         text = fold(block.text)
+        if block.locator.aside:
+            if clause:
+                clause.lines.append(Evidence(block.locator, block.text))
+            continue
         if _CONTENTS_LINE.fullmatch(text):
             continue
         if started and _BACK_MATTER.fullmatch(name_key(text)):
@@ -127,6 +138,15 @@ def _is_a_chapter(text: str, clause: Clause) -> bool:
     )
 
 
+def _share_gaps_of_tables(standard: Standard, with_gaps: set[int]) -> None:
+    """A clause that refers to a table has that table's gaps, wherever it stands."""
+    tables = (table for clause in standard.clauses for table in clause.tables)
+    labels = {name_key(table.locator.label) for table in tables if table.locator.table in with_gaps}
+    for clause in standard.clauses if labels else ():
+        named = (label for line in clause.lines for label in TABLE_LABEL.findall(fold(line.quote)))
+        clause.has_a_gap |= not labels.isdisjoint(map(name_key, named))
+
+
 def read_standard(document: Document) -> Standard:
     """Whatever stands before the first clause, or after the last, is left out: the contents, preface and commentary."""
     clauses: dict[str, Clause] = {}
@@ -136,12 +156,15 @@ def read_standard(document: Document) -> Standard:
             if first is not clause:
                 first.lines += clause.lines
                 first.tables += clause.tables
+                first.has_a_gap |= clause.has_a_gap
     said = (sentence for p in document.paragraphs for sentence in re.split(r"。|\. (?=[A-Z])", p.text))
     listed = " ".join(filter(_MANDATORY.search, said))
     for number in re.findall(r"\d+(?:\.\d+){1,3}", listed):
         if number in clauses:
             clauses[number].mandatory = True
-    return Standard(_title(document), tuple(clauses.values()))
+    standard = Standard(_title(document), tuple(clauses.values()))
+    _share_gaps_of_tables(standard, {gap.locator.table for gap in document.gaps if gap.locator.table})
+    return standard
 
 
 def is_a_standard(standard: Standard) -> bool:

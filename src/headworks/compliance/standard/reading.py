@@ -17,7 +17,7 @@ from headworks.compliance.standard.rulemaking import ADJUSTMENT, LONGEST_SENTENC
 from headworks.compliance.standard.statements import sentences
 from headworks.compliance.terms import Wording, set_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, Trait, leaves
-from headworks.documents.model import Table
+from headworks.documents.model import GAP, Table
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
 from headworks.reading.numbers import find_quantities
@@ -173,7 +173,17 @@ class _Resolver:
                     CitedRule(self._spelt_out(rule), draft.evidence, draft.sentence), clause
                 )
         whole = Rule(severity="mandatory" if clause.mandatory else "required")
-        return _without_repeats(found) or [CitedRule(whole, clause.lines[0], clause.lines[0].quote)]
+        by_hand = CitedRule(whole, clause.lines[0], clause.lines[0].quote)
+        if clause.has_a_gap:
+            found = [*(cited for cited in found if not _rests_on_a_gap(cited, clause)), by_hand]
+        return _without_repeats(found) or [by_hand]
+
+
+def _rests_on_a_gap(cited: CitedRule, clause: Clause) -> bool:
+    """Return whether a rule's sentence, its cell or the sentence that leads into its list could not be read whole."""
+    first = fold(clause.lines[0].quote).rstrip()
+    texts = cited.sentence, cited.cell.quote if cited.cell else "", first if first.endswith(":") else ""
+    return any(GAP in text for text in texts)
 
 
 def _given_in_words(name: str, clause: Clause) -> Iterator[TableLimit]:

@@ -1,52 +1,40 @@
-"""A page's letters and lines, as PDFium finds them."""
+"""A page's letters, lines and pictures, as a person who reads it has them."""
 
-import math
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
-from ctypes import c_double, c_float, c_int
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from ctypes import c_float, c_int
+from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any, NamedTuple
-from unicodedata import normalize
+from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
+from headworks.documents.marks import PICTURE
+from headworks.documents.model import GAP
+from headworks.documents.pdf.annotations import annotations_of
+from headworks.documents.pdf.grid import table_areas
+from headworks.documents.pdf.letters import Area, Letter, Point, Run, is_within, letters_of
+from headworks.documents.pdf.lines import is_wide
 from headworks.documents.pdf.page import Glyph, Page, Rule
+from headworks.documents.pdf.strokes import apply_strokes
+from headworks.documents.pdf.visibility import sorted_out
 
-Point = tuple[float, float]
 _THICKEST_RULE, _MOST_SEGMENTS, _DEEPEST_FORM = 3.2, 5000, 8
 FEW_LETTERS, _MANY_CURVES = 100, 50
+_SMALLEST_PICTURE, _LETTERS_ON_A_BACKGROUND, _MOST_PICTURES = 5, 10, 200
 # A picture with this caption is no scan.
 _A_FIGURE = re.compile(r"(?:图|Fig\.|Figure) ?\d")
 
 
-class _Letter(NamedTuple):
-    text: str
-    origin: Point
-    corners: tuple[Point, Point]
-    size: float
-    degrees: int
+@dataclass
+class _Shapes:
+    """A page's straight lines, each with whether it is stroked; its pictures; and how many curves it has."""
 
-
-def _letters(page: Any) -> Iterator[_Letter]:
-    text, box, matrix, x, y = page.get_textpage(), raw.FS_RECTF(), raw.FS_MATRIX(), c_double(), c_double()
-    for index in range(text.count_chars()):
-        if raw.FPDFText_IsGenerated(own := text.raw, index):
-            continue
-        code = raw.FPDFText_GetUnicode(own, index)
-        raw.FPDFText_GetLooseCharBox(own, index, box)
-        raw.FPDFText_GetCharOrigin(own, index, x, y)
-        raw.FPDFText_GetMatrix(own, index, matrix)
-        # 2 is PDFium's mark for a hyphen that ends a line.
-        letter = "-" if code == 2 else chr(code) if 32 <= code < 0xD800 or 0xF900 <= code < 0x110000 else "\ufffd"
-        # Fonts map 水 to the radical that looks like it, and fi to one sign.
-        letter = normalize("NFKC", letter) if 0x2E80 <= code < 0x2FE0 or 0xF900 <= code < 0xFB07 else letter
-        scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-        size, degrees = raw.FPDFText_GetFontSize(own, index) * scale, math.degrees(math.atan2(matrix.b, matrix.a))
-        if size > 1 and math.isfinite(size + box.left + box.right + box.top + box.bottom + x.value + y.value):
-            corners = (box.left, box.bottom), (box.right, box.top)
-            yield _Letter(letter, (x.value, y.value), corners, size, round(degrees) % 360)
+    lines: list[tuple[list[Point], bool]] = field(default_factory=list)
+    pictures: list[Area] = field(default_factory=list)
+    curves: int = 0
 
 
 def _upright(box: tuple[float, ...], degrees: int) -> Callable[[Point], Point]:
@@ -70,7 +58,6 @@ def _objects(page: Any, form: Any = None, outer: Any = None, depth: int = 0) -> 
     for index in range(count(form or page.raw)):
         kind = raw.FPDFPageObj_GetType(own := get(form or page.raw, index))
         if kind == raw.FPDF_PAGEOBJ_TEXT:
-            yield kind, own, None
             continue
         raw.FPDFPageObj_GetMatrix(own, found := raw.FS_MATRIX())
         matrix = pdfium.PdfMatrix.from_raw(found)
@@ -107,33 +94,126 @@ def _add_rules(page: Page, points: list[Point], is_stroked: bool) -> None:
             page.uprights.append(Rule((xs[0] + xs[-1]) / 2, ys[0], ys[-1]))
 
 
-def drawn(source: Any, number: int) -> Page:
-    letters, box = list(_letters(source)), source.get_bbox()
-    ways = Counter(round(own.degrees / 90) % 4 * 90 for own in letters if (own.degrees + 5) % 90 <= 10)
-    degrees = max(ways, key=ways.__getitem__, default=0)
-    place, (width, height) = _upright(box, degrees), (box[2] - box[0], box[3] - box[1])
-    page = Page(number, *((height, width) if degrees % 180 else (width, height)))
-    # Slanting text is a watermark.
-    for letter in (own for own in letters if (own.degrees + 5) % 90 <= 10):
-        (x0, y0), (x1, y1) = map(place, letter.corners)
-        is_level = (letter.degrees - degrees + 5) % 360 <= 10
+def _shapes(source: Any) -> _Shapes:
+    shapes, mode, is_stroked = _Shapes(), c_int(), c_int()
+    for kind, own, matrix in _objects(source):
+        if kind == raw.FPDF_PAGEOBJ_IMAGE:
+            shapes.pictures.append(matrix.on_rect(0, 0, 1, 1))
+        elif kind == raw.FPDF_PAGEOBJ_PATH and (runs := _strokes(own, matrix)) is None:
+            shapes.curves += 1
+        elif kind == raw.FPDF_PAGEOBJ_PATH and runs:
+            raw.FPDFPath_GetDrawMode(own, mode, is_stroked)
+            shapes.lines += [(run, bool(is_stroked.value)) for run in runs]
+    return shapes
+
+
+def _size(area: Area) -> float:
+    return (area[2] - area[0]) * (area[3] - area[1])
+
+
+def _main_way(letters: Iterable[Letter]) -> int:
+    ways = Counter(own.way for own in letters if own.way is not None)
+    return max(ways, key=ways.__getitem__, default=0)
+
+
+def _as_letters(pictures: Sequence[Area], letters: Sequence[Letter]) -> Iterator[Letter]:
+    """Yield each picture as a letter, so that it finds its line or its cell. One under the text is a background."""
+    size, way = sorted(own.size for own in letters)[len(letters) // 2] if letters else 10, _main_way(letters)
+    for area in pictures[:_MOST_PICTURES]:
+        covered = sum(is_within(own.centre, area) for own in letters)
+        if min(area[2] - area[0], area[3] - area[1]) >= _SMALLEST_PICTURE and covered < _LETTERS_ON_A_BACKGROUND:
+            yield Letter(PICTURE, ((area[0] + area[2]) / 2, (area[1] + area[3]) / 2), area, area, size, way, Run())
+
+
+def _page(
+    number: int, box: Area, way: int, letters: Iterable[Letter], lines: Iterable[tuple[list[Point], bool]]
+) -> Page:
+    place, (width, height) = _upright(box, way), (box[2] - box[0], box[3] - box[1])
+    page = Page(number, *((height, width) if way % 180 else (width, height)))
+    for letter in letters:
+        (x0, y0), (x1, y1) = place(letter.area[:2]), place(letter.area[2:])
+        is_level = letter.way == way and letter.text != PICTURE
         base = place(letter.origin)[1] if is_level else (y0 + y1) / 2 + 0.35 * letter.size
         page.glyphs.append(Glyph(letter.text, min(x0, x1), max(x0, x1), base, letter.size))
-    pictured, curves, shown, mode, is_stroked = 0.0, 0, Counter[bool](), c_int(), c_int()
-    for kind, own, matrix in _objects(source):
-        if kind == raw.FPDF_PAGEOBJ_TEXT:
-            shown[raw.FPDFTextObj_GetTextRenderMode(own) != raw.FPDF_TEXTRENDERMODE_INVISIBLE] += 1
-        elif kind == raw.FPDF_PAGEOBJ_IMAGE:
-            pictured += abs(matrix.a * matrix.d - matrix.b * matrix.c) / (width * height or 1)
-        elif kind == raw.FPDF_PAGEOBJ_PATH:
-            raw.FPDFPath_GetDrawMode(own, mode, is_stroked)
-            curves += (runs := _strokes(own, matrix)) is None
-            for run in runs or ():
-                _add_rules(page, list(map(place, run)), bool(is_stroked.value))
-    # A font with no map to Unicode gives only nonsense, and text may have been turned into outlines.
-    if 4 * sum(glyph.text == "\ufffd" for glyph in page.glyphs) > len(page.glyphs):
-        page.glyphs, page.is_scan = [], True
-    has_little_text = len(page.glyphs) < FEW_LETTERS and not _A_FIGURE.search("".join(g.text for g in page.glyphs))
-    page.is_scan |= pictured > 0.3 and (has_little_text or shown[False] > shown[True])
-    page.is_scan |= curves > _MANY_CURVES and has_little_text
+    for points, is_stroked in lines:
+        _add_rules(page, list(map(place, points)), is_stroked)
     return page
+
+
+def _by_way(number: int, box: Area, letters: Sequence[Letter], shapes: _Shapes) -> list[Page]:
+    """Return a page for each way that text runs, the upright one first. A table runs as most of its letters do."""
+    if len({own.way for own in letters}) < 2:
+        return [_page(number, box, _main_way(letters), letters, shapes.lines)]
+    tables = [
+        (box[0] + left, box[3] - foot, box[0] + right, box[3] - top)
+        for left, top, right, foot in table_areas(_page(number, box, 0, (), shapes.lines))
+    ]
+    ways = {
+        area: _main_way(own for own in letters if is_within(own.centre, area)) for area in sorted(tables, key=_size)
+    }
+
+    def way_at(point: Point, otherwise: int | None) -> int | None:
+        return next((way for area, way in ways.items() if is_within(point, area)), otherwise)
+
+    owned = [(way_at(own.centre, own.way), own) for own in letters]
+    return [
+        _page(
+            number,
+            box,
+            way,
+            [letter for own, letter in owned if own == way],
+            [line for line in shapes.lines if way_at(line[0][0], way) == way],
+        )
+        for way in sorted({way for way, _ in owned if way is not None})
+    ]
+
+
+def _is_written_downwards(page: Page) -> bool:
+    wide = [own for own in page.glyphs if is_wide(own.text)]
+    down = [a for a, b in pairwise(wide) if abs(a.left - b.left) < a.size / 2 and 0 < b.base - a.base < 1.3 * a.size]
+    return len(down) > max(0.7 * len(wide), _LETTERS_ON_A_BACKGROUND) and not page.levels
+
+
+def _words(letters: Sequence[Letter]) -> str:
+    """A space stands between letters that are not neighbours."""
+    apart = (abs(a.origin[0] - b.origin[0]) + abs(a.origin[1] - b.origin[1]) > 2 * a.size for a, b in pairwise(letters))
+    return "".join(
+        f" {own.text}" if is_apart else own.text for own, is_apart in zip(letters, (False, *apart), strict=False)
+    )
+
+
+def _is_a_scan(shown: Sequence[Letter], hidden: Sequence[Letter], shapes: _Shapes, box: Area) -> bool:
+    """Text may also have been turned into outlines."""
+    has_little_text = len(shown) < FEW_LETTERS and not _A_FIGURE.search("".join(own.text for own in shown))
+    is_pictured = sum(map(_size, shapes.pictures)) > 0.3 * _size(box)
+    if is_pictured and (has_little_text or len(hidden) > len(shown)):
+        return True
+    return has_little_text and shapes.curves > _MANY_CURVES
+
+
+def drawn(source: Any, number: int) -> list[Page]:
+    """Return the page, as several if its text runs several ways."""
+    letters, box, shapes = list(letters_of(source)), source.get_bbox(), _shapes(source)
+    # A font with no map to Unicode gives only nonsense.
+    if 4 * sum(own.text == GAP for own in letters) > len(letters):
+        return [Page(number, source.get_width(), source.get_height(), is_scan=True)]
+    shown, hidden, watermark = sorted_out(source, letters)
+    if _is_a_scan(shown, hidden, shapes, box):
+        read = [own for own in (*shown, *hidden) if is_within(own.centre, box) and own.way is not None and own.size > 1]
+        page = _page(number, box, _main_way(read), read, shapes.lines)
+        page.is_scan = True
+        return [page]
+    added = annotations_of(source)
+    struck = dict.fromkeys(own for area in added.struck for own in shown if is_within(own.centre, area))
+    kept = [own for own in shown if own not in struck] + added.letters
+    pages = _by_way(number, box, [*kept, *_as_letters(shapes.pictures, kept)], shapes)
+    notices = pages[0].notices
+    notices += [("hidden", _words(hidden)), ("watermark", _words(watermark)), ("struck", _words(list(struck)))]
+    notices += [("hidden", words) for words in added.hidden]
+    notices += [("comment", words) for words in added.comments]
+    for page in pages:
+        apply_strokes(page)
+        if _is_written_downwards(page):
+            page.notices.append(("vertical_writing", "".join(own.text for own in page.glyphs)))
+            page.glyphs = []
+    return pages

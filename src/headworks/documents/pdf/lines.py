@@ -6,13 +6,14 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from headworks.documents.outline import SUPERSCRIPTS
 from headworks.documents.pdf.page import Glyph
 from headworks.text.folding import fold
+from headworks.text.formulas import SUPERSCRIPTS
 
 # （1）, 2）, 3、, ①, 第三条, 4.2.4 …, 表3-1 …, a bullet. Not 1.5倍 or 0.6 m.
 STARTS_AN_ITEM = re.compile(
-    r"\(?\d{1,2}\)|\d{1,2}(?:、|\.(?!\d))|[①-⒇•●■◆▪\ufffd]|\(?[一二三四五六七八九十]{1,3}[)、]|\(?[a-h]\) "
+    r"\(?\d{1,2}\)|\d{1,2}(?:、|\.(?!\d))|[①-⒇•●■◆▪➢\ufffd\uf000-\uf0ff]"
+    r"|\(?[一二三四五六七八九十]{1,3}[)、]|\(?[a-h]\) "
     r"|第[^ ]{1,6}[条章节] |(?:\d{1,2}|[a-z])(?:\.\d{1,2}){2,4}(?![\d.节条])"
     r"|\d{1,2}\.\d{1,2} (?![a-z]{1,3}\b(?<!the)(?<!all))|[续附]?表 ?\d[\d.\-]* |注\d?:"
 )

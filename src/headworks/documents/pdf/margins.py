@@ -6,13 +6,12 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from headworks.documents.outline import is_a_page_number
 from headworks.documents.pdf.grid import Grid
 from headworks.documents.pdf.lines import Line
 from headworks.documents.pdf.page import Page
 from headworks.text.folding import name_key
 
-# 3, - 3 -, iv, 第3页 共9页, Page 3 of 9, 3/9
-_PAGE_NUMBER = re.compile(r"[-—–·]*(?:第|page)?(?:\d{1,4}|[ivxⅰ-ⅻⅠ-Ⅻ]{1,5})页?(?:[,/]?(?:共|of|/)\d{1,4}页?)?[-—–·]*")
 _MARGIN = 0.15
 
 
@@ -34,16 +33,19 @@ def _repeated(sheets: Sequence[Sheet]) -> set[int]:
     found = set()
     for page, lines, _ in sheets:
         for line in (own for own in lines if not _MARGIN < own.base / page.height < 1 - _MARGIN):
-            alike[re.sub(r"\d+", "", key := name_key(line.text))].append(line)
-            found |= {id(line)} if _PAGE_NUMBER.fullmatch(key) and line in (lines[0], lines[-1]) else set()
+            alike[re.sub(r"\d+", "", name_key(line.text))].append(line)
+            found |= {id(line)} if is_a_page_number(line.text) and line in (lines[0], lines[-1]) else set()
     for lines in alike.values():
         lines.sort(key=lambda line: line.base)
         found |= {id(own) for pair in pairwise(lines) if pair[1].base - pair[0].base < 6 for own in pair}
     return found
 
 
-def strip_margins(sheets: Sequence[Sheet]) -> None:
-    """Of pages of one shape. A caption may be repeated too, but it stands no higher than other text does."""
+def strip_margins(sheets: Sequence[Sheet]) -> list[Line]:
+    """Take them from pages of one shape, and return them.
+
+    A caption may be repeated too, but it stands no higher than other text does.
+    """
     repeated = _repeated(sheets)
     others = [line for sheet in sheets for line in sheet.lines if id(line) not in repeated]
     grids = [grid for sheet in sheets for grid in sheet.grids]
@@ -53,9 +55,11 @@ def strip_margins(sheets: Sequence[Sheet]) -> None:
     heights.sort()
     stray = len(heights) // 200
     top, foot = (heights[stray], heights[-1 - stray]) if heights else (sheets[0].page.height, 0)
+
+    def is_running(line: Line) -> bool:
+        return (id(line) in repeated or round(line.base) in running) and not top - 6 < line.base < foot + 6
+
+    stripped = [line for sheet in sheets for line in sheet.lines if is_running(line)]
     for sheet in sheets:
-        sheet.lines[:] = [
-            line
-            for line in sheet.lines
-            if not ((id(line) in repeated or round(line.base) in running) and not top - 6 < line.base < foot + 6)
-        ]
+        sheet.lines[:] = [line for line in sheet.lines if not is_running(line)]
+    return stripped

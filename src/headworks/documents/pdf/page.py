@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from headworks.documents.model import NoticeKind
+
 
 class Glyph(NamedTuple):
     """`base` is the height of the line that it stands on."""
@@ -37,3 +39,4 @@ class Page:
     levels: list[Rule] = field(default_factory=list)
     uprights: list[Rule] = field(default_factory=list)
     is_scan: bool = False
+    notices: list[tuple[NoticeKind, str]] = field(default_factory=list)

@@ -13,7 +13,9 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 
-from headworks.documents.outline import Outline
+from headworks.documents.marks import PICTURE
+from headworks.documents.model import Locator, NoticeKind
+from headworks.documents.outline import Outline, is_a_page_number
 from headworks.documents.pdf.cells import Known, cells_of
 from headworks.documents.pdf.drawn import FEW_LETTERS, drawn
 from headworks.documents.pdf.grid import Grid, ruled_tables
@@ -51,24 +53,30 @@ def _pages(content: bytes, outline: Outline) -> Iterator[Page]:
     with _PDFIUM, closing(pdfium.PdfDocument(content)) as file:
         if len(file) > MAX_PAGES:
             raise HeadworksError("error.too_many_pages", limit=f"{MAX_PAGES:,}")
+        if file.get_formtype() == pdfium.raw.FORMTYPE_ACRO_FORM:
+            file.init_forms()
+        if file.count_attachments():
+            outline.notice("embedded_part")
         letters, has_ocr = 0, find_spec("rapidocr") and find_spec("onnxruntime")
         for number in range(1, len(file) + 1):
             with closing(file[number - 1]) as source:
-                page = drawn(source, number)
-                if page.is_scan and has_ocr:
+                pages = drawn(source, number)
+                if pages[0].is_scan and has_ocr:
                     from headworks.documents.pdf.scan import scanned
 
-                    page = scanned(source, number)
-            if (letters := letters + len(page.glyphs)) > MAX_LETTERS:
+                    pages = [scanned(source, number)]
+            if (letters := letters + sum(len(page.glyphs) for page in pages)) > MAX_LETTERS:
                 raise HeadworksError("error.too_many_letters", limit=f"{MAX_LETTERS:,}")
-            if page.is_scan:
-                outline.note_scan(number, is_read=len(page.glyphs) >= (1 if has_ocr else FEW_LETTERS))
-            yield page
+            if pages[0].is_scan:
+                outline.note_scan(number)
+                is_read = len(pages[0].glyphs) >= (1 if has_ocr else FEW_LETTERS)
+                pages[0].notices.append(("page_ocr" if is_read else "page_unread", ""))
+            yield from pages
 
 
 def _sheet(page: Page) -> Sheet:
     grids, rest = ruled_tables(page)
-    return Sheet(Page(page.number, page.width, page.height), lines_of(rest, page.number), grids)
+    return Sheet(Page(page.number, page.width, page.height, notices=page.notices), lines_of(rest, page.number), grids)
 
 
 def _frame(sheets: Sequence[Sheet], size: float) -> _Frame:
@@ -87,8 +95,21 @@ def _frame(sheets: Sequence[Sheet], size: float) -> _Frame:
     return _Frame(right, feet[3 * len(feet) // 4], steps[len(steps) // 2] if steps else inf, size)
 
 
-def _is_one_paragraph(lines: Sequence[Line], following: Line, frame: _Frame) -> bool:
+def _starts_a_clause(line: Line, following: Line, last_clause: tuple[int, ...]) -> bool:
+    """A wrapped reference to 图4.2.1 looks like a clause too, but seldom has the next clause's number."""
+    if not _A_CLAUSE.match(following.text) or _BEFORE_A_REFERENCE.search(line.text):
+        return False
+    return not line.text.endswith("图") or _clause_number(following) > last_clause
+
+
+def _clause_number(line: Line) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", line.text)[:3])) if _A_CLAUSE.match(line.text) else ()
+
+
+def _is_one_paragraph(lines: Sequence[Line], following: Line, frame: _Frame, last_clause: tuple[int, ...]) -> bool:
     line = lines[-1]
+    if not (line.text.strip(PICTURE + " ") and following.text.strip(PICTURE + " ")):
+        return False
     step = following.base - line.base
     is_mid_sentence = is_wide(line.text[-1]) and not ends_a_sentence(line.text) and step < 4 * line.size
     is_close = step < frame.pitch + 0.45 * line.size or line.page != following.page or is_mid_sentence
@@ -98,7 +119,7 @@ def _is_one_paragraph(lines: Sequence[Line], following: Line, frame: _Frame) -> 
     room = frame.right - line.right - 2.5 * line.size * (is_wide(line.text[-1]) and line.text[-1] not in "。：")
     is_a_title = line.size > 1.3 * frame.size and step < 1.6 * line.size and room < frame.right / 3
     is_wrapped = was_wrapped(line, following, 0 if is_a_title else room)
-    is_wrapped &= not (_A_CLAUSE.match(following.text) and not _BEFORE_A_REFERENCE.search(line.text))
+    is_wrapped &= not _starts_a_clause(line, following, last_clause)
     return (is_a_title or (is_close and not is_indented)) and is_wrapped and not _LEADER.search(line.text)
 
 
@@ -115,20 +136,39 @@ def _flow(
     sheets: Sequence[Sheet], frames: dict[tuple[int, int], _Frame], known: Known
 ) -> list[tuple[list[Line] | Grid, int]]:
     flow: list[tuple[list[Line] | Grid, int]] = []
+    last_clause: tuple[int, ...] = ()
     for before, sheet in zip([None, *sheets], sheets, strict=False):
         items, last = list(_items(sheet)), flow[-1][0] if flow else None
         said = [own for own in items[:1] if isinstance(own, Line) and _GOES_ON.fullmatch(name_key(own.text))]
         first = next(iter(items[len(said) :]), None)
-        if before and isinstance(last, Grid) and isinstance(first, Grid) and (before.grids or before.lines):
+        if before and isinstance(last, Grid) and isinstance(first, Grid):
             is_at_the_foot = frames[before.shape].foot - last.ys[-1] < _ROOM_FOR_TWO_LINES
             items = items[len(said) + 1 :] if joined(last, first, is_at_the_foot, known) else items
         for item in items:
             last = flow[-1][0] if flow else None
-            if isinstance(item, Line) and isinstance(last, list) and _is_one_paragraph(last, item, frames[sheet.shape]):
+            if (
+                isinstance(item, Line)
+                and isinstance(last, list)
+                and _is_one_paragraph(last, item, frames[sheet.shape], last_clause)
+            ):
                 last.append(item)
             else:
+                last_clause = (isinstance(item, Line) and _clause_number(item)) or last_clause
                 flow.append(([item] if isinstance(item, Line) else item, sheet.page.number))
     return flow
+
+
+def _add_notices(sheets: Sequence[Sheet], margins: Sequence[Line], outline: Outline) -> None:
+    """A watermark or a running header is said once, however many pages have it."""
+    running: list[tuple[NoticeKind, str, int]] = [
+        ("margin", line.text, line.page) for line in margins if not is_a_page_number(line.text)
+    ]
+    said = set()
+    for kind, text, page in [*((*own, sheet.page.number) for sheet in sheets for own in sheet.page.notices), *running]:
+        key = kind, re.sub(r"^\W*\d+|\d+\W*$|第 ?\d+ ?页|[Pp]age \d+", "", text)
+        if key not in said or kind not in ("margin", "watermark"):
+            outline.notice(kind, text, Locator(page=page))
+        said.add(key)
 
 
 def read_pdf(content: bytes, outline: Outline) -> None:
@@ -140,14 +180,14 @@ def read_pdf(content: bytes, outline: Outline) -> None:
     by_shape, sizes = defaultdict(list), Counter[int]()
     for sheet in sheets:
         by_shape[sheet.shape].append(sheet)
-    for alike in by_shape.values():
-        strip_margins(alike)
+    margins = [line for alike in by_shape.values() for line in strip_margins(alike)]
     for sheet in sheets:
         sheet.lines[:] = sheet.lines if sheet.grids else in_reading_order(sheet.lines, sheet.page.width)
         sizes.update(round(line.size) for line in sheet.lines for _ in line.text)
     known = Known((grid for s in sheets for grid in s.grids), (line for s in sheets for line in s.lines))
     usual = max(sizes, key=sizes.__getitem__, default=0)
-    for block, outline.page in _flow(sheets, {shape: _frame(alike, usual) for shape, alike in by_shape.items()}, known):
+    frames = {shape: _frame(alike, usual) for shape, alike in by_shape.items()}
+    for block, outline.page in _flow([sheet for sheet in sheets if sheet.lines or sheet.grids], frames, known):
         if isinstance(block, Grid):
             cells = list(cells_of(block, outline.page, known))
             outline.add_table(cells)
@@ -158,3 +198,4 @@ def read_pdf(content: bytes, outline: Outline) -> None:
         else:
             is_large = block[0].size > 1.1 * usual and len(block) < 3 and not ends_a_sentence(block[-1].text)
             outline.add_text(run_on(block), unnumbered_level=2 * is_large)
+    _add_notices(sheets, margins, outline)

@@ -1,9 +1,10 @@
-"""Text that is laid out with no lines drawn: pages of two columns, and tables with only level rules or none."""
+"""Text that is laid out with no lines drawn: pages of several columns, and tables with only level rules or none."""
 
 import re
 from bisect import bisect
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, product
+from itertools import chain, pairwise, product
+from math import inf
 
 from headworks.documents.pdf.grid import Box, Grid
 from headworks.documents.pdf.lines import STARTS_AN_ITEM, Line, ends_a_sentence
@@ -14,29 +15,36 @@ _GAP, _FEWEST_LINES_ABREAST, _MOST_COLUMNS = 0.85, 8, 60
 _A_NUMBER = re.compile(r"[（(第]?[\dA-Za-z一二三四五六七八九十百零.]{1,8}[)）、条章节]?|注.{0,2}|.")
 
 
-def in_reading_order(lines: Sequence[Line], width: float) -> list[Line]:
-    """The right column is moved across, to follow the left one at the same margins."""
-    halves: list[tuple[list[Line], list[Line]] | None] = []
+def _in_columns(lines: Sequence[Line], gutters: Sequence[float], least_width: float) -> list[Line] | None:
+    """Each further column is moved across, to follow the first at the same margins."""
+    edges = list(pairwise((-inf, *gutters, inf)))
+    cut: list[list[list[Line]] | None] = []
     for line in lines:
         pieces = line.pieces(_GAP)
-        sides = (
-            [own for own in pieces if own.right < width / 2 + 4],
-            [own for own in pieces if own.left > width / 2 - 4],
-        )
-        halves.append(sides if sum(map(len, sides)) == len(pieces) else None)
-    abreast = [own for own in halves if own and all(any(p.right - p.left > 0.3 * width for p in side) for side in own)]
+        sides = [[own for own in pieces if left - 4 < own.left and own.right < right + 4] for left, right in edges]
+        cut.append(sides if sum(map(len, sides)) == len(pieces) else None)
+    abreast = [own for own in cut if own and all(any(p.right - p.left > least_width for p in side) for side in own)]
     if len(abreast) < _FEWEST_LINES_ABREAST:
-        return list(lines)
-    shift = min(own[1][0].left for own in abreast) - min(own[0][0].left for own in abreast)
-    ordered, waiting = list[Line](), list[Line]()
-    for line, sides_ in zip(lines, halves, strict=True):
-        if sides_ is None:
-            ordered, waiting = [*ordered, *waiting, line], []
+        return None
+    lefts = [min(side[0].left for side in column) for column in zip(*abreast, strict=True)]
+    ordered, waiting = list[Line](), [list[Line]() for _ in edges]
+    for line, own in zip(lines, cut, strict=True):
+        if own is None:
+            ordered, waiting = [*ordered, *chain(*waiting), line], [[] for _ in edges]
             continue
-        for side, target, by in zip(sides_, (ordered, waiting), (0, shift), strict=True):
+        for side, column, left in zip(own, waiting, lefts, strict=True):
+            by = left - lefts[0]
             moved = tuple(g._replace(left=g.left - by, right=g.right - by) for piece in side for g in piece.glyphs)
-            target += [Line(moved, line.page)] if moved else []
-    return ordered + waiting
+            column += [Line(moved, line.page)] if moved else []
+    return [*ordered, *chain(*waiting)]
+
+
+def in_reading_order(lines: Sequence[Line], width: float) -> list[Line]:
+    """Return the lines of a page of one, two or three columns."""
+    margin = min((line.left for line in lines), default=0)
+    third = (width - 2 * margin) / 3
+    in_two = _in_columns(lines, [width / 2], 0.3 * width)
+    return in_two or _in_columns(lines, [margin + third, margin + 2 * third], 0.7 * third) or list(lines)
 
 
 def _columns(rows: Sequence[list[Line]]) -> list[list[float]]:

@@ -6,7 +6,8 @@ Element = etree._Element
 MAIN = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 W, M = f"{{{MAIN}}}", "{http://schemas.openxmlformats.org/officeDocument/2006/math}"
 P, R, T, TBL, TR, TC, VAL = (f"{W}{name}" for name in ("p", "r", "t", "tbl", "tr", "tc", "val"))
-MARKS = {f"{W}br": "\n", f"{W}cr": "\n", f"{W}tab": "\t", f"{W}noBreakHyphen": "-"}
+OFF = ("0", "false", "off")
+MARKS = {f"{W}br": "\n", f"{W}cr": "\n", f"{W}tab": "\t", f"{W}ptab": "\t", f"{W}noBreakHyphen": "-"}
 
 
 def value_of(element: Element | None, *path: str) -> str | None:
@@ -17,6 +18,15 @@ def value_of(element: Element | None, *path: str) -> str | None:
 
 def text_of(paragraph: Element) -> str:
     return "".join([MARKS.get(str(piece.tag)) or piece.text or "" for piece in paragraph.iter(T, *MARKS)])
+
+
+def around(element: Element, *tags: str) -> Element | None:
+    return next(element.iterancestors(*tags), None)
+
+
+def replace_with(element: Element, other: Element) -> None:
+    if (parent := element.getparent()) is not None:
+        parent.replace(element, other)
 
 
 def new_text(text: str) -> Element:

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from headworks.documents.word.names import TC, Element, P, W, new_text, text_of, value_of
+from headworks.documents.word.names import OFF, TC, Element, P, W, new_text, text_of, value_of
 from headworks.documents.word.styles import Styles
 
 _LEVELS, _LONGEST_PATTERN = 9, 100
@@ -66,7 +66,7 @@ class _List:
     def _shown(self, level: Element, blank: re.Match[str]) -> str:
         depth = int(blank[1]) - 1
         style, count = value_of(self.levels.get(depth), "numFmt") or "decimal", self._counts[depth]
-        is_legal = value_of(level, "isLgl") not in (None, "0", "false")
+        is_legal = value_of(level, "isLgl") not in (None, *OFF)
         return written(self._start(depth) if count is None else count, "decimal" if is_legal else style)
 
     def next(self, depth: int) -> str:

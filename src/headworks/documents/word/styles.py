@@ -23,9 +23,22 @@ class Styles:
     def says(self, name: str | None, *path: str) -> str | None:
         return next((said for style in self._chain(name) if (said := value_of(style, *path)) is not None), None)
 
+    def settings(self, name: str | None, setting: str) -> Iterator[Element]:
+        """Yield each use of a setting anywhere in a style, and then in those that it is based on."""
+        return (own for style in self._chain(name) for own in style.iter(W + setting))
+
     def heading_level(self, name: str | None) -> int:
+        """Return the level of a style that Word calls a heading."""
         heading = _HEADING.fullmatch(self.says(name, "name") or "")
         return int(heading[1]) if heading else 0
+
+    def outline_level(self, name: str | None) -> str | None:
+        """Return the level, counted from 0, that a style gives or inherits. Level 9 is that of body text."""
+        for style in self._chain(name):
+            heading = _HEADING.fullmatch(value_of(style, "name") or "")
+            if level := value_of(style, "pPr", "outlineLvl") or (heading and str(int(heading[1]) - 1)):
+                return level
+        return None
 
     def having(self, uses: Iterable[Element], *path: str) -> dict[str | None, str]:
         """Of the styles that are used: a file may define hundreds."""

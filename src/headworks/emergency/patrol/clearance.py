@@ -1,14 +1,18 @@
 """What an all-clear rests on, and what bars one. The reader must be sure, and the lexicon must not object."""
 
+import re
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
+from headworks.documents.model import GAP
 from headworks.emergency.lexicon import lexicon
+from headworks.emergency.patrol.checklists import bare_answers
 from headworks.emergency.patrol.troubles import Span, is_within, labels_of_trouble, overlaps, refuted
 from headworks.reading.reader import Marked
 from headworks.reading.scheme import UNMARKED
 from headworks.reading.sentences import clauses
 from headworks.reading.stance import has_a_denial, without_tail
+from headworks.text.folding import GARBLED
 from headworks.text.similarity import units
 
 # The least probability that each clause is harmless, and that each of its words is
@@ -66,4 +70,7 @@ def left_over(marked: Marked, names: Sequence[Span]) -> list[Span]:
     """Return the clauses that are not surely fine, over, or mere routine. Any one of them bars an all-clear."""
     doubts = (*_doubted_by_the_reader(marked), *_after_denials(marked), *_doubted_by_the_lexicon(marked))
     outside_names = [doubt for doubt in doubts if not is_within(*doubt, names)]
+    # The reader passes over signs, and so over a gap or a tick.
+    outside_names += bare_answers(marked.text)
+    outside_names += (gap.span() for gap in (*re.finditer(GAP, marked.text), *GARBLED.finditer(marked.text)))
     return [(start, end) for start, end, _ in clauses(marked.text) if overlaps(start, end, outside_names)]

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from headworks.documents.model import Notice
+from headworks.documents.model import Locator, Notice
 from headworks.graph.model import Source
 from headworks.messages import Message
 from headworks.schemes.amounts import Amount, amount_of, converted, unit_of
@@ -218,4 +218,5 @@ def account(title: str, items: Iterable[Item], document: tuple[str, str], factor
     stages = [stage for stage in STAGES if any(line.stage == stage for line in lines)]
     by_stage = {stage: sum((line.tco2e for line in lines if line.stage == stage), Fraction(0)) for stage in stages}
     total, estimated = sum(by_stage.values(), Fraction(0)), any(line.estimate for line in lines)
-    return Account(title, total, bool(lines) and not unmatched, estimated, by_stage, lines, unmatched)
+    notices = tuple(Notice(remark, Locator()) for remark in factors.remarks)
+    return Account(title, total, bool(lines) and not unmatched, estimated, by_stage, lines, unmatched, notices=notices)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 
-from headworks.documents.model import Table
+from headworks.documents.model import GAP, Table
 from headworks.messages import HeadworksError
 from headworks.schemes.amounts import amount_of, unit_in_header, unit_of
 from headworks.schemes.carbon.materials import bill_words, identify, is_a_place, materials_named
@@ -43,7 +43,8 @@ def _mostly(texts: list[str], holds: Callable[[str], object]) -> bool:
 
 
 def _is_a_number(text: str) -> bool:
-    return (amount_of(text) or amount_of(text, decimal_comma=True)) is not None
+    """A gap stands where a number was, as a rule."""
+    return text == GAP or amount_of(text) is not None
 
 
 def _is_bulk(unit: str) -> bool:

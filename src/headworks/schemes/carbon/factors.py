@@ -151,12 +151,22 @@ def _tokens(text: str) -> list[str]:
 
 
 class Factors:
-    """`region` and `year` choose the grid's factor; the default is the newest for the whole country."""
+    """`region` and `year` choose the grid's factor; the default is the newest for the whole country.
 
-    def __init__(self, users: Sequence[EmissionFactor] = (), region: str | None = None, year: int | None = None):
+    `remarks` say what the user's file held besides its factors.
+    """
+
+    def __init__(
+        self,
+        users: Sequence[EmissionFactor] = (),
+        region: str | None = None,
+        year: int | None = None,
+        remarks: Sequence[Message] = (),
+    ):
+        self.remarks = tuple(remarks)
         self._grid = _grid(region, year)
         self.own = tuple(users)
-        self.identity = (*users, self._grid)
+        self.identity = (*users, self._grid, *remarks)
         self._users = [_Own(factor) for factor in users]
         self._found: dict[tuple[str, str, Material | None], list[EmissionFactor]] = {}
 

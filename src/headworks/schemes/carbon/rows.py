@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from headworks.documents.model import Cell
 from headworks.graph.model import Evidence
-from headworks.schemes.amounts import Amount, amount_of, has_decimal_commas, unit_in_header, unit_of
+from headworks.schemes.amounts import Amount, amount_of, unit_in_header, unit_of
 from headworks.schemes.carbon.columns import BLANK, SERIAL
 from headworks.schemes.carbon.items import Item
 from headworks.schemes.carbon.materials import Material, bill_words, identify, materials_named
@@ -95,7 +95,6 @@ def _is_deducted(name: str, *marks: str) -> bool:
 class _Reader:
     def __init__(self, block: Block, columns: list[Column]) -> None:
         self._block, self._columns = block, columns
-        self._comma = has_decimal_commas(text_of(row.get(c.number)) for row in block.rows for c in columns)
         self._last = dict.fromkeys(("name", "spec", "unit", "group"), "")
         titles = (*reversed(block.above), block.table.caption, *(c.title for c in (columns[0], *block.having("name"))))
         self.titles = tuple(filter(None, titles))
@@ -127,7 +126,7 @@ class _Reader:
     def _quantity(self, row: Row, unit: str) -> tuple[Fraction | None, str, str]:
         """With its unit, and any doubt."""
         written = [(c, text) for c in self._columns if (text := text_of(row.get(c.number))) not in BLANK]
-        amounts = [(c, amount_of(text, decimal_comma=self._comma)) for c, text in written]
+        amounts = [(c, amount_of(text)) for c, text in written]
         read = [
             Amount(amount.value * self._scale, amount.unit or c.unit or unit or self._unit)
             for c, amount in amounts

@@ -1,22 +1,14 @@
-"""HTML, and Markdown by way of HTML."""
+"""A web page's paragraphs and tables, in order."""
 
 import re
 from collections.abc import Iterator
 
 from lxml import etree, html
-from markdown_it import MarkdownIt
 
 from headworks.documents.decoding import decode
+from headworks.documents.markup.tidying import tidy
 from headworks.documents.model import Cell
-from headworks.documents.outline import (
-    MAX_LETTERS,
-    MAX_NESTING,
-    SUPERSCRIPTS,
-    Outline,
-    check_paragraphs,
-    check_size,
-    check_text,
-)
+from headworks.documents.outline import MAX_LETTERS, MAX_NESTING, Outline, check_size
 from headworks.documents.packages import check_elements
 from headworks.messages import HeadworksError
 
@@ -24,37 +16,18 @@ _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _BLOCKS = {"p", "div", "li", "ul", "ol", "dl", "dt", "dd", "pre", "blockquote", "section", "article", "center"}
 _BLOCKS |= {"body", "main", "header", "footer", "figure", "figcaption", "tr", "td", "th", "hr", *_HEADINGS}
 _SPACE = re.compile(r"[ \t\r\n]+")
-_A_PICTURE = re.compile(r"data:image/[\w+]{1,9};base64,[\w+/=]*+")
-_SOURCE_LINE = "data-source-line"
+A_PICTURE = re.compile(r"data:image/[\w+]{1,9};base64,[\w+/=]*+")
+SOURCE_LINE = "data-source-line"
 
 _Element = etree._Element
 
 
 def read_html(content: bytes, outline: Outline) -> None:
-    _read(decode(content), outline)
+    read_markup(decode(content), outline)
 
 
-def read_markdown(content: bytes, outline: Outline) -> None:
-    # Lists are left as text: their numbers are part of the quote, and "1. 工程概况" may be a heading.
-    settings = {"breaks": True, "maxNesting": MAX_NESTING + 1}
-    markdown = MarkdownIt("commonmark", settings).enable("table").disable(["list", "code"])
-    # Parsing is slow, so the limits are tried first; but not on pictures, nor on tables that are written as HTML.
-    text = _A_PICTURE.sub("", decode(content))
-    check_text(text.replace("<", "\n"))
-    check_paragraphs(len(re.findall(r"\n\r?\n(?=\S)", text)))
-    check_size(text.count("|") // 2)
-    try:
-        tokens = markdown.parse(text)
-    except RecursionError as error:
-        raise HeadworksError("error.too_deep", limit=MAX_NESTING) from error
-    for token in tokens:
-        if token.map and token.type in ("paragraph_open", "heading_open"):
-            token.attrSet(_SOURCE_LINE, str(token.map[0] + 1))
-    _read(markdown.renderer.render(tokens, markdown.options, {}), outline)
-
-
-def _read(markup: str, outline: Outline) -> None:
-    check_elements(content := _A_PICTURE.sub("", markup).encode())
+def read_markup(markup: str, outline: Outline) -> None:
+    check_elements(content := A_PICTURE.sub("", markup).encode())
     try:
         root = html.document_fromstring(content, parser := html.HTMLParser(encoding="utf-8", remove_comments=True))
     except etree.ParserError as error:
@@ -64,17 +37,17 @@ def _read(markup: str, outline: Outline) -> None:
         is_deep = any("depth" in own.message for own in parser.error_log)
         key, limit = ("too_deep", MAX_NESTING) if is_deep else ("too_many_letters", f"{MAX_LETTERS:,}")
         raise HeadworksError(f"error.{key}", limit=limit)
-    etree.strip_elements(root, "head", "script", "style", "template", with_tail=False)
-    for raised in root.iter("sup"):
-        raised.text = (raised.text or "").translate(SUPERSCRIPTS)
+    if not tidy(root):
+        outline.notice("formats_unread")
     for element, text in _flow(root, root):
         if element.tag == "table":
             # A tag left open in the caption swallows the rows after it.
             element.extend(_rows(element))
             caption = " ".join(part for title in element.findall("caption") for _, part in _flow(title, title))
             outline.add_table(_cells(element), caption.strip())
+            outline.add_text(_outside_cells(element))
         else:
-            first = _number(element, _SOURCE_LINE, 0)
+            first = _number(element, SOURCE_LINE, 0)
             for offset, line in enumerate(text.split("\n")):
                 outline.add_text(line, _HEADINGS.get(str(element.tag), 0), first + offset if first else 0)
 
@@ -112,9 +85,18 @@ def _number(element: _Element, attribute: str, default: int) -> int:
 def _paragraphs(cell: _Element) -> Iterator[str]:
     for owner, text in _flow(cell, cell):
         if owner.tag == "table":
+            yield from (text for title in owner.findall("caption") for _, text in _flow(title, title))
             yield from (paragraph for inner in _cells(owner) for paragraph in inner.paragraphs)
+            yield from filter(None, [_outside_cells(owner)])
         else:
             yield text
+
+
+def _outside_cells(part: _Element) -> str:
+    """Return the text of a table that stands in no cell, which a browser shows all the same."""
+    inside = ("" if own.tag in ("td", "th", "caption") else _outside_cells(own) for own in part)
+    texts = (part.text, *(text for own, within in zip(part, inside, strict=True) for text in (within, own.tail)))
+    return " ".join(text.strip() for text in texts if text and not text.isspace())
 
 
 def _rows(table: _Element) -> list[_Element]:

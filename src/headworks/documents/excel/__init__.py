@@ -1,0 +1,1 @@
+"""Excel workbooks. One library gives every format's values, and `xlsx` and `xls` say how those are shown."""

@@ -1,0 +1,170 @@
+"""A patrol log's rows and paragraphs as notes. Whatever is part of no note is said."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+
+from headworks.documents.model import GAP, Cell, Document, Heading, Locator, Notice, Table, condensed, notice_of
+from headworks.emergency.lexicon import lexicon
+from headworks.emergency.manual.tables import header_words
+from headworks.emergency.patrol.checklists import answer_of, chosen, in_words
+from headworks.reading.headers import Header
+from headworks.text.chainage import find_chainages
+from headworks.text.folding import fold, one_line
+
+Row = Mapping[int, Cell]
+# The columns that say where, and are read before a row's note.
+_PLACES = ("office", "address", "work", "chainage", "start", "end")
+_NO_PART_OF_A_NOTE = ("number", "bookkeeping")
+_A_TITLE = re.compile(r"[^,。]{0,40}(?:日志|记录表?|台账|检查表|巡查表|\b(?:log|checklist|notes?))(?: ?\([^()]*\))?")
+_ABOUT_ANYTHING = re.compile("有无|是否|备注|说明|其[他它].{0,2}|remarks?|comments?|other")
+_LONGEST_LABEL = 60
+
+
+class Notes(list[str]):
+    """The notes of a file. `notices` say what else it held."""
+
+    def __init__(self, notes: Iterable[str], notices: Iterable[Notice] = ()) -> None:
+        super().__init__(notes)
+        self.notices = tuple(notices)
+        self.has_a_gap = any(own.is_a_gap for own in self.notices)
+
+
+def _whole(row: Row) -> str:
+    return "，".join(one_line(cell.text) for cell in dict.fromkeys(row.values()) if cell.text)
+
+
+def _may_report(text: str) -> bool:
+    return bool(lexicon().signs_in(text) or find_chainages(text))
+
+
+def _is_a_label(text: str) -> bool:
+    """Return whether a line is only a title, a header, or a signature such as 巡查人：张三."""
+    folded = fold(text)
+    is_signed = header_words().meaning_of(re.split("[:,]", folded)[0]) == "bookkeeping"
+    is_titled = _A_TITLE.fullmatch(folded) or header_words().meaning_of(text) == "note"
+    return (
+        len(text) <= _LONGEST_LABEL and bool(is_signed or is_titled) and not _may_report(text) and not answer_of(text)
+    )
+
+
+def _said(subject: str, value: str, before: list[str]) -> list[str]:
+    """Return the parts of a note with one more. An answer with no subject is to the cell before it."""
+    if subject:
+        return [*before, in_words(subject, value)]
+    if answer_of(value) and before and not find_chainages(before[-1]):
+        return [*before[:-1], in_words(before[-1], value) or before[-1]]
+    return [*before, value]
+
+
+class _Columns:
+    """A header, of one row or of two: 渗水 may stand over 有 and 无, or under 险情."""
+
+    def __init__(self, table: Table, header: Header) -> None:
+        top, below = table.grid[header.row], table.grid.get(header.row + 1, {})
+        own = {column: cell for column, cell in below.items() if cell.text and cell is not top.get(column)}
+        is_named = [column for column, meaning in header.meanings.items() if meaning in (*_PLACES, "number")]
+        is_second = len(set(own.values())) > 1 and is_named and own.keys().isdisjoint(is_named)
+        lower = own if is_second and not re.search(r"\d", _whole(own)) else {}
+        self.last_row = header.row + 1 if lower else header.row
+        self.meanings, self.texts = header.meanings, (_whole(top), _whole(below) if lower else "")
+        self.labels: dict[int, tuple[str, str]] = {}
+        for column in sorted({*top, *lower}):
+            # Saved as CSV, a merged header stands only over its first column.
+            above = one_line(top[column].text) if column in top else ""
+            above = above or (self.labels.get(column - 1, ("", ""))[0] if column in lower else "")
+            self.labels[column] = above, one_line(lower[column].text) if column in lower else ""
+
+    def _asked(self, column: int, value: str) -> tuple[str, str]:
+        """Return what a cell is about, if its header says, and its answer."""
+        above, below = self.labels.get(column, ("", ""))
+        if answer_of(below) and answer_of(value) in ("tick", "yes"):
+            below, value = "", below
+        is_general = self.meanings.get(column) in (*_PLACES, "note", "part") or _ABOUT_ANYTHING.fullmatch(fold(above))
+        return below or ("" if is_general else above), value
+
+    def note(self, row: Row) -> str:
+        first = [column for meaning in _PLACES for column, own in self.meanings.items() if own == meaning]
+        places = [one_line(cell.text) for cell in dict.fromkeys(row[column] for column in first if column in row)]
+        parts: list[str] = []
+        for cell in dict.fromkeys(cell for column, cell in row.items() if column not in first and cell.text):
+            if cell.columns > 1:
+                parts += [] if one_line(cell.text) in places else [one_line(cell.text)]
+            elif self.meanings.get(cell.column) not in _NO_PART_OF_A_NOTE or _may_report(cell.text):
+                parts = _said(*self._asked(cell.column, chosen(one_line(cell.text))), parts)
+        return "，".join(filter(None, (*places, *parts)))
+
+
+class _Log:
+    def __init__(self, document: Document) -> None:
+        self.notes: dict[tuple[int, int], str] = {}
+        self.notices = list(document.notices)
+        owner = 0
+        for number, block in enumerate(document.blocks):
+            owner = owner if block.locator.aside else number
+            if isinstance(block, Table):
+                self._add_table(block, number)
+            elif block.locator.aside:
+                self.add(block.text, block.locator, owner)
+            elif isinstance(block, Heading) and not _may_report(block.text):
+                self._pass_over(block.text, block.locator)
+            else:
+                self._add_line(block.text, block.locator, number)
+
+    def add(self, text: str, where: Locator, block: int) -> None:
+        """Add a note, or more words to the note of that row or paragraph."""
+        place = block, where.row
+        self.notes[place] = "，".join(filter(None, (self.notes.get(place), text)))
+
+    def _pass_over(self, text: str, where: Locator) -> None:
+        self.notices.append(Notice(notice_of("no_note", text), where))
+
+    def _add_line(self, text: str, where: Locator, block: int) -> None:
+        if _is_a_label(text):
+            self._pass_over(text, where)
+        else:
+            self.add(text, where, block)
+
+    def _add_table(self, table: Table, block: int) -> None:
+        header = header_words().find(table, lambda meanings: not meanings.isdisjoint(("note", "chainage", "work")))
+        is_a_header = header is not None and not find_chainages(_whole(table.grid[header.row]))
+        columns = _Columns(table, header) if header and is_a_header else None
+        for number, row in table.grid.items():
+            text, where = _whole(row), table.locate(number)
+            if not text or (columns and text in columns.texts):
+                continue
+            if not columns or number < columns.last_row:
+                # A row is then one note: its commas may only have looked like separators.
+                self._add_line(_without_a_header(row), where, block)
+            elif not _is_a_label(text) and (note := columns.note(row)):
+                self.add(note, where, block)
+            else:
+                self._pass_over(text, where)
+        if header and columns:
+            unused = [columns.labels[n][0] for n, meaning in header.meanings.items() if meaning in _NO_PART_OF_A_NOTE]
+            self.notices += (
+                [Notice(notice_of("no_note", " | ".join(unused)), table.locate(header.row))] if unused else []
+            )
+
+
+def _without_a_header(row: Row) -> str:
+    parts: list[str] = []
+    for cell in (own for own in dict.fromkeys(row.values()) if own.text):
+        value = chosen(one_line(cell.text))
+        parts = _said("", value, parts) if answer_of(value) != "fine" else [*parts, value]
+    return "，".join(parts)
+
+
+def _comments(document: Document) -> Iterator[Notice]:
+    return (own for own in document.notices if own.message.key == "notice.comment")
+
+
+def notes_in(document: Document, gaps: Iterable[Notice]) -> Notes:
+    """A note takes in its comments and footnotes. One that has a gap is marked, and so is never all clear."""
+    log = _Log(document)
+    for comment in _comments(document):
+        log.add(comment.words, comment.locator, comment.block)
+    for gap in gaps:
+        log.notices.append(gap)
+        if GAP not in log.notes.get((gap.block, gap.locator.row), ""):
+            log.add(GAP, gap.locator, gap.block)
+    return Notes((log.notes[place] for place in sorted(log.notes)), condensed(log.notices))
