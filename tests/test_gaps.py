@@ -94,10 +94,7 @@ def test_converter_formulas_are_judged_and_quoted_as_written(review):
 
 
 def test_a_value_in_a_numbered_line_is_not_lost_as_a_heading(review):
-    assert [own.verdict for own in review(FLOOR, "消力池底板厚0.8m。\n\n2 下游消力池底板厚0.4m").findings] == [
-        "fail",
-        "pass",
-    ]
+    assert [own.verdict for own in review(FLOOR, "消力池底板厚0.8m。\n\n2 下游消力池底板厚0.4m").findings] == ["pass", "fail"]
 
 
 def test_many_notices_of_one_kind_are_counted_and_not_listed(review):

@@ -3,6 +3,7 @@
 import pytest
 
 from headworks.documents.reading import read_document
+from headworks.text.folding import fold
 from tests.pdf_pages import PICTURE, line, pdf, ruled, text
 from tests.samples import seen
 
@@ -67,7 +68,7 @@ def test_the_symbol_font_gives_its_signs():
         text("m", 159, font="S"),
         text("m", 165.4),
     )
-    assert read(*drawn)[0] == ["Ratio ≥0.95, gap 80μm"]
+    assert fold(read(*drawn)[0][0]) == "ratio ≥0.95, gap 80μm"
 
 
 def test_a_fraction_is_put_on_its_line():

@@ -29,7 +29,7 @@ _SIMPLIFIED = _Folding(zip(map(ord, "後於麽乾徵"), "后于么干征", stric
 _FOLDED = _Folding(_SIMPLIFIED | {code: chr(code - 0xFEE0).lower() for code in range(0xFF01, 0xFF5F)})
 _FOLDED |= {code: chr(code).lower() for code in range(ord("A"), ord("Z") + 1)}
 _FOLDED |= {ord(space): " " for space in "\u3000\u00a0\u200b\ufeff\t"}
-_FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'"}
+_FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'", 0xB5: "μ"}
 _IN_ASCII = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹×–—−“”‘", '-0123456789x---""\'') | {ord("≥"): ">=", ord("≤"): "<="}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 GARBLED = re.compile("(?:[¡£][¡-ÿ]|â[€‰].|Â[°±²³]|锟斤拷)+|[À-Ö][¡-ÿ]{3,}")

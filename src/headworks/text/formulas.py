@@ -44,7 +44,7 @@ def raised(before: str, power: str) -> str:
         return "°"
     if not power.strip("′″'*") or power.startswith(("[", "①", "②", "③")) or re.fullmatch(r"\(?\d\)", power):
         return power.translate(SUPERSCRIPTS)
-    is_after_a_number = before[-1:].isdecimal() and not re.search(r"(?<![\d.])10$|[^\W\d]\d+$", before[-20:])
+    is_after_a_number = before[-1:].isdecimal() and not re.search(r"(?<![\d.])10$|[A-Za-zΑ-ω]\d+$", before[-20:])
     if _A_WHOLE_NUMBER.fullmatch(power) and (power == "1" or not is_after_a_number):
         return power.translate(SUPERSCRIPTS)
     return f"^{_grouped(power)}{SEAM}"

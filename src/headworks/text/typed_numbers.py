@@ -38,7 +38,7 @@ _COUNTED = (*CLASSES, "count", "time", "years", "angle")
 _LONGEST_CUT_NUMBER = 5
 _SPACED_UNIT = re.compile(r"(?<=\d)( ?)([mck] m|[mkg] ?p a|[mkg] pa|k n)(?![a-z])")
 _ROOT = re.compile(r"(?P<before>[\d.]{0,15}+)(?P<sign>[√∛∜])(?P<number>\d{1,12}(?:\.\d{1,12})?)")
-_POWER = re.compile(r"(?<![\w.])(?!10\^)(?<![×x*]1)\d{1,12}(?:\.\d{1,12})?\^\d{1,3}(?![\d.])")
+_POWER = re.compile(r"(?<![\da-zα-ωΑ-Ω.])(?!10\^)(?<![×x*]1)\d{1,12}(?:\.\d{1,12})?\^\d{1,3}(?![\d.])")
 _MIXED = re.compile(r"(?<![\d.])(?P<whole>\d{1,6})(?: (?P<part>\d/\d\d?)(?![\d.])| ?(?P<sign>[¼½¾⅛⅜⅝⅞]))|[¼½¾⅛⅜⅝⅞]")
 
 
@@ -159,8 +159,10 @@ def _as_a_decimal(run: str, setting: _Setting, *, is_a_plain_comma: bool, decima
 
 def _without_stray_spaces(run: str, setting: _Setting) -> str | None:
     pieces, joined = run.split(" "), run.replace(" ", "")
-    if not _ONE_NUMBER.fullmatch(joined) or any(piece.startswith("0.") for piece in pieces[1:]):
+    if not _ONE_NUMBER.fullmatch(joined) or ". " in run:
         return run
+    if any(piece.startswith("0.") for piece in pieces[1:]):
+        return None if setting.is_one_value else run
     is_spelt_out = len(pieces) > 2 and all(len(piece.replace(".", "")) <= 2 for piece in pieces)
     cannot_stand_alone = any(re.match(r"0\d|0$", piece) for piece in pieces[1:])
     if (is_spelt_out or cannot_stand_alone) and (setting.is_measured or "." in run):

@@ -13,6 +13,7 @@ from headworks.compliance.terms import vocabulary, wording
 from headworks.documents.model import Document, Heading, Paragraph
 from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
+from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
 
 _TITLE = re.compile("报告|说明书?|设计书|(?:初步|施工图|方案)设计|[送报][审批]稿|report|memorandum")
@@ -31,6 +32,13 @@ def _as_chosen(value: Value, chosen: set[str]) -> Value:
     return replace(value, role="rejected") if named and named[0] not in chosen else value
 
 
+def _gives_a_size(heading: str) -> bool:
+    """Return whether a heading ends in a measured value of a property, as "2 消力池底板厚0.4m" does."""
+    last = find_quantities(heading)[-1:]
+    is_measured = bool(last) and last[0].quantity.unit != "" and last[0].end == len(heading.rstrip("。；;. "))
+    return is_measured and wording(heading).head is not None
+
+
 def _by_block(document: Document, title: Paragraph | None) -> Iterator[tuple[list[Value], list[Remark]]]:
     headings: list[Heading] = []
     for number, block in enumerate(document.blocks):
@@ -42,7 +50,8 @@ def _by_block(document: Document, title: Paragraph | None) -> Iterator[tuple[lis
             yield [], [Remark(said, "design", said.things, said, Evidence(block.locator, block.text), is_title=True)]
         elif isinstance(block, Heading):
             headings = [heading for heading in headings if heading.level < block.level] + [block]
-            yield [], []
+            # A numbered line with no full stop looks like a heading, and may give a size all the same.
+            yield read_paragraph(block, path, number) if _gives_a_size(block.text) else ([], [])
         else:
             is_a_caption = TABLE_LABEL.match(fold(block.text)) and "。" not in block.text
             yield ([], []) if is_a_caption else read_paragraph(block, path, number)

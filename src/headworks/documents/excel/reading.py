@@ -104,8 +104,8 @@ def _read_sheet(sheet: CalamineSheet, looks: SheetLooks | None, outline: Outline
     _say_hidden(hidden, looks, where, outline)
     # Notices come before text boxes, so that they stand in the table.
     for aside in sorted(looks.asides, key=lambda own: own.kind is None):
-        if aside.place[0] not in looks.hidden_rows or aside.kind != "unworked_formulas":
-            _add_aside(aside, where, outline)
+        is_hidden = aside.place[0] in looks.hidden_rows or aside.place[1] in looks.hidden_columns
+        _add_aside(aside._replace(kind="hidden") if is_hidden and aside.kind == "unworked_formulas" else aside, where, outline)
 
 
 def _read(workbook: CalamineWorkbook, looks: dict[str, SheetLooks], outline: Outline) -> None:
@@ -114,8 +114,9 @@ def _read(workbook: CalamineWorkbook, looks: dict[str, SheetLooks], outline: Out
         if about.visible == SheetVisibleEnum.Visible:
             _read_sheet(sheet, looks.get(about.name), outline)
         else:
-            words = " ".join(text for _, text in _texts(sheet, SheetLooks()))
-            outline.notice("hidden_sheet", words, outline.add_table((), sheet=about.name).locator)
+            words = [text for _, text in _texts(sheet, SheetLooks())]
+            words += (own.text for own in looks.get(about.name, SheetLooks()).asides)
+            outline.notice("hidden_sheet", " ".join(words), outline.add_table((), sheet=about.name).locator)
 
 
 def read_workbook(content: bytes, outline: Outline) -> None:

@@ -141,7 +141,7 @@ def _flow(
         items, last = list(_items(sheet)), flow[-1][0] if flow else None
         said = [own for own in items[:1] if isinstance(own, Line) and _GOES_ON.fullmatch(name_key(own.text))]
         first = next(iter(items[len(said) :]), None)
-        if before and isinstance(last, Grid) and isinstance(first, Grid):
+        if before and before.page.number < sheet.page.number and isinstance(last, Grid) and isinstance(first, Grid):
             is_at_the_foot = frames[before.shape].foot - last.ys[-1] < _ROOM_FOR_TWO_LINES
             items = items[len(said) + 1 :] if joined(last, first, is_at_the_foot, known) else items
         for item in items:

@@ -9,7 +9,7 @@ from headworks.documents.word.formulas import of_a_field
 from headworks.documents.word.names import OFF, VAL, Element, T, W, new_text, text_of, value_of
 
 # These show nothing, or nothing but a page's number or the date.
-_SILENT = re.compile(
+SILENT = re.compile(
     r"(?:XE|T[ACO][AC]?|RD|SET|ASK|ADVANCE|PRIVATE|ADDIN|HYPERLINK|PAGE(?:REF)?|NUMPAGES|SECTION(?:PAGES)?|FORMTEXT|SHAPE"
     r"|DATE|TIME|EMBED|INCLUDEPICTURE|SEQ|INDEX)\b|$",
     re.IGNORECASE,
@@ -46,7 +46,7 @@ def _shown(field: _Field) -> str:
         return symbols.as_drawn(chr(number), sign[2] or "") if 32 <= number < 0xD800 else mark("field", code)
     if button := re.match(r"MACROBUTTON +\S+(.*)", code, re.IGNORECASE):
         return button[1].strip()
-    return "" if _SILENT.match(code) else mark("field", code)
+    return "" if SILENT.match(code) else mark("field", code)
 
 
 def write_fields(body: Element) -> None:

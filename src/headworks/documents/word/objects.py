@@ -27,7 +27,7 @@ def _kind(holder: Element) -> Gap | None:
     return "picture" if holder.tag == f"{W}object" or next(holder.iter(*_PICTURED), None) is not None else None
 
 
-def _lettering(holder: Element) -> str:
+def lettering(holder: Element) -> str:
     """Return the words of WordArt, and of shapes that are drawn with no text box."""
     art = (own.get("string", "") for own in holder.iter("{*}textpath"))
     drawn = (own.text or "" for own in holder.iter("{*}t") if "drawingml" in str(own.tag))
@@ -56,5 +56,5 @@ def write_objects(body: Element) -> None:
             holder.addprevious(new_text(mark(kind)))
         elif kind:
             (holder if anchor is None else anchor).addnext(_paragraph(mark(kind)))
-        if anchor is not None and (words := _lettering(holder)):
+        if anchor is not None and (words := lettering(holder)):
             anchor.addnext(_paragraph(words))

@@ -25,6 +25,8 @@ from headworks.documents.word.names import (
     text_of,
     value_of,
 )
+from headworks.documents.word.fields import SILENT
+from headworks.documents.word.objects import lettering
 from headworks.documents.word.styles import Styles
 from headworks.text.formulas import SUPERSCRIPTS
 
@@ -111,7 +113,8 @@ def apply_looks(body: Element, styles: Styles) -> None:
             # This keeps 10⁴ from reading as 104.
             text.text = drawn.translate(SUPERSCRIPTS) if is_raised else drawn
         if kind := _why_left_out(run, styles):
-            words = text_of(run)
+            codes = (own.text for own in run.iter(f"{W}instrText") if own.text and not SILENT.match(own.text.strip()))
+            words = " ".join(filter(None, (text_of(run), lettering(run), *codes)))
             # A field's marks stay, so that its start and its end still pair off.
             run[:] = [new_text(mark(kind, words)), *run.iterchildren(f"{W}fldChar")]
     for hidden in body.iter(f"{W}vanish"):
