@@ -70,7 +70,6 @@ def some(*parts):
     )
 )
 def test_in_a_word_file(placings):
-    note(repr([(RUNS.index(a[0]),*a[1:]) for a in placings])) #DBG
     parts = {"body": p("正文")}
     for number, (run, around_runs, around_blocks, part, is_referred_to) in enumerate(placings):
         xml = run(word(number))
@@ -113,7 +112,6 @@ AS_A_VALUE = [
 @settings(max_examples=150)
 @given(some(st.integers(1, 2), st.sampled_from(AS_A_VALUE), st.lists(st.sampled_from(IN_A_WORKBOOK), max_size=2)))
 def test_in_a_workbook(placings):
-    note(repr([(a[0],AS_A_VALUE.index(a[1]),[IN_A_WORKBOOK.index(x) for x in a[2]]) for a in placings])) #DBG
     book = openpyxl.Workbook()
     book.active["A1"], sheets = "正文", {number: book.create_sheet() for number in (1, 2)}
     for number, (sheet, put, changes) in enumerate(placings):

@@ -10,6 +10,7 @@ from headworks.documents.model import GAP
 from headworks.documents.reading import read_document
 from headworks.documents.respelling import Respelt, plain_text
 from headworks.reading.numbers import find_quantities
+from headworks.text.chainage import Chainage
 from tests.samples import comma_separated
 
 
@@ -123,3 +124,22 @@ def test_any_stretch_of_the_plain_text_leads_back_to_one_of_the_written(pieces, 
     first, last = own.written_at(start, data.draw(st.integers(start + 1, len(own.text))))
     assert 0 <= first < last <= len(own.written)
     assert own.text[start] not in "厚，。" or own.written[first] == own.text[start]
+
+
+def test_a_typed_incident_is_respelt_and_its_facts_point_at_what_was_typed(canal):
+    text = "青岚24小时降雨量达120,5毫米，转移1 200人"
+    facts = [(own.value.zh, own.text, text[own.start : own.end]) for own in canal.respond(text).facts]
+    assert facts == [("120.5毫米", "120,5毫米", "120,5毫米"), ("1200人", "1 200人", "1 200人")]
+
+
+@pytest.mark.parametrize(
+    ("text", "caution"),
+    [("青岚暴雨，群众1 25人被困", "notice.number"), ("青岚暴雨死亡3人。目前共死亡3人", "respond.added_up")],
+)
+def test_an_incident_s_number_that_may_be_misread_has_a_caution(canal, text, caution):
+    assert [own.key for own in canal.respond(text).cautions] == [caution]
+
+
+@pytest.mark.parametrize("written", ["K1 5+550", "K15+5 50", "K15+55 0", "K15 + 5 5 0"])
+def test_a_stray_space_does_not_move_a_chainage(written):
+    assert str(Chainage.parse(f"{written}堤脚渗水")) == "K15+550"

@@ -1,8 +1,9 @@
 """A document as headings, paragraphs and tables, each knowing where it stands in its file."""
 
+from bisect import bisect
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal, NamedTuple, get_args
 
@@ -16,11 +17,11 @@ WideGap = Literal[
 """A gap that may hold anything, and so bears on the whole document."""
 NarrowGap = Literal[
     "picture", "equation", "field", "sign", "number", "split_number", "error_cell", "unworked_formulas", "cell_clipped",
-    "extra_cells",
+    "extra_cells", "aside_with_a_number",
 ]  # fmt: skip
 """A gap that bears on the words around it."""
 Gap = WideGap | NarrowGap
-LeftOut = Literal["struck", "hidden", "hidden_sheet", "prompt", "watermark", "margin", "comment", "ruby"]
+LeftOut = Literal["struck", "hidden", "hidden_sheet", "prompt", "watermark", "margin", "comment", "ruby", "aside"]
 """Text that could be read, but that its author withdrew, hid or set aside."""
 NoticeKind = Gap | LeftOut | Literal["tracked_changes", "page_ocr", "unruled_table"]
 GAPS, LEFT_OUT = (*get_args(WideGap), *get_args(NarrowGap)), get_args(LeftOut)
@@ -216,6 +217,17 @@ class Document:
         if gaps := self.gaps:
             raise gaps[0].refusal()
         return self
+
+    def without_asides(self) -> "Document":
+        """Return it for an extractor whose lists a footnote would cut. Each is said, and one with a number is a gap."""
+        kept = [number for number, block in enumerate(self.blocks) if not block.locator.aside]
+        notices = list(self.notices)
+        for number, block in enumerate(self.blocks):
+            if block.locator.aside and isinstance(block, Paragraph):
+                kind = "aside_with_a_number" if any(map(str.isdecimal, block.text)) else "aside"
+                notices.append(Notice(notice_of(kind, block.text), block.locator, number))
+        moved = (replace(own, block=bisect(kept, own.block) - 1) for own in notices)
+        return Document(self.name, tuple(self.blocks[number] for number in kept), tuple(moved))
 
     @property
     def paragraphs(self) -> list[Paragraph]:

@@ -8,10 +8,11 @@ from typing import NamedTuple
 from headworks.text.folding import fold
 from headworks.text.numerals import IN_WORDS, number_in_words
 
-# K15+500, k 448+388, XW2+92.50, 1117+333, K15加500, 15公里500米
+# K15+500, k 448+388, XW2+92.50, 1117+333, K15加500, 15公里500米; and K1 5+5 00, with stray spaces
 _POINT = re.compile(
     r"(?:(?<![a-z])(?:(?:km|kk?|ch\.?|sta\.?) ?|(?P<route>[a-z]{1,3}?)k?)|(?<![a-z\d.]))"
-    r"(?P<km>\d{1,5}) ?(?:\+|加|(?:公里|km)[+加零]?) ?(?P<m>\d{1,6}(?:\.\d{1,3})?)(?!\d)"
+    r"(?P<km>(?<=k)\d{1,3} \d{1,2}|\d{1,5}) ?(?:\+|加|(?:公里|km)[+加零]?) ?"
+    r"(?P<m>(?:\d \d ?\d|\d\d \d)(?![\d.+]|[a-z]| ?[米处个条])|\d{1,6}(?:\.\d{1,3})?)(?!\d)"
 )
 # As dictation writes it: 五三一加六百, K十五加五百
 _SPOKEN_POINT = re.compile(rf"(?P<k>k)?(?<!{IN_WORDS})(?P<km>{IN_WORDS}{{1,7}})(?:加|公里加?)(?P<m>{IN_WORDS}{{1,5}})")
@@ -87,7 +88,8 @@ def _points(folded: str) -> list[_Point]:
         # Without a letter, "3+2" is a sum: only three-digit metres make it a chainage.
         if lettered or len(match["m"].partition(".")[0]) >= 3 or folded.endswith("桩号", 0, match.start()):
             route = (match["route"] or "").upper() if lettered else None
-            points.append(_Point(*match.span(), route, int(match["km"]), Decimal(match["m"])))
+            km, m = (match[part].replace(" ", "") for part in ("km", "m"))
+            points.append(_Point(*match.span(), route, int(km), Decimal(m)))
     for match in _DECIMAL_POINT.finditer(folded):
         points.append(_Point(*match.span(), "", int(match["km"]), Decimal(match["m"].ljust(3, "0"))))
     for match in _SPOKEN_POINT.finditer(folded):

@@ -37,12 +37,14 @@ def _as_scheme(
 
     extraction = Extraction(document_id)
     trained = models.of("schemes"), models.of("scheme-relations")
-    return ("scheme", extraction) if extract(document, extraction, *trained, is_known=is_known) else None
+    return (
+        ("scheme", extraction) if extract(document.without_asides(), extraction, *trained, is_known=is_known) else None
+    )
 
 
 def _as_manual(document: Document, document_id: str, *, tables_only: bool) -> tuple[str, Extraction] | None:
     extraction = Extraction(document_id)
-    found = manuals.extract(document, extraction, tables_only=tables_only)
+    found = manuals.extract(document.without_asides(), extraction, tables_only=tables_only)
     return (found, extraction) if found else None
 
 
@@ -64,7 +66,7 @@ def _as_response_plan(document: Document, document_id: str, models: Models) -> t
     from headworks.emergency.response.extractor import extract
 
     extraction = Extraction(document_id)
-    extract(document, extraction, models.of("plan-relations"))
+    extract(document.without_asides(), extraction, models.of("plan-relations"))
     return "response-plan", extraction
 
 
@@ -99,7 +101,8 @@ def extract(document: Document, document_id: str, kind: str | None, models: Mode
     simple = Simplified(document) if is_traditional(document) else None
     respelt = Respelt(simple.document if simple else document)
     kind, extraction = _extract(respelt.document, document_id, kind, models)
-    extraction.notices = dict.fromkeys(condensed(respelt.document.notices)) | extraction.notices
+    read = respelt.document if kind == "standard" else respelt.document.without_asides()
+    extraction.notices = dict.fromkeys(condensed(read.notices)) | extraction.notices
     if respelt.is_changed:
         extraction.requote(respelt.as_written)
     if simple:

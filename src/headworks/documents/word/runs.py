@@ -9,6 +9,7 @@ from lxml import etree
 from headworks.documents import symbols
 from headworks.documents.marks import mark
 from headworks.documents.model import LeftOut
+from headworks.documents.word.fields import SILENT
 from headworks.documents.word.names import (
     OFF,
     TBL,
@@ -25,7 +26,6 @@ from headworks.documents.word.names import (
     text_of,
     value_of,
 )
-from headworks.documents.word.fields import SILENT
 from headworks.documents.word.objects import lettering
 from headworks.documents.word.styles import Styles
 from headworks.text.formulas import SUPERSCRIPTS

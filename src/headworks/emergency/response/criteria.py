@@ -7,6 +7,7 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
+from headworks.documents.model import GAP
 from headworks.emergency.response.likeness import choices_in
 from headworks.emergency.response.parts import Part, Way
 from headworks.emergency.response.terms import COUNTS, WORKS, Term, terms_of
@@ -206,11 +207,11 @@ def _ways_in_words(text: str) -> list[Way]:
 
 
 def read_ways(text: str, endpoints: Endpoints) -> list[Way]:
-    """Return no way if the criterion is left to a person's judgement, was not understood, or is too long."""
+    """Return no way if the criterion is left to a person's judgement, was not understood, is too long, or has a gap."""
     # Alternatives hold conditions, each of which holds its choices.
     alternatives: list[list[list[Way]]] = []
     earlier: list[_Piece] = []
-    for piece in _pieces(text, endpoints) if len(text) <= LONGEST else ():
+    for piece in _pieces(text, endpoints) if len(text) <= LONGEST and GAP not in text else ():
         piece, before = _of_the_reservoirs_before(piece, earlier), next(reversed(earlier), None)
         # In 干流堤防或中型水库出现险情, the first has what befalls the second.
         if before and not before.heads and before.subjects and piece.subjects and piece.join != "and":

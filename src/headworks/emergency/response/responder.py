@@ -1,10 +1,13 @@
 """From an incident's description to the plans that apply, each with its level and its actions."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from headworks.documents.model import notice_of
+from headworks.documents.respelling import plain_text
 from headworks.emergency.response.explaining import criteria_met, facts_read, may_reach, would_raise
 from headworks.emergency.response.grading import Grade, grade
 from headworks.emergency.response.incident import Incident, read_incident
@@ -96,6 +99,13 @@ def _applicable(scored: _Scored, incident: Incident, terms: Sequence[str]) -> Ap
     )
 
 
+def _repeated_counts(incident: Incident) -> list[str]:
+    """Return each count of people that is given twice. People add up from place to place, so it is counted twice."""
+    heads = [fact.head for fact in incident.facts if fact.head.entry.get("people") and fact.head.stance == "stated"]
+    times = Counter((head.sort, head.value) for head in heads if head.value)
+    return list(dict.fromkeys(head.words for head in heads if times[head.sort, head.value] > 1))
+
+
 class Responder:
     def __init__(self, plans: Sequence[ResponsePlan]) -> None:
         self.shelf = Shelf(plans)
@@ -124,6 +134,17 @@ class Responder:
         """`place` and `event` are what a manual has already made of a patrol note: where it is, and of what hazard."""
         if len(text) > LONGEST_TEXT:
             raise HeadworksError("error.long_incident", limit=LONGEST_TEXT, length=len(text))
+        typed = plain_text(text)
+        response = self._to_plain_text(typed.text, place, event)
+        spans = (typed.written_at(fact.start, fact.end) for fact in response.facts)
+        facts = (
+            replace(fact, text=text[start:end], start=start, end=end) if typed.text != text else fact
+            for fact, (start, end) in zip(response.facts, spans, strict=True)
+        )
+        doubts = (notice_of(*mark) for mark in typed.marks)
+        return replace(response, text=text, facts=tuple(facts), cautions=(*doubts, *response.cautions))
+
+    def _to_plain_text(self, text: str, place: str, event: str) -> Response:
         incident = read_incident(text)
         if places := (*places_in(place), *self.shelf.own_places(fold(place))):
             incident = replace(incident, places=places)
@@ -150,6 +171,7 @@ class Responder:
             return Response(text, (), reason, () if scored else tuple(cautions), facts_read(incident))
         if not places and any(own.fit.plan.place for own in scored):
             cautions.append(Message.of("respond.assumed_place"))
+        cautions += (Message.of("respond.added_up", text=words) for words in _repeated_counts(incident))
         plans = tuple(_applicable(own, incident, terms) for own in scored[:_MOST_PLANS])
         facts = facts_read(incident, [own.grade for own in scored[:_MOST_PLANS]])
         return Response(text, plans, None, tuple(cautions), facts)
