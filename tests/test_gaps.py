@@ -94,7 +94,8 @@ def test_converter_formulas_are_judged_and_quoted_as_written(review):
 
 
 def test_a_value_in_a_numbered_line_is_not_lost_as_a_heading(review):
-    assert [own.verdict for own in review(FLOOR, "消力池底板厚0.8m。\n\n2 下游消力池底板厚0.4m").findings] == [
+    made = review(FLOOR, "消力池底板厚0.8m。\n\n2 下游消力池底板厚0.4m")
+    assert [own.verdict for own in made.findings] == [
         "pass",
         "fail",
     ]
@@ -150,11 +151,12 @@ def test_a_plan_and_a_response_say_when_their_document_has_a_gap(workspace, tmp_
 
 
 def test_a_footnote_does_not_cut_a_plan_s_list_of_criteria(workspace, tmp_path):
-    criteria = p("（1）死亡30人以上；", referring("footnote")), p("（2）转移群众1万人以上。")
+    criteria = p("（1）因洪水死亡30人以上；", referring("footnote")), p("（2）转移群众1万人以上。")
     blocks = p("柳林县防汛应急预案"), p("4 应急响应"), p("4.1 Ⅰ级响应"), p("出现下列情况之一，启动Ⅰ级响应："), *criteria
-    (tmp_path / "a.docx").write_bytes(package(*blocks, footnotes=entry("footnote", "含失踪人员")))
+    second = p("4.2 Ⅱ级响应"), p("出现下列情况之一，启动Ⅱ级响应："), p("（1）因洪水死亡10人以上。")
+    (tmp_path / "a.docx").write_bytes(package(*blocks, *second, footnotes=entry("footnote", "含失踪人员")))
     (outcome,) = workspace.ingest(tmp_path / "a.docx")
-    assert ([own.words for own in outcome.notices], workspace.status().facts["triggered_by"]) == (["含失踪人员"], 2)
+    assert ([own.words for own in outcome.notices], workspace.status().facts["triggered_by"]) == (["含失踪人员"], 3)
 
 
 def test_a_factor_file_s_unused_rows_and_columns_are_said(tmp_path):

@@ -8,9 +8,10 @@ from headworks.text.folding import fold
 
 _LONGEST_TITLE, _OPENING_PARAGRAPHS = 80, 4
 # What a title ends in says what the document is. A remark in brackets may follow, as in 报告（报批稿）.
-_TAIL = r"(?: ?\([^()]*\)| ?[\d._v-]+| ?[送报][审批]稿)* ?$"
+_TAIL = r"(?: ?\([^()]*\)| ?[\d._v-]++| ?[送报][审批]稿)*+ ?$"
 _A_DESIGN_REPORT = re.compile(
-    rf"(?:(?:设计|可行性研究|可研|鉴定)(?:报告书?|总?说明书?)|(?:初步|施工图)设计|计算书|design (?:report|memorandum)){_TAIL}"
+    rf"(?:(?:设计|可行性研究|可研|鉴定)(?:报告书?|总?说明书?)|(?:初步|施工图)设计|计算书"
+    rf"|design (?:report|memorandum)){_TAIL}"
 )
 _ANOTHER_DOCUMENT = re.compile(
     rf"(?:报告书?|说明书|计划|总结|纪要|调度方案|\b(?:report|minutes|operating plan)){_TAIL}"

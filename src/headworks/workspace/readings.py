@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from headworks.documents.model import Document
+from headworks.documents.model import GAP, Document
 from headworks.documents.packing import packed, unpacked
 from headworks.documents.reading import read_document
 from headworks.graph.keeping import Purpose
@@ -20,13 +20,19 @@ def document_of(store: Store, name: str, content: bytes) -> Document:
     return unpacked(kept) if kept else _read(name, content)
 
 
-def gaps_in(store: Store, sources: Iterable[Source]) -> list[Message]:
-    """Return a caution for each document that an answer rests on, and of which some text could not be read."""
-    cautions = []
+def gaps_in(store: Store, sources: Iterable[Source], *, is_all_of_it_used: bool) -> list[Message]:
+    """Return a caution for each document that an answer rests on, and that has a gap which may bear on the answer.
+
+    A level rests on all of a plan's criteria. A manual's narrow gap matters only in the words that are cited.
+    """
+    cautions, cited = [], list(sources)
     with store.reading():
-        for document_id, name in {source.document_id: source.document for source in sources}.items():
-            gaps = [own for own in store.notices(document_id) if own.is_a_gap and own.message.key != "notice.picture"]
-            cautions += [Message.of("notice.rests_on_a_gap", cause=gap.about(name)) for gap in gaps[:1]]
+        for document_id, name in {source.document_id: source.document for source in cited}.items():
+            is_cut = any(GAP in own.quote for own in cited if own.document_id == document_id)
+            for gap in (own for own in store.notices(document_id) if own.is_a_gap):
+                if gap.is_a_wide_gap or is_cut or (is_all_of_it_used and gap.message.key != "notice.picture"):
+                    cautions.append(Message.of("notice.rests_on_a_gap", cause=gap.about(name)))
+                    break
     return cautions
 
 

@@ -37,9 +37,8 @@ def _as_scheme(
 
     extraction = Extraction(document_id)
     trained = models.of("schemes"), models.of("scheme-relations")
-    return (
-        ("scheme", extraction) if extract(document.without_asides(), extraction, *trained, is_known=is_known) else None
-    )
+    is_a_scheme = extract(document.without_asides(), extraction, *trained, is_known=is_known)
+    return ("scheme", extraction) if is_a_scheme else None
 
 
 def _as_manual(document: Document, document_id: str, *, tables_only: bool) -> tuple[str, Extraction] | None:

@@ -147,14 +147,8 @@ class Workspace:
         with self._store.reading() as state:
             plan = self._loaded_planner(state).plan(note, office, event, work)
             responder = self._loaded_responder(state) if plan.event else None
-        cited = (measure.source for measure in plan.measures)
-        plan = replace(
-            plan,
-            cautions=(
-                *plan.cautions,
-                *gaps_in(self._store, (*cited, *([plan.work.source] if plan.work and plan.event else ()))),
-            ),
-        )
+        cited = [measure.source for measure in plan.measures] + ([plan.work.source] if plan.work and plan.event else [])
+        plan = replace(plan, cautions=(*plan.cautions, *gaps_in(self._store, cited, is_all_of_it_used=False)))
         if not (responder and plan.work and plan.event):
             return plan
         applying = responder.respond(note, plan.work.whereabouts, plan.event).plans
@@ -197,9 +191,8 @@ class Workspace:
         if responder is None:
             raise HeadworksError("error.no_response_plan")
         response = responder.respond(text, place or "", event or "")
-        return replace(
-            response, cautions=(*response.cautions, *gaps_in(self._store, (own.source for own in response.plans)))
-        )
+        gaps = gaps_in(self._store, (plan.source for plan in response.plans), is_all_of_it_used=True)
+        return replace(response, cautions=(*response.cautions, *gaps))
 
     def rules(self, standard: Names = ()) -> "Rulebook":
         """The clauses and rules of every standard, or of those whose title or file name holds `standard`."""

@@ -105,9 +105,8 @@ def _read_sheet(sheet: CalamineSheet, looks: SheetLooks | None, outline: Outline
     # Notices come before text boxes, so that they stand in the table.
     for aside in sorted(looks.asides, key=lambda own: own.kind is None):
         is_hidden = aside.place[0] in looks.hidden_rows or aside.place[1] in looks.hidden_columns
-        _add_aside(
-            aside._replace(kind="hidden") if is_hidden and aside.kind == "unworked_formulas" else aside, where, outline
-        )
+        is_withdrawn = is_hidden and aside.kind == "unworked_formulas"
+        _add_aside(aside._replace(kind="hidden") if is_withdrawn else aside, where, outline)
 
 
 def _read(workbook: CalamineWorkbook, looks: dict[str, SheetLooks], outline: Outline) -> None:

@@ -62,7 +62,7 @@ class _Canvas:
 
 
 def _twins(letters: Sequence[Letter]) -> dict[Letter, Letter]:
-    """Return the letters that are drawn twice at one place, as bold ones may be. Each leads to the first of its pair."""
+    """Return the letters that are drawn twice at one place, as bold ones may be. Each leads to the first drawing."""
     by_place: dict[tuple[str, int, int], Letter] = {}
     twins: dict[Letter, Letter] = {}
     for letter in letters:

@@ -7,14 +7,14 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from headworks.documents.model import notice_of
-from headworks.documents.respelling import plain_text
+from headworks.documents.respelling import PlainText, plain_text
 from headworks.emergency.response.explaining import criteria_met, facts_read, may_reach, would_raise
 from headworks.emergency.response.grading import Grade, grade
 from headworks.emergency.response.incident import Incident, read_incident
 from headworks.emergency.response.levels import Level, levels_in
 from headworks.emergency.response.plans import ResponsePlan
 from headworks.emergency.response.ranking import Fit, Shelf
-from headworks.emergency.response.response import Action, Applicable, Lead, Response
+from headworks.emergency.response.response import Action, Applicable, FactRead, Lead, Response
 from headworks.emergency.response.stages import Stage
 from headworks.emergency.response.vocabulary import data, name_of, phrases
 from headworks.messages import HeadworksError, Message, Wording
@@ -102,8 +102,13 @@ def _applicable(scored: _Scored, incident: Incident, terms: Sequence[str]) -> Ap
 def _repeated_counts(incident: Incident) -> list[str]:
     """Return each count of people that is given twice. People add up from place to place, so it is counted twice."""
     heads = [fact.head for fact in incident.facts if fact.head.entry.get("people") and fact.head.stance == "stated"]
-    times = Counter((head.sort, head.value) for head in heads if head.value)
-    return list(dict.fromkeys(head.words for head in heads if times[head.sort, head.value] > 1))
+    times = Counter((head.sort, head.value) for head in heads)
+    return list(dict.fromkeys(head.words for head in heads if head.value and times[head.sort, head.value] > 1))
+
+
+def _as_typed(fact: FactRead, typed: PlainText) -> FactRead:
+    start, end = typed.written_at(fact.start, fact.end)
+    return replace(fact, text=typed.written[start:end], start=start, end=end)
 
 
 class Responder:
@@ -136,11 +141,7 @@ class Responder:
             raise HeadworksError("error.long_incident", limit=LONGEST_TEXT, length=len(text))
         typed = plain_text(text)
         response = self._to_plain_text(typed.text, place, event)
-        spans = (typed.written_at(fact.start, fact.end) for fact in response.facts)
-        facts = (
-            replace(fact, text=text[start:end], start=start, end=end) if typed.text != text else fact
-            for fact, (start, end) in zip(response.facts, spans, strict=True)
-        )
+        facts = (_as_typed(fact, typed) if typed.text != text else fact for fact in response.facts)
         doubts = (notice_of(*mark) for mark in typed.marks)
         return replace(response, text=text, facts=tuple(facts), cautions=(*doubts, *response.cautions))
 
