@@ -104,6 +104,6 @@ def read_conditions(path: Path | str) -> Conditions:
             if not name or value == "" or found.setdefault(name, value) != value:
                 raise HeadworksError("error.condition_line", line=" = ".join(map(str.strip, pair)))
         if not found:
-            raise notices[0].refusal() if notices else HeadworksError("error.empty")
+            raise HeadworksError("error.no_conditions")
     found.remarks = tuple(own.about(Path(path).name) for own in condensed(notices))
     return found

@@ -34,4 +34,4 @@ def read_notes(path: Path | str) -> "Notes":
     with in_file(path):
         if notes := _notes(Path(path)):
             return notes
-        raise notes.notices[0].refusal() if notes.notices else HeadworksError("error.empty")
+        raise HeadworksError("error.no_notes")

@@ -33,7 +33,7 @@ def _string(get: Callable[[Any, int], int]) -> str:
     return buffer.raw[:-2].decode("utf-16-le", "replace").strip()
 
 
-def laid_out(text: str, area: Area, degrees: int = 0) -> list[Letter]:
+def _laid_out(text: str, area: Area) -> list[Letter]:
     """Return a text as letters on one line through the middle of an area, narrowed if need be to fit it."""
     left, bottom, right, top = area
     size, widths = min(_USUAL_SIZE, max(top - bottom, 2)), [1 if is_wide(letter) else 0.5 for letter in text]
@@ -45,7 +45,7 @@ def laid_out(text: str, area: Area, degrees: int = 0) -> list[Letter]:
     )
     for letter, width in zip(text, widths, strict=True):
         own = left, base, left + width * unit, base + 0.7 * size
-        letters.append(Letter(letter, (left, base), own, own, size, degrees, run))
+        letters.append(Letter(letter, (left, base), own, own, size, 0, run))
         left += width * unit
     return letters
 
@@ -78,11 +78,11 @@ def _add(annotation: Any, page: Any, found: Annotations) -> None:
     if raw.FPDFAnnot_GetFlags(annotation) & (raw.FPDF_ANNOT_FLAG_HIDDEN | raw.FPDF_ANNOT_FLAG_NOVIEW):
         found.hidden.append(words)
     elif kind in (raw.FPDF_ANNOT_WIDGET, raw.FPDF_ANNOT_FREETEXT):
-        found.letters += laid_out(" ".join(words.split()), area)
+        found.letters += _laid_out(" ".join(words.split()), area)
     elif kind not in (raw.FPDF_ANNOT_LINK, raw.FPDF_ANNOT_POPUP):
         found.comments.append(words)
         found.struck += _stroked_areas(annotation) or [area] if kind in _STRIKING else []
-        found.letters += laid_out(PICTURE, area) if kind in _PICTURED else []
+        found.letters += _laid_out(PICTURE, area) if kind in _PICTURED else []
 
 
 def annotations_of(page: Any) -> Annotations:

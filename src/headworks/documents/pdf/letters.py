@@ -28,24 +28,22 @@ class Run:
 
 @dataclass(eq=False, slots=True)
 class Letter:
-    """`area` is the room that it takes in its line, and `ink` that of its strokes."""
+    """`area` is the room that it takes in its line, and `ink` that of its strokes.
+
+    `way` is the right angle that it runs at, and is None if it slants.
+    """
 
     text: str
     origin: Point
     area: Area
     ink: Area
     size: float
-    degrees: int
+    way: int | None
     run: Run
 
     @property
     def centre(self) -> Point:
         return (self.area[0] + self.area[2]) / 2, (self.area[1] + self.area[3]) / 2
-
-    @property
-    def way(self) -> int | None:
-        """The right angle that it runs at, or None if it slants."""
-        return round(self.degrees / 90) % 4 * 90 if (self.degrees + 5) % 90 <= 10 else None
 
 
 def is_within(point: Point, area: Area) -> bool:
@@ -86,4 +84,5 @@ def letters_of(page: Any) -> Iterator[Letter]:
         area, ink = (box.left, box.bottom, box.right, box.top), (left.value, bottom.value, right.value, top.value)
         if math.isfinite(size + degrees + sum(area) + sum(ink) + x.value + y.value):
             letter = _text(raw.FPDFText_GetUnicode(own, index), runs[address].font)
-            yield Letter(letter, (x.value, y.value), area, ink, size, round(degrees) % 360, runs[address])
+            way = round(degrees / 90) % 4 * 90 if (degrees + 5) % 90 <= 10 else None
+            yield Letter(letter, (x.value, y.value), area, ink, size, way, runs[address])

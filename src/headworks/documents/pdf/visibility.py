@@ -40,7 +40,7 @@ class _Canvas:
         left, bottom, right, top = self._page.get_bbox()
         margins = self._area[0] - left, self._area[1] - bottom, right - self._area[2], top - self._area[3]
         bitmap = self._page.render(scale=self._scale, crop=margins, grayscale=True, may_draw_forms=False)
-        return bitmap.to_numpy().reshape(bitmap.height, bitmap.width).astype(np.int16)
+        return bitmap.to_numpy().reshape(bitmap.height, bitmap.width).copy()
 
     def change_by(self, runs: Iterable[Run]) -> Any:
         """Return how much some runs change each pixel."""
@@ -50,7 +50,7 @@ class _Canvas:
         without = self._drawn()
         for handle in handles:
             raw.FPDFPageObj_SetIsActive(handle, True)
-        return np.abs(with_them - without)
+        return np.maximum(with_them, without) - np.minimum(with_them, without)
 
     def pixels_of(self, letter: Letter) -> tuple[slice, slice]:
         """The outermost columns are left out, since a neighbour's ink may reach them."""
@@ -63,34 +63,34 @@ class _Canvas:
 
 def _twins(letters: Sequence[Letter]) -> dict[Letter, Letter]:
     """Return the letters that are drawn twice at one place, as bold ones may be. Each leads to the first drawing."""
-    by_place: dict[tuple[str, int, int], Letter] = {}
+    by_place: dict[tuple[str, int, float, float], Letter] = {}
     twins: dict[Letter, Letter] = {}
     for letter in letters:
-        x, y = round(letter.origin[0]), round(letter.origin[1])
-        near = (by_place.get((letter.text, x + across, y + up)) for across in (0, -1, 1) for up in (0, -1, 1))
-        first = next((own for own in near if own and math.dist(own.origin, letter.origin) < 0.1 * letter.size), None)
-        if first and first.run is not letter.run:
+        # A place is looked for in two grids, in case it falls on a line of one.
+        places = [
+            (letter.text, shift, (letter.origin[0] + shift) // 4, (letter.origin[1] + shift) // 4) for shift in (0, 2)
+        ]
+        first = by_place.get(places[0]) or by_place.get(places[1])
+        if first and first.run is not letter.run and math.dist(first.origin, letter.origin) < 0.1 * letter.size:
             twins |= {letter: first, first: first}
         else:
-            by_place[letter.text, x, y] = letter
+            by_place |= dict.fromkeys(places, letter)
     return twins
 
 
-def _overlapping(letters: Sequence[Letter], canvas: _Canvas, shape: tuple[int, int]) -> set[tuple[Run, Run]]:
-    """Return the runs of which one has the middle of a letter where the other has ink."""
-    pairs = set()
-    places = [canvas.pixels_of(letter) for letter in letters]
-    for order in (range(len(letters)), range(len(letters) - 1, -1, -1)):
-        owners = np.full(shape, -1, np.int32)
-        for n in order:
-            rows, columns = places[n]
-            middle = (
-                min((rows.start + rows.stop) // 2, shape[0] - 1),
-                min((columns.start + columns.stop) // 2, shape[1] - 1),
-            )
-            if (other := owners[middle]) >= 0 and letters[other].run is not letters[n].run:
-                pairs.add((letters[other].run, letters[n].run))
-            owners[rows, columns] = n
+def _overlapping(places: dict[Letter, tuple[slice, slice]], shape: tuple[int, int]) -> set[tuple[Run, Run]]:
+    """Return the runs of which one has the middle of a letter where the other has ink. The largest lie lowest."""
+    pairs, owners = set(), np.zeros(shape, np.int32)
+    letters = sorted(places, key=lambda letter: letter.size, reverse=True)
+    for number, letter in enumerate(letters, 1):
+        rows, columns = places[letter]
+        middle = (
+            min((rows.start + rows.stop) // 2, shape[0] - 1),
+            min((columns.start + columns.stop) // 2, shape[1] - 1),
+        )
+        if (other := owners.item(middle)) and letters[other - 1].run is not letter.run:
+            pairs.add((letters[other - 1].run, letter.run))
+        owners[rows, columns] = number
     return pairs
 
 
@@ -104,8 +104,9 @@ def _contrasts(
     for letter in letters:
         by_run[letter.run].append(letter)
     change = (canvas := _Canvas(page, box, scale)).change_by(by_run)
-    contrasts = {letter: int(change[canvas.pixels_of(letter)].max(initial=0)) for letter in letters}
-    pairs = _overlapping([letter for letter in letters if letter not in twins], canvas, change.shape)
+    places = {letter: canvas.pixels_of(letter) for letter in letters}
+    contrasts = {letter: int(change[place].max(initial=0)) for letter, place in places.items()}
+    pairs = _overlapping({letter: place for letter, place in places.items() if letter not in twins}, change.shape)
     entangled = {run for pair in pairs for run in pair}
     for run in [run for run in by_run if run in entangled][:_MOST_OVERLAPS]:
         left, bottom, right, top = zip(*(letter.ink for letter in by_run[run]), strict=True)

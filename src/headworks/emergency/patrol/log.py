@@ -15,7 +15,9 @@ Row = Mapping[int, Cell]
 # The columns that say where, and are read before a row's note.
 _PLACES = ("office", "address", "work", "chainage", "start", "end")
 _NO_PART_OF_A_NOTE = ("number", "bookkeeping")
-_A_TITLE = re.compile(r"[^,。]{0,40}(?:日志|记录表?|台账|检查表|巡查表|\b(?:log|checklist|notes?))(?: ?\([^()]*\))?")
+_A_TITLE = re.compile(
+    r"[^,。]{0,40}(?:日志|台账|(?:巡[查视检]|检查)(?:记录表?|表)|\b(?:log|checklist))(?: ?\([^()]*\))?"
+)
 _ABOUT_ANYTHING = re.compile("有无|是否|备注|说明|其[他它].{0,2}|remarks?|comments?|other")
 _LONGEST_LABEL = 60
 
@@ -39,12 +41,11 @@ def _may_report(text: str) -> bool:
 
 def _is_a_label(text: str) -> bool:
     """Return whether a line is only a title, a header, or a signature such as 巡查人：张三."""
-    folded = fold(text)
-    is_signed = header_words().meaning_of(re.split("[:,]", folded)[0]) == "bookkeeping"
-    is_titled = _A_TITLE.fullmatch(folded) or header_words().meaning_of(text) == "note"
-    return (
-        len(text) <= _LONGEST_LABEL and bool(is_signed or is_titled) and not _may_report(text) and not answer_of(text)
-    )
+    folded, meaning_of = fold(text), header_words().meaning_of
+    if len(text) > _LONGEST_LABEL:
+        return False
+    is_signed = meaning_of(re.split("[:,]", folded)[0]) == "bookkeeping"
+    return bool(_A_TITLE.fullmatch(folded)) or ((is_signed or meaning_of(text) == "note") and not _may_report(text))
 
 
 def _said(subject: str, value: str, before: list[str]) -> list[str]:
@@ -132,7 +133,9 @@ class _Log:
             text, where = _whole(row), table.locate(number)
             if not text or (columns and text in columns.texts):
                 continue
-            if not columns or number < columns.last_row:
+            if columns and number < columns.last_row and not _may_report(text):
+                self._pass_over(text, where)
+            elif not columns or number < columns.last_row:
                 # A row is then one note: its commas may only have looked like separators.
                 self._add_line(_without_a_header(row), where, block)
             elif not _is_a_label(text) and (note := columns.note(row)):
