@@ -159,6 +159,13 @@ def test_a_footnote_does_not_cut_a_plan_s_list_of_criteria(workspace, tmp_path):
     assert ([own.words for own in outcome.notices], workspace.status().facts["triggered_by"]) == (["含失踪人员"], 3)
 
 
+def test_a_factor_in_words_is_refused_and_not_taken_for_a_header(tmp_path):
+    rows = [["名称", "数值", "单位"], ["水泥", "700", "kgCO2e/t"], ["钢筋", "待厂家提供", "kgCO2e/t"]]
+    (tmp_path / "f.csv").write_bytes(samples.comma_separated(rows))
+    with pytest.raises(HeadworksError, match="“待厂家提供” of “钢筋” is not a number"):
+        carbon(examples.bill("zh"), factors=tmp_path / "f.csv")
+
+
 def test_a_factor_file_s_unused_rows_and_columns_are_said(tmp_path):
     rows = [["名称", "因子", "单位", "回收率"], ["钢筋", "2000", "kgCO2e/t", "30%"], ["钢绞线"]]
     (tmp_path / "f.csv").write_bytes(samples.comma_separated(rows))

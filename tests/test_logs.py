@@ -27,17 +27,19 @@ def log(tmp_path):
 @pytest.mark.parametrize(
     ("rows", "note"),
     [
-        ([HEADER, ["K15+500", "有", "无", "其余正常"]], "K15+500，有渗水，无管涌，其余正常"),
+        ([HEADER, ["K15+500", "有", "无", "其余正常"]], "K15+500，渗水：有。无管涌。其余正常"),
         ([HEADER, ["K15+500", "轻微", "/", ""]], "K15+500，渗水：轻微"),
-        ([HEADER, ["K15+500", "☑有 ☐无", "有☐ 无☑", ""]], "K15+500，有渗水，无管涌"),
-        ([["桩号", "是否渗水", "闸门是否完好"], ["K15+500", "是", "否"]], "K15+500，有渗水，闸门不完好"),
+        ([HEADER, ["K15+500", "☑有 ☐无", "有☐ 无☑", ""]], "K15+500，渗水：有。无管涌。"),
+        ([["桩号", "是否渗水", "闸门是否完好"], ["K15+500", "是", "否"]], "K15+500，渗水：有。闸门不完好。"),
         (
             [["桩号", "渗水", "<", "管涌", "<"], ["^", "有", "无", "有", "无"], ["K15+500", "√", "", "", "√"]],
-            "K15+500，有渗水，无管涌",
+            "K15+500，渗水：有。无管涌。",
         ),
-        ([["桩号", "险情", "<"], ["^", "渗水", "管涌"], ["K15+500", "无", "有"]], "K15+500，无渗水，有管涌"),
-        ([["桩号", "检查项目", "检查结果"], ["K15+500", "渗水", "有"]], "K15+500，有渗水"),
-        ([["Chainage", "Seepage", "Cracks"], ["K15+500", "Yes", "No"]], "K15+500，Seepage，no Cracks"),
+        ([["桩号", "险情", "<"], ["^", "渗水", "管涌"], ["K15+500", "无", "有"]], "K15+500，无渗水。管涌：有。"),
+        ([["桩号", "检查项目", "检查结果"], ["K15+500", "渗水", "有"]], "K15+500，渗水：有。"),
+        ([["桩号", "巡查情况", "备注"], ["K15+500", "堤脚渗水", "无"]], "K15+500，堤脚渗水，无"),
+        ([HEADER, ["K15+500", "否", "是", "正常"]], "K15+500，无渗水。管涌：有。正常"),
+        ([["Chainage", "Seepage", "Cracks"], ["K15+500", "Yes", "No"]], "K15+500，Seepage: yes。no Cracks。"),
     ],
 )
 @pytest.mark.parametrize(("name", "build"), [("a.csv", samples.comma_separated), ("a.docx", samples.word)])
@@ -92,3 +94,8 @@ def test_a_note_with_a_gap_is_not_all_clear_and_the_command_says_why(headworks):
 def test_a_log_with_a_gap_that_may_hold_anything_is_refused(log):
     with pytest.raises(HeadworksError, match="embedded"):
         log("a.docx", package(table(["K15+500", "正常"]), p(embedded("Excel.Sheet.12"))))
+
+
+@pytest.mark.parametrize("note", ["Seepage. No cracks.", "Seepage, no cracks.", "Debris: yes. No cracks."])
+def test_the_denial_of_one_trouble_does_not_clear_the_one_before_it(english_canal, note):
+    assert english_canal.plan(f"K15+500 {note} Otherwise normal").status != "all_clear"

@@ -18,7 +18,7 @@ def read(name, text):
         ("a.html", "<span style='TEXT-DECORATION: line-through'><b>6</b></span>", "struck"),
         ("a.html", "<style>.old { text-decoration: line-through }</style><span class=old>6</span>", "struck"),
         ("a.html", "<span hidden>6</span>", "hidden"),
-        ("a.html", "<span style='display: none'>6</span>", "hidden"),
+        ("a.html", "<span style='display:\nnone'>6</span>", "hidden"),
         ("a.html", "<font color=white>6</font>", "hidden"),
         ("a.md", "~~6~~", "struck"),
     ],

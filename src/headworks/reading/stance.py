@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from typing import Literal, get_args
 
-from headworks.reading.sentences import clauses
+from headworks.reading.sentences import clauses, sentences
 from headworks.text.folding import fold
 from headworks.text.similarity import units
 
@@ -25,6 +25,12 @@ _TAIL = re.compile(r"等?(?:现象|情况|迹象|痕迹|问题)?(?:发生|出现
 # 无裂缝[有]管涌, 演练时[发现]闸门卡住; and the words that make a finding no more than a case in point
 _ASSERTS = re.compile(r"(?:(?<![没木未无不也否会])有了?|但是?|\bbut )$|(?<![没未有])发现[^无没未不]*$")
 _SUPPOSES = re.compile("如|若|万一|一旦|假|要是|是否|有没有|有无|模拟|科目|防止|以防")
+# Any word that may deny, however loosely; and any that calls something fine.
+_NEGATIVE = re.compile(
+    r"(?:[不无没未木否非零误假谣]|排除|虚惊)(?:[见有]|发现)?|n't"
+    r"|\b(?:no|not|never|none|nothing|nil|without|free|neither|nor|zero|false|wrong|mistaken|ruled out)\b ?"
+)
+_FINE = re.compile(r"正常|完好|良好|干燥|合格|[:：] ?0|\b(?:normal|fine|ok|good|dry|clear|sound|intact)\b")
 _HEARSAY = re.compile(
     "网传|传言|传闻|据传|谣传|rumou?r|.{0,6}(?:网上|外面|那边|群里|都在|到处)(?:传(?![真染达来到])|有人?说)"
 )
@@ -89,6 +95,26 @@ def plain_assertions(text: str, names: Collection[tuple[int, int]]) -> Iterator[
                 is_denied = asserts[0].startswith("有") and lead.endswith(("见", "发现", "到"))
                 if not is_denied and not _SUPPOSES.search(lead):
                     yield start, end
+
+
+def with_nothing_to_deny_them(
+    text: str, denied: Collection[tuple[int, int]], names: Collection[int]
+) -> Iterator[tuple[int, int]]:
+    """Yield the stretches that were read as denied, but that no word denies. `names` are where named things start.
+
+    A later denial may be an answer, unless it leads to a name of its own.
+
+    >>> list(with_nothing_to_deny_them("Seepage. No cracks. Slides? None.", [(0, 7), (9, 18), (20, 26)], [0, 12, 20]))
+    [(0, 7)]
+    """
+    folded, found, ends = fold(text), sentences(text), [clause.end for clause in clauses(text)]
+    for sentence, following in zip(found, (*found[1:], *found[-1:]), strict=True):
+        for start, end in (span for span in denied if sentence.start <= span[0] < sentence.end):
+            clause_end = next((own for own in ends if own >= end), end)
+            later = (own for own in _NEGATIVE.finditer(folded, clause_end, following.end) if own.end() not in names)
+            is_fine = _FINE.search(folded, sentence.start, clause_end)
+            if not (is_fine or _NEGATIVE.search(folded, sentence.start, clause_end) or any(later)):
+                yield start, end
 
 
 def plain_hearsay(text: str) -> Iterator[tuple[int, int]]:

@@ -32,7 +32,7 @@ _MOST_STYLE_RULES = 500
 def _looks(declarations: object) -> Looks:
     parsed = (own for own in tinycss2.parse_blocks_contents(declarations) if own.type == "declaration")
     wanted = (own for own in parsed if own.lower_name in (*_TELLING, *_TELLING_COLOURS))
-    return {own.lower_name: tinycss2.serialize(own.value).replace(" ", "").lower() for own in wanted}
+    return {own.lower_name: "".join(tinycss2.serialize(own.value).lower().split()) for own in wanted}
 
 
 def _style_rules(root: _Element) -> Iterator[tuple[str, Looks]]:

@@ -1,4 +1,4 @@
-"""The answers of a checklist, put into words: 有 under 渗水 is 有渗水."""
+"""The answers of a checklist, put into words: 无 under 渗水 is 无渗水."""
 
 import re
 from functools import cache
@@ -13,7 +13,7 @@ _QUESTION = re.compile("是否(?:存在|有|发现|出现)?|有无|有没有")
 # ☐有 ☑无, or 有☐ 无☑
 _BOXES = "☐□☑☒■✓√"
 _CHOSEN_AFTER, _CHOSEN_BEFORE = re.compile(rf"[☑☒■✓√] ?([^{_BOXES}]+)"), re.compile(rf"([^{_BOXES}]+)[☑☒■✓√]")
-_A_FIELD = re.compile(r"[^,;。:\t|]+")
+_A_FIELD = re.compile(r"(?:[^,;。.:\t|]|\.\d)+")
 
 
 @cache
@@ -49,10 +49,12 @@ def _denied(subject: str) -> str:
 
 
 def in_words(subject: str, value: str) -> str:
-    """Return what a value says of its subject. A tick may mean "found" or "checked", so it stays as it is.
+    """Return what a value says of its subject. Trouble that is affirmed keeps its answer, which bars an all-clear.
+
+    So does a tick, which may mean either "found" or "checked".
 
     >>> [in_words(*own) for own in (("渗水", "有"), ("是否管涌", "否"), ("闸门是否完好", "否"), ("裂缝", "√"))]
-    ['有渗水', '无管涌', '闸门不完好', '裂缝：√']
+    ['渗水：有', '无管涌', '闸门不完好', '裂缝：√']
     """
     answer, bare = answer_of(value), re.sub(r"[?？]|[(（][^()（）]*[)）]|情况$", "", subject).strip()
     is_trouble, is_a_question = bool(lexicon().signs_in(bare)), _QUESTION.search(bare) is not None
@@ -62,10 +64,10 @@ def in_words(subject: str, value: str) -> str:
         return _denied(bare)
     if answer == "no" and (is_a_question or value.startswith(("无", "没", "未"))):
         return _denied(bare)
-    if answer == "yes" and is_a_question:
-        return _QUESTION.sub(lambda own: "" if own[0] == "是否" and not is_trouble else "有", bare)
     if answer == "yes" and is_trouble:
-        return f"有{bare.removeprefix('有')}" if is_chinese(bare) else bare
+        subject, value = _QUESTION.sub("", bare), "有" if is_chinese(bare) else "yes"
+    elif answer == "yes" and is_a_question:
+        return _QUESTION.sub(lambda own: "" if own[0] == "是否" else "有", bare)
     if answer in ("yes", "tick") and answer_of(bare) == "fine":
         return bare
     return f"{subject}：{value}" if is_chinese(subject) else f"{subject}: {value}"

@@ -18,7 +18,8 @@ _NO_PART_OF_A_NOTE = ("number", "bookkeeping")
 _A_TITLE = re.compile(
     r"[^,。]{0,40}(?:日志|台账|(?:巡[查视检]|检查)(?:记录表?|表)|\b(?:log|checklist))(?: ?\([^()]*\))?"
 )
-_ABOUT_ANYTHING = re.compile("有无|是否|备注|说明|其[他它].{0,2}|remarks?|comments?|other")
+_AN_ITEM = re.compile(r"[查视检](?:项目?|内容)$|^项目$|\bitem\b")
+_A_REMARK = re.compile("备注|说明|其[他它].{0,2}|remarks?|comments?|other")
 _LONGEST_LABEL = 60
 
 
@@ -48,15 +49,6 @@ def _is_a_label(text: str) -> bool:
     return bool(_A_TITLE.fullmatch(folded)) or ((is_signed or meaning_of(text) == "note") and not _may_report(text))
 
 
-def _said(subject: str, value: str, before: list[str]) -> list[str]:
-    """Return the parts of a note with one more. An answer with no subject is to the cell before it."""
-    if subject:
-        return [*before, in_words(subject, value)]
-    if answer_of(value) and before and not find_chainages(before[-1]):
-        return [*before[:-1], in_words(before[-1], value) or before[-1]]
-    return [*before, value]
-
-
 class _Columns:
     """A header, of one row or of two: 渗水 may stand over 有 and 无, or under 险情."""
 
@@ -75,24 +67,36 @@ class _Columns:
             above = above or (self.labels.get(column - 1, ("", ""))[0] if column in lower else "")
             self.labels[column] = above, one_line(lower[column].text) if column in lower else ""
 
-    def _asked(self, column: int, value: str) -> tuple[str, str]:
-        """Return what a cell is about, if its header says, and its answer."""
-        above, below = self.labels.get(column, ("", ""))
+    def _asked(self, cell: Cell, row: Row) -> tuple[Cell | str, str]:
+        """Return what a cell is about, which its header or the cell of a checked item may say; and its answer."""
+        (above, below), value = self.labels.get(cell.column, ("", "")), chosen(one_line(cell.text))
         if answer_of(below) and answer_of(value) in ("tick", "yes"):
             below, value = "", below
-        is_general = self.meanings.get(column) in (*_PLACES, "note", "part") or _ABOUT_ANYTHING.fullmatch(fold(above))
+        is_a_result = self.meanings.get(cell.column) == "note" or above in ("有无", "是否")
+        if is_a_result and not below and answer_of(value):
+            items = (
+                row[n]
+                for n, (label, _) in self.labels.items()
+                if n < cell.column and n in row and _AN_ITEM.search(fold(label))
+            )
+            return next(items, ""), value
+        is_general = is_a_result or self.meanings.get(cell.column) == "part" or _A_REMARK.fullmatch(fold(above))
         return below or ("" if is_general else above), value
 
     def note(self, row: Row) -> str:
+        """Each answer of a checklist is a sentence of its own, so that the denial of one is not carried to the next."""
         first = [column for meaning in _PLACES for column, own in self.meanings.items() if own == meaning]
-        places = [one_line(cell.text) for cell in dict.fromkeys(row[column] for column in first if column in row)]
-        parts: list[str] = []
-        for cell in dict.fromkeys(cell for column, cell in row.items() if column not in first and cell.text):
+        places = dict.fromkeys(row[column] for column in first if column in row)
+        parts: dict[Cell, str] = {cell: one_line(cell.text) for cell in places}
+        for cell in dict.fromkeys(cell for cell in row.values() if cell.text and cell not in places):
             if cell.columns > 1:
-                parts += [] if one_line(cell.text) in places else [one_line(cell.text)]
+                parts[cell] = one_line(cell.text)
             elif self.meanings.get(cell.column) not in _NO_PART_OF_A_NOTE or _may_report(cell.text):
-                parts = _said(*self._asked(cell.column, chosen(one_line(cell.text))), parts)
-        return "，".join(filter(None, (*places, *parts)))
+                about, value = self._asked(cell, row)
+                subject = parts.pop(about, "") if isinstance(about, Cell) else about
+                said = in_words(subject, value) if subject else value
+                parts[cell] = f"{said}。" if said and subject and answer_of(value) else said
+        return "，".join(filter(None, parts.values())).replace("。，", "。")
 
 
 class _Log:
@@ -137,7 +141,7 @@ class _Log:
                 self._pass_over(text, where)
             elif not columns or number < columns.last_row:
                 # A row is then one note: its commas may only have looked like separators.
-                self._add_line(_without_a_header(row), where, block)
+                self._add_line(text, where, block)
             elif not _is_a_label(text) and (note := columns.note(row)):
                 self.add(note, where, block)
             else:
@@ -147,14 +151,6 @@ class _Log:
             self.notices += (
                 [Notice(notice_of("no_note", " | ".join(unused)), table.locate(header.row))] if unused else []
             )
-
-
-def _without_a_header(row: Row) -> str:
-    parts: list[str] = []
-    for cell in (own for own in dict.fromkeys(row.values()) if own.text):
-        value = chosen(one_line(cell.text))
-        parts = _said("", value, parts) if answer_of(value) != "fine" else [*parts, value]
-    return "，".join(parts)
 
 
 def _comments(document: Document) -> Iterator[Notice]:

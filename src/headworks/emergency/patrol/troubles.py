@@ -7,7 +7,7 @@ from functools import cached_property
 from headworks.emergency.lexicon import lexicon, parts_in
 from headworks.reading.reader import Mark, Marked
 from headworks.reading.sentences import clauses
-from headworks.reading.stance import Stance, plain_assertions, plain_denials
+from headworks.reading.stance import Stance, plain_assertions, plain_denials, with_nothing_to_deny_them
 from headworks.text.folding import fold
 from headworks.text.phrases import Phrase
 
@@ -102,7 +102,10 @@ def with_plain_stances(marked: Marked, names: Sequence[Span]) -> Marked:
     words = [*lexicon().signs_in(marked.text), *lexicon().names.find(marked.text)]
     troubles, labels = [word[:2] for word in words if not overlaps(*word[:2], names)], labels_of_trouble()
     doubted = [span for span in troubles if marked.mark_at(*span).stance in ("denied", "supposed")]
-    marked = marked.with_stance("stated", list(plain_assertions(marked.text, doubted)), labels)
+    denied = [(mark.start, mark.end) for mark in marked.marks() if mark.label in labels and mark.stance == "denied"]
+    undenied = with_nothing_to_deny_them(marked.text, denied, [start for start, _ in troubles])
+    asserted = [*plain_assertions(marked.text, doubted), *undenied]
+    marked = marked.with_stance("stated", asserted, labels)
     return marked.with_stance("denied", list(plain_denials(marked.text, troubles)), labels)
 
 

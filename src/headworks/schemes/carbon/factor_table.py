@@ -1,8 +1,9 @@
 """A user's table of factors: a name, a value and a unit such as kgCO2e/m3, however those are laid out."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import pairwise
 
 from headworks.documents.model import Cell, Document, Notice, Table, notice_of
 from headworks.graph.model import Source
@@ -19,6 +20,7 @@ _EMITTED = re.compile(
 )
 _LEADING_NUMBER = re.compile(r"[-+]?[\d.,]+(?:e[+-]?\d+)?")
 _READ = ("name", "group", "spec", "unit", "stage", "remark", "year", "boundary", "serial")
+_VALUES = ("factor", "amount", "quantity")
 _STAGE_WORDS = ("生产|production|a1", "运输|transport|a4", "施工|建造|construction|a5")
 
 
@@ -71,8 +73,19 @@ def _meaning(label: str) -> str:
     return "factor" if re.search("co[2₂]|碳排放|系数", fold(label)) and len(label) < 40 else meaning_of(label)
 
 
-def _factors(blocks_read: Iterable[Block], document: tuple[str, str], used: set[Cell]) -> Iterator[EmissionFactor]:
+def _check_header(block: Block, before: Block) -> None:
+    """A row whose factor is in words, such as 待定, has no number, and so looks like the header of another list."""
+    titles = {column.number: column.title for column in block.columns}
+    if any(_EMITTED.fullmatch(fold(titles.get(column.number, ""))) for column in before.having("unit")):
+        name, text = (" ".join(titles.get(c.number, "") for c in before.having(*own)) for own in (["name"], _VALUES))
+        raise HeadworksError("error.factor_value", where=block.table.locator, name=name, text=text)
+
+
+def _factors(blocks_read: Sequence[Block], document: tuple[str, str], used: set[Cell]) -> Iterator[EmissionFactor]:
     """Each cell that has a part in a factor is added to `used`."""
+    for before, block in pairwise(blocks_read):
+        if before.table is block.table:
+            _check_header(block, before)
     for block in blocks_read:
         values = block.having("factor") or block.having("amount", "quantity")
         if len(values) > 1:
