@@ -37,6 +37,9 @@ def verdicts(workspace, tmp_path):
         (p("主要尺寸如下。") + p(embedded("Excel.Sheet.8")), "manual"),
         (p("表2 主要尺寸") + p(PICTURE), "manual"),
         (table(["项目", "数值"], ["消力池底板厚度", "#REF!"]), "manual"),
+        (p("表2 主要尺寸") + p("单位：m") + p(PICTURE), "manual"),
+        (p("下游消力池底板厚度按下式计算：") + p(PICTURE) + p("计算简图"), "manual"),
+        (p("下游消力池底板厚度为错误!未找到引用源。m。"), "manual"),
         (p("启闭机的功率为", EQUATION, "。"), "pass"),
         (p(PICTURE) + p("图1 消力池剖面"), "pass"),
     ],
@@ -57,6 +60,10 @@ def test_a_failure_stands_beside_a_gap_but_not_with_one_in_its_own_words(verdict
 def test_a_report_s_footnote_is_judged_with_its_sentence(verdicts, note, found):
     judged = verdicts([p(FLOOR)], [p("消力池底板厚0.8m。", referring("footnote"))], footnotes=entry("footnote", note))
     assert {verdict for _, verdict in judged} == found
+
+
+def test_so_is_a_footnote_in_markdown(review):
+    assert [own.verdict for own in review(FLOOR, "消力池底板厚0.8m[^1]。\n\n[^1]: 局部为0.4m。").findings] == ["manual"]
 
 
 def test_a_standard_s_footnote_may_raise_its_limit(verdicts):
@@ -111,15 +118,36 @@ def test_many_notices_of_one_kind_are_counted_and_not_listed(review):
     [
         ("a.xlsx", samples.xlsx([["部位", "钢筋（t）"], ["1号墩", 100], ["2号墩", "#REF!"]])),
         ("a.csv", samples.comma_separated(BILL) + "钢筋,t,1,200".encode()),
+        ("a.csv", "名称,单位,数量,备注\n钢筋,t,100,\n钢筋,t,1,200".encode()),
+        ("a.xlsx", samples.xlsx([*BILL, ["注：另有钢筋50t未列入上表。", "", ""]])),
         ("a.docx", package(table(*BILL), p(embedded("Excel.Sheet.12")))),
         ("a.docx", package(table(*BILL), p("注", referring("footnote")), footnotes=entry("footnote", "另有50t。"))),
     ],
-    ids=["error", "comma", "object", "footnote"],
+    ids=["error", "comma", "comma before remarks", "note", "object", "footnote"],
 )
 def test_a_bill_with_a_gap_is_incomplete_and_says_so_once(tmp_path, name, content):
     (tmp_path / name).write_bytes(content)
     account = carbon(tmp_path / name)
     assert (account.total_tco2e, account.complete, len(account.unmatched)) == (234, False, 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.csv", "名称,单位,数量,单价\n钢筋,t,100,400,".encode()),
+        ("a.csv", "名称;单位;数量\n钢筋;t;98,8\n钢筋;t;1,2".encode()),
+        ("a.csv", samples.comma_separated([["名称", "规格", "单位", "数量"], ["钢筋", "8 10", "t", "100"]])),
+        (
+            "a.docx",
+            package(p('<w:r><w:drawing><a:extent cx="900000" cy="900000"/><a:blip/></w:drawing></w:r>'), table(*BILL)),
+        ),
+    ],
+    ids=["trailing comma", "decimal commas", "two sizes", "logo"],
+)
+def test_a_bill_that_only_seems_to_have_a_gap_is_complete(tmp_path, name, content):
+    (tmp_path / name).write_bytes(content)
+    account = carbon(tmp_path / name)
+    assert (account.total_tco2e, account.complete) == (234, True)
 
 
 def test_a_hidden_row_is_not_counted_and_a_gap_on_a_sheet_that_was_not_chosen_does_no_harm(tmp_path):
@@ -130,7 +158,7 @@ def test_a_hidden_row_is_not_counted_and_a_gap_on_a_sheet_that_was_not_chosen_do
     book.create_sheet("草稿").append(["钢筋", "#REF!"])
     book.save(tmp_path / "a.xlsx")
     account = carbon(tmp_path / "a.xlsx", sheets=["Sheet"])
-    assert (account.total_tco2e, account.complete, account.notices[0].words) == (234, True, "钢筋 | t | 900")
+    assert (account.total_tco2e, account.complete, account.notices[-1].words) == (234, True, "钢筋 | t | 900")
 
 
 def test_a_scheme_with_a_gap_among_its_materials_has_an_incomplete_account(workspace, tmp_path):
@@ -208,7 +236,7 @@ def test_a_review_repeats_what_its_conditions_left_out_and_refuses_those_with_a_
 
 
 def test_ingest_names_each_kind_and_asks_about_a_report_that_reads_like_a_standard(headworks):
-    Path("a.md").write_text(f"# 柳林闸初步设计报告\n\n{FLOOR}", encoding="utf-8")
+    Path("a.md").write_text(f"# 柳林闸初步设计报告 第一册\n\n{FLOOR}", encoding="utf-8")
     Path("b.md").write_text(f"# 水闸设计规定\n\n{FLOOR}", encoding="utf-8")
     done = headworks("--lang", "en", "ingest", "a.md", "b.md")
     assert (

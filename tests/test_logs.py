@@ -39,6 +39,11 @@ def log(tmp_path):
         ([["桩号", "检查项目", "检查结果"], ["K15+500", "渗水", "有"]], "K15+500，渗水：有。"),
         ([["桩号", "巡查情况", "备注"], ["K15+500", "堤脚渗水", "无"]], "K15+500，堤脚渗水，无"),
         ([HEADER, ["K15+500", "否", "是", "正常"]], "K15+500，无渗水。管涌：有。正常"),
+        ([["位置", "无渗水", "无管涌"], ["K15+500", "是", "否"]], "K15+500，无渗水。无管涌：否。"),
+        (
+            [["桩号", "渗水是否已处理", "水位", "是否正常"], ["K15+500", "否", "3.5", "√"]],
+            "K15+500，渗水是否已处理：否。水位3.5，正常。",
+        ),
         ([["Chainage", "Seepage", "Cracks"], ["K15+500", "Yes", "No"]], "K15+500，Seepage: yes。no Cracks。"),
     ],
 )
@@ -51,7 +56,7 @@ def test_a_checklist_s_answers_are_read_with_their_headers(log, rows, note, name
     ("answers", "status"),
     [(("有", "有"), "ok"), (("无", "无"), "all_clear"), (("正常", "否"), "all_clear"), (("√", "无"), "ok")],
 )
-@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.txt", "\t")])
+@pytest.mark.parametrize(("name", "separator"), [("a.csv", ","), ("a.txt", "\t"), ("a.txt", ",")])
 def test_a_checklist_is_all_clear_only_if_it_denies_each_trouble(canal, log, answers, status, name, separator):
     (note,) = log(name, samples.comma_separated([HEADER, ["青岚K15+500", *answers, "其余正常"]], separator=separator))
     assert canal.plan(note).status == status
@@ -63,7 +68,7 @@ def test_an_answer_with_no_question_or_a_gap_bars_an_all_clear(canal, said):
 
 
 def test_a_word_log_keeps_its_paragraphs_beside_a_table_and_says_what_is_no_note(log):
-    blocks = "# 巡查日志", "K15+500堤脚冒浑水", "2 K15+800堤顶裂缝", [["巡查人", "甲"]]
+    blocks = "# 巡查日志", "K15+500堤脚冒浑水", "2 启闭机电机烧了", [["巡查人", "甲"]]
     notes = log("a.docx", samples.word(*blocks))
     assert (notes, [own.words for own in notes.notices]) == (list(blocks[1:3]), ["巡查日志", "巡查人，甲"])
 
@@ -72,6 +77,15 @@ def test_a_row_above_the_header_is_a_note_and_the_columns_that_are_no_part_of_on
     rows = [["K15+100有裂缝"], ["序号", "桩号", "巡查情况", "巡查人"], ["1", "K15+500", "正常", "甲"]]
     notes = log("a.csv", samples.comma_separated(rows))
     assert (notes, [own.words for own in notes.notices]) == (["K15+100有裂缝", "K15+500，正常"], ["序号 | 巡查人"])
+
+
+def test_a_note_that_ends_as_a_title_does_is_a_note(log):
+    assert log("a.docx", samples.word("K15+500发现管涌已记入台账")) == ["K15+500发现管涌已记入台账"]
+
+
+def test_a_second_form_on_a_sheet_has_its_own_header(log):
+    rows = [["桩号", "渗水"], ["K15+500", "无"], ["桩号", "管涌"], ["K15+800", "有"]]
+    assert log("a.csv", samples.comma_separated(rows)) == ["K15+500，无渗水。", "K15+800，管涌：有。"]
 
 
 def test_a_note_takes_in_its_footnote_and_its_comment(log):

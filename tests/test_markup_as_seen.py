@@ -20,11 +20,17 @@ def read(name, text):
         ("a.html", "<span hidden>6</span>", "hidden"),
         ("a.html", "<span style='display:\nnone'>6</span>", "hidden"),
         ("a.html", "<font color=white>6</font>", "hidden"),
+        ("a.html", "<span style='font-size: 0'>6</span>", "hidden"),
+        ("a.html", "<style>@media screen { i { display: none } }</style><i>6</i>", "hidden"),
         ("a.md", "~~6~~", "struck"),
     ],
 )
 def test_text_that_is_struck_or_hidden_is_left_out_and_said(name, six, kind):
     assert read(name, f"厚{six}400mm") == (["厚400mm"], [(kind, "6")])
+
+
+def test_a_control_character_in_struck_text_does_no_harm():
+    assert read("a.html", "厚<s>6&#1;</s>400mm") == (["厚400mm"], [("struck", "6\ufffd")])
 
 
 def test_a_hidden_row_is_left_out_and_text_outside_the_cells_is_read():
@@ -39,6 +45,9 @@ def test_a_hidden_row_is_left_out_and_text_outside_the_cells_is_read():
         ("a.html", "3×10<sup><span>4</span></sup>", "3×10⁴"),
         ("a.html", "<math><mfrac><mn>1</mn><mn>500</mn></mfrac></math>", "1/500"),
         ("a.html", "厚<input value=0.4>m", "厚0.4m"),
+        ("a.html", "5<sub>1</sub>m，h<sub>0</sub>", "5₁m，h0"),
+        ("a.html", "<style>#a { display: block } p { display: none }</style><p id=a>5m", "5m"),
+        ("a.md", "宽4~~5m，留1~~2m", "宽4~~5m，留1~~2m"),
         ("a.md", "3*4*5m", "3*4*5m"),
         ("a.md", "[1]: 下游段为0.4m", "[1]: 下游段为0.4m"),
         ("a.md", r"$f_{a}*f_{b}*5\%$ 与 \(1\,200\)", r"$f_{a}*f_{b}*5\%$ 与 \(1\,200\)"),

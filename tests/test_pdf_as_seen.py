@@ -52,7 +52,7 @@ def test_text_outside_the_crop_box_is_left_out():
         text("Depth 0.45 m") + text("Depth 0.45 m", 60.3),
         "q 0.2 g 50 690 200 25 re f Q" + text(" Depth 0.45 m", before="1 g").replace("q", " q", 1),
         text("Depth 0.45 m") + " " + line(60, 698, 130, 698),
-        text("Depth 0.45 m", before="0.6 g"),
+        text("Depth ") + " " + text("0.45 m", 92.5, before="0.75 g"),
     ],
     ids=["drawn twice", "white on dark", "underlined", "grey"],
 )

@@ -24,6 +24,7 @@ from tests.word_xml import (
 STYLES = (
     '<w:style w:styleId="gone"><w:rPr><w:vanish/></w:rPr></w:style>'
     '<w:style w:styleId="child"><w:basedOn w:val="gone"/></w:style>'
+    '<w:style w:styleId="white"><w:rPr><w:color w:val="FFFFFF"/></w:rPr></w:style>'
     '<w:style w:styleId="old"><w:rPr><w:strike/></w:rPr></w:style>'
     '<w:style w:styleId="greek"><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr></w:style>'
     '<w:style w:styleId="2"><w:name w:val="heading 2"/></w:style>'
@@ -60,6 +61,7 @@ def strict(_, content):
         ("<w:vanish/>", "hidden"),
         ('<w:rStyle w:val="child"/>', "hidden"),
         (WHITE, "hidden"),
+        ('<w:rStyle w:val="white"/>', "hidden"),
     ],
 )
 def test_text_that_is_struck_or_hidden_is_left_out_and_said(looks, kind):
@@ -100,6 +102,7 @@ def test_a_paragraph_s_style_may_strike_it_and_a_struck_row_has_one_notice():
         ((math(f"<m:d><m:dPr><m:begChr m:val='['/><m:endChr m:val=']'/></m:dPr>{part('e', 'σ')}</m:d>"),), "[σ]"),
         (("坡度", field("EQ \\f(1,500)")), "坡度1/500"),
         (("3×10", '<w:fldSimple w:instr="eq \\s\\up4(4)"/>'), "3×10⁴"),
+        (("5", r("1", '<w:vertAlign w:val="subscript"/>'), "m"), "5₁m"),
         ((field("XE 闸"), "闸"), "闸"),
     ],
 )

@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from headworks.documents.model import GAP, GAPS, LEFT_OUT, Gap, LeftOut
+from headworks.documents.model import GAP, GAPS, LEFT_OUT, NoticeKind
 from headworks.text.formulas import without_seams
 
 # Unicode keeps these three codes for a program's own use.
-_MARK = re.compile(f"\ufdd0({'|'.join((*GAPS, *LEFT_OUT))})\ufdd1([^\ufdd0-\ufdd2]*)\ufdd2")
+_MARK = re.compile(f"\ufdd0({'|'.join((*GAPS, *LEFT_OUT, 'figure'))})\ufdd1([^\ufdd0-\ufdd2]*)\ufdd2")
 _LINE_END = re.compile(r"[\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+_WIDEST_LOGO, _TALLEST_LOGO = 230, 90
 PICTURE = "\ufffc"
 """A picture, for a reader that has room for only one character."""
 ANY_MARK = re.compile(f"[\ufdd0-\ufdd2{PICTURE}{GAP}\u2063]")
@@ -20,9 +21,14 @@ class Mark(NamedTuple):
     text: str
 
 
-def mark(kind: Gap | LeftOut, text: str = "") -> str:
+def mark(kind: NoticeKind, text: str = "") -> str:
     """Return what to write in place of some content. `text` is as much of that content as is known."""
     return f"\ufdd0{kind}\ufdd1{_LINE_END.sub(' ', all_words(text))}\ufdd2"
+
+
+def may_be_a_logo(width: float, height: float) -> bool:
+    """Return whether a picture above all of a file's text is too small for a table. Its size is in points."""
+    return 0 < width <= _WIDEST_LOGO and 0 < height <= _TALLEST_LOGO
 
 
 def all_words(text: str) -> str:

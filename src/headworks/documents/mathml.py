@@ -23,7 +23,10 @@ def _name(element: _Element) -> str:
 
 
 def _token(element: _Element) -> str:
-    text = "".join(element.itertext()).translate(_PLAIN_SIGNS).strip()
+    written = "".join(element.itertext()).translate(_PLAIN_SIGNS)
+    if not (text := written.strip()):
+        # A space that was asked for keeps two numbers apart.
+        return formulas.SEAM if written else ""
     if text.startswith("\\") and len(text) > 1:
         return _COMMANDS.get(text) or mark("equation", text)
     # Bold and italic letters have codes of their own.
@@ -74,8 +77,8 @@ def linear(element: _Element, before: str = "") -> str:
 def from_latex(formula: str, before: str = "") -> str:
     r"""Return a formula's text, or a gap.
 
-    >>> from_latex(r"1 8 6 0 \mathrm{~N}/\mathrm{mm}^{2} \leqslant \sqrt[3]{8}")
-    '1860N/mm²≤∛8\u2063'
+    >>> formulas.without_seams(from_latex(r"1 8 6 0 \mathrm{~N}/\mathrm{mm}^{2} \leqslant \sqrt[3]{8}"))
+    '1860N/mm²≤∛8'
     """
     from latex2mathml.converter import convert
 

@@ -23,7 +23,7 @@ NarrowGap = Literal[
 Gap = WideGap | NarrowGap
 LeftOut = Literal["struck", "hidden", "hidden_sheet", "prompt", "watermark", "margin", "comment", "ruby", "aside"]
 """Text that could be read, but that its author withdrew, hid or set aside."""
-NoticeKind = Gap | LeftOut | Literal["tracked_changes", "page_ocr", "unruled_table"]
+NoticeKind = Gap | LeftOut | Literal["tracked_changes", "page_ocr", "unruled_table", "outer_styles", "figure"]
 GAPS, LEFT_OUT = (*get_args(WideGap), *get_args(NarrowGap)), get_args(LeftOut)
 _WIDE_KEYS, GAP_KEYS = ({f"notice.{kind}" for kind in kinds} for kinds in (get_args(WideGap), GAPS))
 _LONGEST_QUOTE, _MOST_OF_A_KIND = 200, 10

@@ -37,6 +37,8 @@ TABLE_LABEL = re.compile(r"(?:[续附]?表|table) ?[a-z]?\d{1,3}(?:[.\-—]\d{1,
 _FIGURE_LABEL = re.compile(r"(?:[附插]?图|照片|figure|fig\.|photo) ?[a-z一二三四五六七八九十]?[.\d ]|.{2,40}图$")
 # 3, - 3 -, iv, 第3页 共9页, Page 3 of 9, 3/9. Word may store no digits for them.
 _PAGE_NUMBER = re.compile(r"[-—–·]*(?:第|page)?(?:\d{0,4}|[ivxⅰ-ⅻⅠ-Ⅻ]{1,5})页?(?:[,/]?(?:共|of|/)\d{0,4}页?)?[-—–·]*")
+_LEADS_TO_A_TABLE = re.compile(r"(?:下表|table below|following table)[^。]{0,8}。?$")
+_LEADS_TO_A_FORMULA = re.compile(r"(?:下列?公?式|formula|equation)[^。]{0,12}。?$")
 _UNIT_LINE = re.compile(r"\(?(?:单位|units?) ?:")
 _LONGEST_CAPTION, _LONGEST_HEADING, _LINES_OF_A_KEY = 100, 300, 4
 _SENTENCE_END = re.compile(r"[。；！？\n]|[.;!?] ")
@@ -65,6 +67,9 @@ def check_paragraphs(count: int) -> None:
 
 def _is_a_figure(pictured: Notice, blocks: Sequence[Block]) -> bool:
     """Return whether a figure's caption stands just above a picture, or below it and its key."""
+    above = blocks[pictured.block] if pictured.block >= 0 else None
+    if isinstance(above, Paragraph) and _LEADS_TO_A_FORMULA.search(fold(above.text)):
+        return False
     for at, block in enumerate(blocks[max(pictured.block, 0) : pictured.block + 1 + _LINES_OF_A_KEY]):
         is_short = isinstance(block, Paragraph) and len(block.text) <= _LONGEST_CAPTION and "。" not in block.text
         if is_short and _FIGURE_LABEL.match(fold(getattr(block, "text", ""))):
@@ -98,7 +103,9 @@ class Outline:
         where, block = Locator(page=self.page) if where is None else where, len(self.blocks) - 1
         if where.page:
             block = bisect(self.blocks, where.page, key=lambda own: own.locator.page) - 1
-        if (text := marks.all_words(text)).strip() or kind not in LEFT_OUT:
+        if kind == "figure":
+            self._figures.append(where)
+        elif (text := marks.all_words(text)).strip() or kind not in LEFT_OUT:
             self._notices.append(Notice(notice_of(kind, text), where, block))
 
     def note_scan(self, page: int) -> None:
@@ -121,10 +128,8 @@ class Outline:
     def _add_marks_alone(self, found: Sequence[marks.Mark], where: Locator) -> None:
         """A picture on a line of its own may prove to be a figure, once its caption has been read."""
         self._say((mark for mark in found if mark.kind != "picture"), where)
-        above = self.blocks[-1] if self.blocks else None
-        is_a_table = (
-            isinstance(above, Paragraph) and TABLE_LABEL.match(fold(above.text[:20])) and "。" not in above.text
-        )
+        caption = fold(self._caption())
+        is_a_table = (TABLE_LABEL.match(caption) and "。" not in caption) or _LEADS_TO_A_TABLE.search(caption)
         for mark in (mark for mark in found if mark.kind == "picture"):
             if is_a_table:
                 self._say([mark._replace(kind="table_picture")], where)

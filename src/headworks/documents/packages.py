@@ -14,6 +14,8 @@ from headworks.documents.outline import MAX_NESTING
 from headworks.messages import HeadworksError
 
 MAX_UNZIPPED_MB, MAX_ELEMENTS = 200, 6_000_000
+# A drawing's sizes are in these.
+UNITS_A_POINT = 12700
 _PICTURES = (".png", ".jpg", ".jpeg", ".emf", ".wmf", ".tif", ".tiff", ".bmp", ".gif")
 _STRICT = b"http://purl.oclc.org/ooxml/"
 _STRICT_NAME = re.compile(re.escape(_STRICT) + rb"(\w+)/([\w/]+)(?=[\"'])")

@@ -3,8 +3,9 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import groupby, islice, pairwise
+from collections import Counter
+from collections.abc import Iterator
+from itertools import chain, groupby, islice, pairwise
 
 from headworks.documents.decoding import decode
 from headworks.documents.marks import mark
@@ -13,7 +14,8 @@ from headworks.messages import HeadworksError
 
 _SEPARATORS = ",;\t|，"
 _SAMPLE_ROWS = 200
-_PART_OF_A_NUMBER = re.compile(r"-?\d+(?:\.\d+)? ?[a-zA-Z³²]{0,3}\d?")
+_A_CUT_NUMBER = re.compile(r"-?\d{1,3},\d{1,3}(?:\.\d+)?(?: ?[a-zA-Z]{1,3}[23²³]?)?")
+_REMARKS = re.compile("备注|说明|.{0,2}来源|remarks?|notes?|source|comments?", re.IGNORECASE)
 
 
 def read_text(content: bytes, outline: Outline) -> None:
@@ -29,16 +31,26 @@ def read_text(content: bytes, outline: Outline) -> None:
                 outline.add_text(line, file_line=number)
 
 
-def _with_split_numbers_marked(rows: Iterable[list[str]], separator: str) -> Iterator[list[str]]:
-    """A comma that was typed inside a number, with no quotes around it, makes its row longer than the header."""
-    width = 0
-    for row in rows:
-        numbers = [n for n, text in enumerate(row) if _PART_OF_A_NUMBER.fullmatch(text)]
-        if not numbers and sum(map(bool, row)) > 1:
-            width = max(width, len(row))
-        cuts = [n for n, following in pairwise(numbers) if following == n + 1 and row[n][-1].isdecimal()]
-        if separator in ",，" and 0 < width < len(row) and cuts:
-            at = next((n for n in cuts if re.match(r"\d{3}(?!\d)", row[n + 1])), cuts[0])
+def _cut_number(row: list[str], header: list[str], *, others_fit: bool) -> int | None:
+    """Return where a number has been cut in two by a comma that was typed in it, with no quotes around it.
+
+    Its end then makes the row longer than the header, or stands among the remarks.
+    """
+    filled = max((n + 1 for n, text in enumerate(row) if text), default=0)
+    is_too_long = len(header) < (len(row) if others_fit else filled)
+    cuts = [n for n, pair in enumerate(pairwise(row)) if _A_CUT_NUMBER.fullmatch(",".join(pair))]
+    if is_too_long:
+        return max(cuts, key=lambda n: len(row[n + 1]) >= 3, default=None)
+    return next((n for n in cuts if len(row[n + 1]) >= 3 and _REMARKS.fullmatch("".join(header[n + 1 : n + 2]))), None)
+
+
+def _with_cut_numbers_marked(rows: Iterator[list[str]], separator: str) -> Iterator[list[str]]:
+    first, header = list(islice(rows, _SAMPLE_ROWS)), list[str]()
+    widths = Counter(len(row) for row in first)
+    for row in chain(first, rows):
+        if not any(text[:1].isdecimal() for text in row):
+            header = row if len(row) >= len(header) and len(list(filter(None, row))) > 1 else header
+        elif header and (at := _cut_number(row, header, others_fit=widths[len(header)] > 1)) is not None:
             row[at : at + 2] = [mark("split_number", separator.join(row[at : at + 2]))]
         yield row
 
@@ -48,7 +60,7 @@ def read_csv(content: bytes, outline: Outline) -> None:
     try:
         separator = max(_SEPARATORS, key=lambda candidate: _evenness(text, candidate))
         rows = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=True)
-        outline.add_table(plain_cells(_with_split_numbers_marked(rows, separator)))
+        outline.add_table(plain_cells(_with_cut_numbers_marked(rows, separator) if separator in ",，" else rows))
     except csv.Error as error:
         raise HeadworksError("error.corrupt", format="CSV", cause=error) from error
 

@@ -22,13 +22,16 @@ LATEX = re.compile(
 )
 # In "$5 and $10", the dollars are money.
 _IS_NO_FORMULA = re.compile(r"[^\\^_{]*(?:[一-鿿]|\b[a-z]{3}| (?:to|or) )[^\\^_{]*|[\d.,]+ ?[-~/,] ?|[^\w\\]*")
-# Programs that show a cell's formula as broken, or its column as too narrow, write these.
-_AN_ERROR = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!|#{2,})|Err:5\d\d|错误[!！]未.{2,8}")
+# Excel writes these for a formula that is broken or a column that is too narrow, and Word for a lost reference.
+_AN_ERROR = re.compile(
+    r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|N/A|SPILL!|CALC!)|^\s*#{3,}\s*$|\bErr:5\d\d"
+    r"|错误[!！] ?未(?:找到引用源|定义书签)。?|Error! (?:Reference source not found|Bookmark not defined)\.?"
+)
 _PRIVATE_SIGN = re.compile("[\ue000-\uf8ff]")
 _AN_ICON = re.compile("(?<=.)[\ue000-\uf8ff]$")
-# A column under such a header lists small numbers, as in 1,2.
-_NAMES_BY_NUMBER = re.compile(r"[级类别号码]|条[款文]|\b(?:grade|class|no|code|item|ref)\b")
-_MAY_NEED_IT = re.compile(r"[$\\#^¡£À-Öâ锟\ue000-\uf8ff]|Err:|错误")
+# A column under such a header lists small numbers, as in 1,3.
+_NAMES_BY_NUMBER = re.compile(r"(?:[级类别号码]|条[款文]|\b(?:grade|class|no|code|item|ref))\.?(?: |$)")
+_MAY_NEED_IT = re.compile(rf"[$\\#\ue000-\uf8ff]|Err|错误|{GARBLED.pattern}")
 _HEADER_ROWS = 3
 
 
@@ -120,8 +123,9 @@ def plain_text(written: str, *, is_in_a_cell: bool = False, decimal_commas: bool
     """
     own = PlainText(written)
     if _MAY_NEED_IT.search(written):
-        if _AN_ERROR.fullmatch(written.strip()) and is_in_a_cell:
-            own.respell([Respelling(0, len(written), marks.mark("error_cell", written))])
+        own.respell(
+            Respelling(*found.span(), marks.mark("error_cell", found[0])) for found in _AN_ERROR.finditer(written)
+        )
         own.respell(_formulas(own.text))
         own.respell(_private_signs(own.text))
         own.respell(Respelling(*found.span(), marks.mark("sign", found[0])) for found in GARBLED.finditer(own.text))
@@ -134,9 +138,13 @@ def _place(locator: Locator) -> tuple[object, ...]:
 
 
 class Respelt:
-    """`document` has a further gap for each formula that cannot be read, and each number that has two readings."""
+    """`document` has a further gap for each formula that cannot be read, and each number that has two readings.
 
-    def __init__(self, original: Document) -> None:
+    A bill's cells `are_amounts`: each holds one number at most.
+    """
+
+    def __init__(self, original: Document, *, are_amounts: bool = False) -> None:
+        self._are_amounts = are_amounts
         self._paragraphs: dict[tuple[object, ...], list[PlainText]] = defaultdict(list)
         self._cells: dict[tuple[int, int], dict[int, PlainText]] = defaultdict(dict)
         self._notices = list(original.notices)
@@ -167,11 +175,16 @@ class Respelt:
         for cells in columns.values():
             with_commas = [cell.text for cell in cells if "," in cell.text]
             header = " ".join(fold(cell.text) for cell in cells[:_HEADER_ROWS] if cell.columns == 1)
-            has_lists = bool(with_commas) and _NAMES_BY_NUMBER.search(header) is not None
-            has_commas = not has_lists and typed_numbers.has_decimal_commas(with_commas, is_a_column=True)
+            has_lists = bool(with_commas) and not self._are_amounts and _NAMES_BY_NUMBER.search(header) is not None
+            has_commas = not has_lists and typed_numbers.has_decimal_commas(
+                with_commas, is_a_column=True, are_amounts=self._are_amounts
+            )
             respelt = partial(plain_text, is_in_a_cell=not has_lists, decimal_commas=has_commas)
             for cell in cells:
-                if (own := respelt("\n".join(cell.paragraphs))).text != own.written:
+                own = respelt("\n".join(cell.paragraphs))
+                # A bill reads such a cell as one amount, or says that it cannot.
+                is_an_amount = self._are_amounts and own.text == GAP and [mark.kind for mark in own.marks] == ["number"]
+                if own.text != own.written and not is_an_amount:
                     self._cells[table.locator.table, cell.row][cell.column] = own
                     self._say(own, table.locate(cell.row, cell.column), number)
                     changed[cell] = replace(cell, paragraphs=tuple(respelt(text).text for text in cell.paragraphs))

@@ -32,7 +32,11 @@ _FOLDED |= {ord(space): " " for space in "\u3000\u00a0\u200b\ufeff\t"}
 _FOLDED |= {ord(tilde): "~" for tilde in "〜⁓∼"} | {ord("’"): "'", 0xB5: "μ"}
 _IN_ASCII = str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹×–—−“”‘", '-0123456789x---""\'') | {ord("≥"): ">=", ord("≤"): "<="}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
-GARBLED = re.compile("(?:[¡£][¡-ÿ]|â[€‰].|Â[°±²³]|锟斤拷)+|[À-Ö][¡-ÿ]{3,}")
+GARBLED = re.compile(
+    "(?:[¡£][¡-ÿ]|â[€‰].|Â[°±²³]|锟斤拷)+|[À-Ö][¡-ÿ]{3,}"
+    # Two bytes of GBK that are taken for UTF-8 give a letter of phonetics or of a far alphabet.
+    "|[\u0180-\u01cc\u01dd-\u0250\u0252-\u0260\u0262-\u02b8\u02dd-\u02ff\u0460-\u07ff]+"
+)
 """What is left of a sign or a word after some program has read it in the wrong encoding: ¡Ý was ≥."""
 _HANZI = re.compile(r"[一-鿿]")
 _SPACE_BESIDE_HANZI = re.compile(r"(?<=[、-〿一-鿿！-～]) | (?=[、-〿一-鿿！-～])")

@@ -21,7 +21,7 @@ def without_seams(text: str) -> str:
 
 
 def _grouped(text: str) -> str:
-    return text if text.replace(".", "").isalnum() else f"({text})"
+    return text if text.replace(".", "").replace(SEAM, "").isalnum() else f"({text})"
 
 
 def fraction(top: str, bottom: str) -> str:
@@ -40,6 +40,7 @@ def raised(before: str, power: str) -> str:
     >>> raised("3×10", "-4"), raised("m", "3"), raised("2", "3"), raised("10", "∘")
     ('⁻⁴', '³', '^3\u2063', '°')
     """
+    before, power = before.replace(SEAM, ""), without_seams(power)
     if power in ("∘", "°", "o") and not before[-1:].isalpha():
         return "°"
     if not power.strip("′″'*") or power.startswith(("[", "①", "②", "③")) or re.fullmatch(r"\(?\d\)", power):

@@ -29,12 +29,13 @@ _AT_A_START = re.compile(r"(?:^|[\n。;]|注\d?[: ]) *[(\-*•]? *$")
 # These words lead to a value, so what follows them is no serial number: 厚度为, 不小于, "is".
 _LEADS_TO_A_VALUE = re.compile(
     r"(?:[为是于取约达至到过用计共有了按厚宽高长深度距径量位程重速力率比数积差值移亡置灾=≥≤<>~≈:]"
-    r"|\b(?:is|are|was|be|of|at|to|by|than|about|least|most|exceeds?)) ?[(-]?$"
+    r"|\b(?:is|are|was|be|of|at|to|by|than|about|least|most|exceeds?"
+    r"|thickness|width|length|depth|height|strength|diameter|spacing)) ?[(-]?$"
 )
 _AT_AN_END = re.compile(r" ?(?:$|[\n。,;)、]|\.(?!\d)|左右|以[上下内]|时)")
 # A unit of these kinds follows small whole numbers, which people list: 3,4级.
 _COUNTED = (*CLASSES, "count", "time", "years", "angle")
-# A cell with more digits than this, and a space among them, holds several numbers.
+# More digits than this, with a space among them, are several numbers.
 _LONGEST_CUT_NUMBER = 5
 _SPACED_UNIT = re.compile(r"(?<=\d)( ?)([mck] m|[mkg] ?p a|[mkg] pa|k n)(?![a-z])")
 _ROOT = re.compile(r"(?P<before>[\d.]{0,15}+)(?P<sign>[√∛∜])(?P<number>\d{1,12}(?:\.\d{1,12})?)")
@@ -58,6 +59,7 @@ class _Setting(NamedTuple):
     is_led_to: bool
     is_english: bool
     is_apart: bool
+    is_a_list: bool
     dimension: str
     ends_a_clause: bool
 
@@ -89,10 +91,18 @@ def _setting(folded: str, start: int, end: int, *, is_in_a_cell: bool) -> _Setti
         is_at_a_start=bool(_AT_A_START.search(before)),
         is_led_to=bool(_LEADS_TO_A_VALUE.search(before)),
         is_english=bool(re.search("[a-z]{2} $", before)),
-        is_apart=before.endswith(" "),
+        is_apart=before.endswith(" ") and not before[-2:].isascii(),
+        is_a_list=bool(re.search("分别|依次", before) or re.search("respectively", folded[after : after + 16])),
         dimension="people" if is_of_people else known.dimension if known else "",
         ends_a_clause=bool(_AT_AN_END.match(folded, after)),
     )
+
+
+def _may_be_two(first: str, second: str) -> bool:
+    """Return whether two runs of digits are of like size, as the ends of a range or two sizes of bar are."""
+    if not (first.isdecimal() and second.isdecimal()) or "0" in (first[0], second[0]):
+        return False
+    return max(int(first), int(second)) <= 3 * min(int(first), int(second))
 
 
 def _with_its_point(run: str, setting: _Setting) -> str | None:
@@ -116,12 +126,16 @@ def _with_its_point(run: str, setting: _Setting) -> str | None:
 def _as_thousands(run: str, setting: _Setting, *, is_a_plain_comma: bool) -> str | None:
     first, second = re.split("[, ']+", run)[:2]
     joined = re.sub("[, ']", "", run)
-    if setting.is_a_cell and len(first) == 3 and not is_a_plain_comma and not second.startswith("0"):
+    is_sure = second.startswith("0") or "." in run or len(first) == 1
+    if setting.is_a_cell:
         # A converter puts the numbers of two cells in one, as in 576 849.
-        return run
-    if setting.is_a_cell or (second.startswith("0") and (setting.dimension or setting.is_led_to or is_a_plain_comma)):
+        if is_sure or is_a_plain_comma or ("," not in run and len(first) < 3):
+            return joined
+        return run if "," not in run or ", " in run else None
+    if second.startswith("0") and (setting.dimension or setting.is_led_to or is_a_plain_comma):
         return joined
-    if len(first) == 3 and setting.dimension in ("length", "pressure") and not setting.is_english:
+    is_of_sizes = setting.dimension in ("length", "pressure") and not setting.is_english
+    if not is_sure and (setting.is_a_list or (is_of_sizes and (len(first) == 3 or _may_be_two(first, second)))):
         # 间距为150,200mm lists two sizes.
         return None
     if is_a_plain_comma:
@@ -138,18 +152,23 @@ def _as_thousands(run: str, setting: _Setting, *, is_a_plain_comma: bool) -> str
 
 def _as_a_decimal(run: str, setting: _Setting, *, is_a_plain_comma: bool, decimal_commas: bool) -> str | None:
     pointed = re.sub("[. ']", "", run).replace(",", ".")
+    whole, _, part = pointed.partition(".")
+    may_be_two = len(part) > 1 and _may_be_two(whole, part)
+    if setting.is_a_cell and whole != "0" and not (decimal_commas and is_a_plain_comma):
+        # 10,11 lists two numbers that follow one another, and 16,12 may be two sizes.
+        is_a_list = (int(part) == int(whole) + 1 and part[0] != "0") or not is_a_plain_comma
+        return run if is_a_list else None if may_be_two else pointed
     if setting.is_a_cell:
-        whole, _, part = pointed.partition(".")
-        # 10,11 lists two numbers that follow one another.
-        is_a_list = int(part) == int(whole) + 1 and "0" not in (whole, part[0])
-        return run if is_a_list and not decimal_commas else pointed
+        return pointed
+    if setting.is_a_list and whole != "0":
+        return run
     if re.fullmatch(r"[1-9]\d{0,3},\d{4}", run):
         # 1,2000 may be grouped by myriads.
         return None if is_a_plain_comma and setting.is_measured else run
     if run.startswith("0,") and (setting.is_measured or (setting.is_led_to and setting.ends_a_clause)):
         return pointed
     if setting.is_one_value:
-        return pointed if is_a_plain_comma else None
+        return pointed if is_a_plain_comma and not may_be_two else None
     if not is_a_plain_comma:
         return run
     if setting.is_measured:
@@ -174,7 +193,9 @@ def _without_stray_spaces(run: str, setting: _Setting) -> str | None:
     if setting.is_at_a_start:
         return run
     if setting.is_one_value or (setting.is_led_to and setting.ends_a_clause and "." in pieces[0]):
-        return joined
+        # 40 50cm may be a range that has lost its sign.
+        is_a_range = _may_be_two(*pieces[:2]) and int(pieces[0]) < int(pieces[1])
+        return None if is_a_range or len(joined.partition(".")[0]) > _LONGEST_CUT_NUMBER else joined
     return None if setting.is_measured or (setting.is_led_to and setting.ends_a_clause) else run
 
 
@@ -225,12 +246,16 @@ def _worked_out(folded: str) -> Iterator[Respelling]:
             yield Respelling(*found.span(), None)
 
 
-def has_decimal_commas(texts: Iterable[str], *, is_a_column: bool) -> bool:
-    """Return whether some number can only be read so, as 12,5 can. On its own, 1,250 is over a thousand."""
-    found = ((text, own) for text in texts for own in respellings(text, is_in_a_cell=is_a_column))
-    return any(
-        own.plain and "." in own.plain and _DECIMAL_COMMA.fullmatch(text[own.start : own.end]) for text, own in found
-    )
+def has_decimal_commas(texts: Iterable[str], *, is_a_column: bool, are_amounts: bool = False) -> bool:
+    """Return whether some number can only be read so, as 12,5 can. On its own, 1,250 is over a thousand.
+
+    Where each text is known to be one amount, 1,2 can only be read so too.
+    """
+    for text in texts:
+        for own in respellings(text, is_in_a_cell=is_a_column, decimal_commas=are_amounts):
+            if own.plain and "." in own.plain and _DECIMAL_COMMA.fullmatch(text[own.start : own.end]):
+                return True
+    return False
 
 
 def respellings(text: str, *, is_in_a_cell: bool = False, decimal_commas: bool = False) -> list[Respelling]:

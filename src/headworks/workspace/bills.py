@@ -41,7 +41,9 @@ def _factor(name: str, kgco2e: str, per: str, source: str) -> EmissionFactor:
     """Read as a row of a user's table would be."""
     rows = [("名称", "排放因子", "单位", "备注"), (name, kgco2e, f"kgCO2e/{per}", source)]
     try:
-        (factor,), _ = read_factors(Respelt(Document("", (Table(tuple(plain_cells(rows)), Locator()),))).document, "")
+        (factor,), _ = read_factors(
+            Respelt(Document("", (Table(tuple(plain_cells(rows)), Locator()),)), are_amounts=True).document, ""
+        )
     except (HeadworksError, ValueError) as error:
         raise HeadworksError("error.entered_factor") from error
     return replace(factor, cell=None)

@@ -34,7 +34,9 @@ def factors_from(
         return Factors(entered, region, year)
     with in_file(path):
         document, content = open_document(Path(path))
-        own, notices = read_factors(Respelt(document).document.whole(), content_id(document.name, content))
+        own, notices = read_factors(
+            Respelt(document, are_amounts=True).document.whole(), content_id(document.name, content)
+        )
     named = {name_key(factor.name.zh) for factor in own}
     kept = (factor for factor in entered if name_key(factor.name.zh) not in named)
     return Factors([*own, *kept], region, year, [notice.about(document.name) for notice in condensed(notices)])
@@ -48,8 +50,9 @@ def account_of(
     from headworks.schemes.carbon.bill import read_bill
     from headworks.schemes.carbon.gaps import gaps_of_a_bill, prose_of_a_bill
 
-    respelt, origin = Respelt(document), (document.name, content_id(document.name, content))
-    plain, gaps = respelt.document, condensed(gaps_of_a_bill(respelt.document, sheets))
+    respelt, origin = Respelt(document, are_amounts=True), (document.name, content_id(document.name, content))
+    plain = respelt.document
+    gaps = condensed(barring := dict.fromkeys(gaps_of_a_bill(plain, sheets)))
 
     def as_written(evidence: Evidence) -> Evidence:
         return evidence._replace(quote=respelt.as_written(evidence.quote, evidence.locator))
@@ -63,8 +66,13 @@ def account_of(
     made = account(document.name, (replace(own, evidence=as_written(own.evidence)) for own in bill.items), origin, book)
     listed, used = {own.source.locator for own in made.unmatched}, {line.factor for line in made.lines}
     lost = (Unmatched(document.name, None, "", gap.message, Source(*origin, gap.locator, "")) for gap in gaps)
-    reasons = {gap.locator: gap.message for gap in gaps}
-    doubts = [own for own in (*plain.notices, *prose_of_a_bill(plain)) if not own.is_a_gap and own not in gaps]
+    reasons = {gap.locator: gap.message for gap in plain.gaps}
+    said = (
+        own
+        for own in (*plain.notices, *prose_of_a_bill(plain))
+        if own not in barring and not (own.is_a_gap and own.locator in listed)
+    )
+    doubts = condensed(said)
     return replace(
         made,
         complete=made.complete and not gaps,
@@ -75,7 +83,7 @@ def account_of(
         repeats=tuple(Source(*origin, *as_written(evidence)) for evidence in dict.fromkeys(bill.repeats)),
         unread=bill.unread,
         unused_factors=tuple(factor.name.zh for factor in book.own if factor.cell and factor not in used),
-        notices=(*condensed(doubts), *made.notices),
+        notices=(*doubts, *made.notices),
     )
 
 

@@ -14,15 +14,18 @@ def _notes(path: Path) -> "Notes":
     from headworks.documents.formats import format_of
     from headworks.documents.reading import load_file, read_document
     from headworks.documents.respelling import Respelt
-    from headworks.emergency.patrol.log import Notes, notes_in
+    from headworks.emergency.patrol.log import Notes, is_a_header, notes_in
 
     content = load_file(path)
-    if content.strip() and format_of(path.name, content) == "text":
+    name = path.name
+    if content.strip() and format_of(name, content) == "text":
         lines = [line.strip() for line in decode(content).replace("\r", "\n").split("\n") if line.strip()]
-        # Lines with tabs in them are a pasted table.
-        if sum("\t" in line for line in lines) < 2:
+        # It may be a table that was pasted, with tabs; or one that was saved, with a header and commas.
+        if lines and is_a_header(lines[0]):
+            name += ".csv"
+        elif len([line for line in lines if "\t" in line]) < 2:
             return Notes(lines)
-    document = read_document(path.name, content)
+    document = read_document(name, content)
     gaps = Respelt(document).document.gaps
     if wide := next((gap for gap in gaps if gap.is_a_wide_gap), None):
         raise wide.refusal()

@@ -1,14 +1,15 @@
 """Whether a document calls itself something that is not ingested, such as a design report."""
 
 import re
+from itertools import takewhile
 from pathlib import PurePath
 
 from headworks.documents.model import Document
 from headworks.text.folding import fold
 
-_LONGEST_TITLE, _OPENING_PARAGRAPHS = 80, 4
+_SHORTEST_TITLE, _LONGEST_TITLE, _LINES_OF_A_COVER = 6, 80, 10
 # What a title ends in says what the document is. A remark in brackets may follow, as in 报告（报批稿）.
-_TAIL = r"(?: ?\([^()]*\)| ?[\d._v-]++| ?[送报][审批]稿)*+ ?$"
+_TAIL = r"(?: ?\([^()]*\)| ?[\d._v-]++| ?[送报][审批]稿| ?(?:第.{1,3}|[上中下])[册卷])*+ ?$"
 _A_DESIGN_REPORT = re.compile(
     rf"(?:(?:设计|可行性研究|可研|鉴定)(?:报告书?|总?说明书?)|(?:初步|施工图)设计|计算书"
     rf"|design (?:report|memorandum)){_TAIL}"
@@ -22,9 +23,10 @@ _ONE_THAT_IS_INGESTED = re.compile(
 
 
 def _title(document: Document) -> str:
-    """Return the first line that says what the document is, or else the file's name."""
-    lines = (own.text for own in document.paragraphs[:_OPENING_PARAGRAPHS] if len(own.text) < _LONGEST_TITLE)
-    titles = (fold(own) for own in lines if not re.match(r"\d\W", own))
+    """Return the first line of the cover that says what the document is, or else the file's name."""
+    lines = (fold(own.text) for own in document.paragraphs[:_LINES_OF_A_COVER])
+    cover = takewhile(lambda line: not re.match(r"\d{1,2}(?:\W|$)", line), lines)
+    titles = (own for own in cover if _SHORTEST_TITLE <= len(own) < _LONGEST_TITLE and not re.search("[:。]", own))
     kinds = _A_DESIGN_REPORT, _ANOTHER_DOCUMENT, _ONE_THAT_IS_INGESTED
     return next((own for own in titles if any(kind.search(own) for kind in kinds)), fold(PurePath(document.name).stem))
 

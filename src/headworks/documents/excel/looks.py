@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from headworks.documents import symbols
 from headworks.documents.marks import mark
-from headworks.documents.model import Gap, LeftOut
+from headworks.documents.model import NoticeKind
 from headworks.text.formulas import SUPERSCRIPTS
 
 Place = tuple[int, int]
@@ -44,7 +44,7 @@ class Look(NamedTuple):
 class Aside(NamedTuple):
     """Something on a sheet that is no cell's value. With no `kind`, it is the text of a text box."""
 
-    kind: Gap | LeftOut | None
+    kind: NoticeKind | None
     text: str = ""
     place: Place = (0, 0)
 

@@ -16,6 +16,7 @@ _COMPARED = {
     "=": operator.eq,
     "<>": operator.ne,
 }
+_ELAPSED = re.compile(r"\[[hms]+\]", re.IGNORECASE)
 _DIGITS, _GENERAL = ("0", "#", "?"), ("general", "g/通用格式", "@")
 _LONGEST_FORMAT = 255
 BUILT_IN = {9: "0%", 10: "0.00%", 14: "y", 15: "y", 16: "d", 17: "y", 18: "h", 19: "h", 20: "h", 21: "h", 22: "y"}
@@ -54,7 +55,9 @@ def _section(tokens: list[str]) -> _Section:
     # Each comma that ends the digits divides by a thousand.
     shape = "".join("0" if n in places else token if token in ",." else "x" for n, token in enumerate(tokens))
     thousands = sum(map(len, re.findall(r"(?<=0),+(?![,0])", shape)))
-    return _Section(condition, whole, "".join(map(_literal, rest)), 2 * tokens.count("%") - 3 * thousands, True)
+    return _Section(
+        condition, whole, "".join(map(_literal, rest)).rstrip("-"), 2 * tokens.count("%") - 3 * thousands, True
+    )
 
 
 @lru_cache(maxsize=1024)
@@ -67,8 +70,11 @@ def _sections(pattern: str) -> tuple[_Section, ...] | None:
         else:
             parts[-1].append(token)
     has_digits = any(token in _DIGITS or token.lower() in _GENERAL for token in parts[0])
-    if not has_digits and any(token.lower() in ("y", "m", "d", "h", "s") for token in parts[0]):
+    bare = "".join(token for token in parts[0] if len(token) == 1 or _ELAPSED.fullmatch(token)).lower()
+    if re.search("[hm]:|:s|yy|aaa|\\[", bare) or (re.search("[ymdhs]", bare) and not has_digits):
         return None
+    # A part that gives only a colour or a condition shows the number plainly.
+    parts = [[*part, "General"] if part and all(token[0] == "[" for token in part) else part for part in parts]
     return tuple(map(_section, parts))
 
 

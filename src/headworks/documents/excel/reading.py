@@ -1,6 +1,7 @@
 """A table a sheet, at the sheet's own rows and columns, and as the sheet shows it."""
 
 import io
+import math
 import re
 from collections.abc import Iterator, Sequence
 from importlib import import_module
@@ -21,6 +22,8 @@ _HEADER_CODE = re.compile(r'&(?:"[^"]*"|\d+|K\w{6}|(?P<number>[PN])|[A-Z])')
 def _as_stored(value: object) -> str:
     if isinstance(value, CellError):
         return mark("error_cell", value.value)
+    if isinstance(value, float) and not math.isfinite(value):
+        return mark("error_cell", str(value))
     return (number_formats.shown(value, "") or "") if isinstance(value, float) else str(value)
 
 
@@ -28,7 +31,7 @@ def _as_shown(value: object, look: Look) -> str:
     stored, (pattern, font, is_shaded) = _as_stored(value), look.style
     if look.runs:
         return "".join(own.drawn(text, is_shaded=is_shaded) for text, own in look.runs)
-    if look.number is not None:
+    if look.number is not None and math.isfinite(look.number):
         shown = number_formats.shown(look.number, pattern)
     else:
         shown = number_formats.shown_text(stored, pattern) if isinstance(value, str) else None

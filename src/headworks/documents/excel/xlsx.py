@@ -11,6 +11,7 @@ from lxml import etree
 from headworks.documents import packages
 from headworks.documents.excel.looks import Aside, Font, Look, Place, SheetLooks, Style, font_of, is_plain
 from headworks.documents.excel.number_formats import BUILT_IN
+from headworks.documents.marks import may_be_a_logo
 from headworks.documents.outline import check_size
 
 _Element = etree._Element
@@ -76,12 +77,19 @@ def _words(element: _Element) -> str:
     return "\n".join("".join(text.text or "" for text in own.iter(f"{_X}t")) for own in paragraphs).strip()
 
 
+def _is_small(anchor: _Element) -> bool:
+    size = next((own for own in anchor.iter(f"{_X}ext") if own.get("cx")), None)
+    return size is not None and may_be_a_logo(
+        *(int(size.get(side, 0)) / packages.UNITS_A_POINT for side in ("cx", "cy"))
+    )
+
+
 def _drawn(drawing: _Element) -> Iterator[Aside]:
     """A chart only shows cells again, and so is passed over."""
     for anchor in drawing:
         row, column = (int(anchor.findtext(f".//{_X}from/{_X}{own}") or 0) + 1 for own in ("row", "col"))
         if next(anchor.iter(f"{_X}pic", f"{_X}relIds"), None) is not None:
-            yield Aside("picture", "", (row, column))
+            yield Aside("figure" if row == 1 and _is_small(anchor) else "picture", "", (row, column))
         if next(anchor.iter(f"{_X}oMath"), None) is not None:
             yield Aside("equation", _words(anchor), (row, column))
         elif words := _words(anchor):

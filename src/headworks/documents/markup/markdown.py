@@ -9,19 +9,38 @@ from markdown_it.token import Token
 
 from headworks.documents.decoding import decode
 from headworks.documents.marks import mark
-from headworks.documents.markup.reading import A_PICTURE, SOURCE_LINE, read_markup
+from headworks.documents.markup.reading import A_PICTURE, NOTE_LABEL, SOURCE_LINE, read_markup
 from headworks.documents.outline import MAX_NESTING, Outline, check_paragraphs, check_size, check_text
 from headworks.documents.respelling import LATEX, formula_in
 from headworks.messages import HeadworksError
 
 # The stars of 3*4*5m multiply.
 _ARITHMETIC = re.compile(r"(?<=[\dm)])\*(?=[\d(])")
+_TILDES = re.compile(r"(?<=[\dm%])~~(?=\d)")
+_A_FOOTNOTE = re.compile(r"^(\[\^[^\]\s]{1,30}\]):(.*)", re.MULTILINE)
+
+
+def _is_a_range(state: StateInline) -> bool:
+    """The tildes of 4~~5m give a range, unless they close what is struck out, as in ~~6~~400mm."""
+    return (
+        _TILDES.match(state.src, state.pos) is not None
+        and len([own for own in state.delimiters[-200:] if own.marker == ord("~")]) % 2 == 0
+    )
+
+
+def _footnotes(text: str) -> tuple[str, dict[str, str]]:
+    """Return the text without the footnotes that it refers to, and those. Every line keeps its number."""
+    labels = set(NOTE_LABEL.findall(text))
+    notes = {found[1]: found[2] for found in _A_FOOTNOTE.finditer(text) if found[1] in labels}
+    return _A_FOOTNOTE.sub(lambda found: "" if notes.get(found[1]) == found[2] else found[0], text), notes
 
 
 def _as_typed(state: StateInline, silent: bool) -> bool:
     """Keep a formula or a product from being taken for emphasis and escapes."""
     formula = LATEX.match(state.src, state.pos, state.posMax) if state.src[state.pos] in "$\\" else None
     found = formula if formula and formula_in(formula) else _ARITHMETIC.match(state.src, state.pos)
+    if not found and _is_a_range(state):
+        found = _TILDES.match(state.src, state.pos)
     if found:
         state.pending += "" if silent else found[0]
         state.pos = found.end()
@@ -48,7 +67,7 @@ def read_markdown(content: bytes, outline: Outline) -> None:
     markdown.enable(["table", "strikethrough"]).disable(["list", "code", "reference"])
     markdown.inline.ruler.before("escape", "as_typed", _as_typed)
     # Parsing is slow, so the limits are tried first; but not on pictures, nor on tables that are written as HTML.
-    text = A_PICTURE.sub("", decode(content))
+    text, notes = _footnotes(A_PICTURE.sub("", decode(content)))
     check_text(text.replace("<", "\n"))
     check_paragraphs(len(re.findall(r"\n\r?\n(?=\S)", text)))
     check_size(text.count("|") // 2)
@@ -60,4 +79,4 @@ def read_markdown(content: bytes, outline: Outline) -> None:
     for token in tokens:
         if token.map and token.type in ("paragraph_open", "heading_open"):
             token.attrSet(SOURCE_LINE, str(token.map[0] + 1))
-    read_markup(markdown.renderer.render(tokens, markdown.options, {}), outline)
+    read_markup(markdown.renderer.render(tokens, markdown.options, {}), outline, notes)

@@ -1,13 +1,14 @@
 """A web page's paragraphs and tables, in order."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from lxml import etree, html
 
 from headworks.documents.decoding import decode
+from headworks.documents.markup.styles import Styles
 from headworks.documents.markup.tidying import tidy
-from headworks.documents.model import Cell
+from headworks.documents.model import Cell, Locator
 from headworks.documents.outline import MAX_LETTERS, MAX_NESTING, Outline, check_size
 from headworks.documents.packages import check_elements
 from headworks.messages import HeadworksError
@@ -17,6 +18,7 @@ _BLOCKS = {"p", "div", "li", "ul", "ol", "dl", "dt", "dd", "pre", "blockquote", 
 _BLOCKS |= {"body", "main", "header", "footer", "figure", "figcaption", "tr", "td", "th", "hr", *_HEADINGS}
 _SPACE = re.compile(r"[ \t\r\n]+")
 A_PICTURE = re.compile(r"data:image/[\w+]{1,9};base64,[\w+/=]*+")
+NOTE_LABEL = re.compile(r"\[\^[^\]\s]{1,30}\](?!:)")
 SOURCE_LINE = "data-source-line"
 
 _Element = etree._Element
@@ -26,7 +28,8 @@ def read_html(content: bytes, outline: Outline) -> None:
     read_markup(decode(content), outline)
 
 
-def read_markup(markup: str, outline: Outline) -> None:
+def read_markup(markup: str, outline: Outline, notes: Mapping[str, str] = {}) -> None:
+    """`notes` are Markdown's footnotes, by their labels."""
     check_elements(content := A_PICTURE.sub("", markup).encode())
     try:
         root = html.document_fromstring(content, parser := html.HTMLParser(encoding="utf-8", remove_comments=True))
@@ -37,19 +40,30 @@ def read_markup(markup: str, outline: Outline) -> None:
         is_deep = any("depth" in own.message for own in parser.error_log)
         key, limit = ("too_deep", MAX_NESTING) if is_deep else ("too_many_letters", f"{MAX_LETTERS:,}")
         raise HeadworksError(f"error.{key}", limit=limit)
-    if not tidy(root):
+    tidy(root, styles := Styles(root))
+    if not styles.are_all_applied:
         outline.notice("formats_unread")
+    if styles.has_outer_sheets:
+        outline.notice("outer_styles")
+
+    def add_notes(text: str, where: Locator | None) -> None:
+        for label in NOTE_LABEL.findall(text) if notes else ():
+            outline.add_aside(notes.get(label, ""), where)
+
     for element, text in _flow(root, root):
         if element.tag == "table":
             # A tag left open in the caption swallows the rows after it.
             element.extend(_rows(element))
             caption = " ".join(part for title in element.findall("caption") for _, part in _flow(title, title))
-            outline.add_table(_cells(element), caption.strip())
+            table = outline.add_table(_cells(element), caption.strip())
+            for cell in table.cells if notes else ():
+                add_notes(cell.text, table.locate(cell.row, cell.column))
             outline.add_text(_outside_cells(element))
         else:
             first = _number(element, SOURCE_LINE, 0)
             for offset, line in enumerate(text.split("\n")):
                 outline.add_text(line, _HEADINGS.get(str(element.tag), 0), first + offset if first else 0)
+                add_notes(line, outline.blocks[-1].locator if outline.blocks else None)
 
 
 def _flow(element: _Element, block: _Element) -> list[tuple[_Element, str]]:

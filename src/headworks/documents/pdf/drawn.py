@@ -11,7 +11,7 @@ from typing import Any
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from headworks.documents.marks import PICTURE
+from headworks.documents.marks import PICTURE, may_be_a_logo
 from headworks.documents.model import GAP
 from headworks.documents.pdf.annotations import annotations_of
 from headworks.documents.pdf.grid import table_areas
@@ -119,7 +119,7 @@ def _main_way(letters: Iterable[Letter]) -> int:
 def _as_letters(pictures: Sequence[Area], letters: Sequence[Letter]) -> Iterator[Letter]:
     """Yield each picture as a letter, so that it finds its line or its cell. One under the text is a background."""
     size, way = sorted(own.size for own in letters)[len(letters) // 2] if letters else 10, _main_way(letters)
-    for area in pictures[:_MOST_PICTURES]:
+    for area in pictures:
         covered = sum(is_within(own.centre, area) for own in letters)
         if min(area[2] - area[0], area[3] - area[1]) >= _SMALLEST_PICTURE and covered < _LETTERS_ON_A_BACKGROUND:
             yield Letter(PICTURE, ((area[0] + area[2]) / 2, (area[1] + area[3]) / 2), area, area, size, way, Run())
@@ -206,8 +206,12 @@ def drawn(source: Any, number: int) -> list[Page]:
     added = annotations_of(source)
     struck = dict.fromkeys(own for area in added.struck for own in shown if is_within(own.centre, area))
     kept = [own for own in shown if own not in struck] + added.letters
-    pages = _by_way(number, box, [*kept, *_as_letters(shapes.pictures, kept)], shapes)
+    top = max((own.centre[1] for own in kept), default=box[3]) if number == 1 else box[3]
+    logos = [own for own in shapes.pictures if own[1] > top and may_be_a_logo(own[2] - own[0], own[3] - own[1])]
+    pictures = [own for own in shapes.pictures[:_MOST_PICTURES] if own not in logos[:1]]
+    pages = _by_way(number, box, [*kept, *_as_letters(pictures, kept)], shapes)
     notices = pages[0].notices
+    notices += [("figure", "") for _ in logos[:1]]
     notices += [("hidden", _words(hidden)), ("watermark", _words(watermark)), ("struck", _words(list(struck)))]
     notices += [("hidden", words) for words in added.hidden]
     notices += [("comment", words) for words in added.comments]

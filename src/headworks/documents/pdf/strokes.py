@@ -30,7 +30,7 @@ def _crossed(rule: Rule, near: Sequence[Glyph]) -> list[Glyph]:
 def _stacked(rule: Rule, near: Sequence[Glyph]) -> tuple[list[Glyph], list[Glyph]] | None:
     """Return what stands just over a bar and just under it. Underlined words have neighbours on their lines."""
     beside = [own for own in near if rule.start - own.size < own.left < rule.end + own.size / 2 and own.text.strip()]
-    above = [own for own in beside if 0.05 < (rule.at - own.base) / own.size < 0.7]
+    above = [own for own in beside if 0.2 < (rule.at - own.base) / own.size < 0.7]
     below = [own for own in beside if 0.65 < (own.base - rule.at) / own.size < 1.4]
     is_alone = all(_is_along(own, rule) for own in (*above, *below))
     return (above, below) if above and below and is_alone and rule.end - rule.start < _LONGEST_BAR else None

@@ -141,7 +141,7 @@ def _style(letter: Letter) -> _Style:
 
 
 def _watermark_styles(contrasts: dict[Letter, int], pairs: set[tuple[Run, Run]]) -> set[_Style]:
-    """A watermark is far fainter than the text, or is paler or far larger and lies across it."""
+    """A watermark lies across the text and is paler or far larger; or it is faint, and large or tiled."""
     strongest, styles = dict[_Style, int](), {letter.run: _style(letter) for letter in contrasts}
     for letter, contrast in contrasts.items():
         strongest[_style(letter)] = max(strongest.get(_style(letter), 0), contrast)
@@ -156,9 +156,12 @@ def _watermark_styles(contrasts: dict[Letter, int], pairs: set[tuple[Run, Run]])
         for one, other in (pair, pair[::-1])
     ]
     crossing = {one for one, other in met if other in strong and (one not in strong or one[0] >= 2 * other[0])}
-    worded = {_style(letter) for letter in contrasts if letter.text.isalnum() and letter.size >= 0.7 * usual_size}
-    large = {style for style in worded if style not in strong and style[0] >= 2.5 * usual_size}
-    return crossing | large | {style for style in worded if strongest[style] < _FAINT}
+    faint: dict[_Style, str] = defaultdict(str)
+    for letter in (own for own in contrasts if strongest[_style(own)] < _FAINT and own.text.isalnum()):
+        faint[_style(letter)] += letter.text
+    tiled = {style for style, text in faint.items() if len(text) >= 6 and text.count(text[: len(text) // 3]) >= 3}
+    large = {style for style in strongest if style not in strong and style[0] >= 2.5 * usual_size}
+    return crossing | tiled | large | {style for style in faint if style[0] >= 1.4 * usual_size}
 
 
 def _traceless(contrasts: dict[Letter, int]) -> Iterator[Letter]:

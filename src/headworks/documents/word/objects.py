@@ -4,9 +4,10 @@ import re
 
 from lxml import etree
 
-from headworks.documents.marks import mark
+from headworks.documents.marks import mark, may_be_a_logo
 from headworks.documents.model import Gap
-from headworks.documents.word.names import Element, P, W, around, new_text
+from headworks.documents.packages import UNITS_A_POINT
+from headworks.documents.word.names import Element, P, T, W, around, new_text
 
 _HOLDERS = tuple(f"{W}{name}" for name in ("drawing", "pict", "object", "altChunk", "subDoc", "contentPart"))
 _PICTURED = ("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds", "{*}contentPart")
@@ -38,6 +39,12 @@ def _floats(holder: Element) -> bool:
     return any(str(own.tag).endswith("}anchor") or "position:absolute" in own.get("style", "") for own in holder)
 
 
+def _is_a_logo(holder: Element, body: Element) -> bool:
+    size, first = next(holder.iter("{*}extent"), None), next(body.iter(*_HOLDERS, T))
+    sides = () if size is None else [int(size.get(side, 0)) / UNITS_A_POINT for side in ("cx", "cy")]
+    return first is holder and bool(sides) and may_be_a_logo(*sides)
+
+
 def _paragraph(text: str) -> Element:
     paragraph = etree.Element(P)
     paragraph.append(new_text(text))
@@ -52,7 +59,9 @@ def write_objects(body: Element) -> None:
                 anchor.addnext(block)
     for holder in [own for own in body.iter(*_HOLDERS) if around(own, *_HOLDERS) is None]:
         anchor, kind = around(holder, P), _kind(holder)
-        if kind and anchor is not None and not _floats(holder):
+        if kind == "picture" and _is_a_logo(holder, body):
+            holder.addprevious(new_text(mark("figure")))
+        elif kind and anchor is not None and not _floats(holder):
             holder.addprevious(new_text(mark(kind)))
         elif kind:
             (holder if anchor is None else anchor).addnext(_paragraph(mark(kind)))

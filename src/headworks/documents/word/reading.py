@@ -25,11 +25,11 @@ Places = list[tuple[Block, Element, dict[Cell, Element]]]
 """Each block with its element, and for a table those of its cells."""
 
 
-def _parts(package: zipfile.ZipFile, name: str) -> list[Element]:
+def _parts(package: zipfile.ZipFile, name: str, *, keeps_rare_looks: bool = True) -> list[Element]:
     """Return header1.xml, header2.xml and so on. Word's online edition writes document2.xml too."""
     names = (own for own in package.namelist() if re.fullmatch(rf"word[/\\]{name}\d*\.xml", own.lower()))
     found = (packages.transitional(packages.part_of(package, own)) for own in sorted(names, key=len))
-    return [packages.parsed(without_looks(xml, is_of_styles=name == "styles")) for xml in found]
+    return [packages.parsed(without_looks(xml, keeps_rare_ones=keeps_rare_looks)) for xml in found]
 
 
 def _as_lines(table: Element) -> Iterator[Element]:
@@ -77,8 +77,12 @@ def _add_notes(notes: Iterable[tuple[Element, str]], element: Element, placed: P
         placed += [(block, element, {}) for block in outline.blocks[count:]]
 
 
-def _read(package: zipfile.ZipFile, body: Element, outline: Outline) -> Places:
-    styles, places = Styles(next(iter(_parts(package, "styles")), None)), Places()
+def _styles(package: zipfile.ZipFile) -> Styles:
+    return Styles(next(iter(_parts(package, "styles")), None))
+
+
+def _read(package: zipfile.ZipFile, body: Element, styles: Styles, outline: Outline) -> Places:
+    places = Places()
 
     def tidied(parts: list[Element]) -> list[Element]:
         if [part for part in parts if tidy(part, styles)]:
@@ -117,9 +121,11 @@ def _read(package: zipfile.ZipFile, body: Element, outline: Outline) -> Places:
 
 def read_word(content: bytes, outline: Outline) -> None:
     with packages.opened(content, FORMAT) as package:
-        if not (bodies := [body for part in _parts(package, "document") for body in part.iterchildren(f"{W}body")]):
+        styles = _styles(package)
+        parts = _parts(package, "document", keeps_rare_looks=styles.have_white_letters())
+        if not (bodies := [body for part in parts for body in part.iterchildren(f"{W}body")]):
             raise ValueError("no document body")
-        _read(package, bodies[0], outline)
+        _read(package, bodies[0], styles, outline)
 
 
 def places_in(content: bytes, body: Element) -> Places:
@@ -133,7 +139,7 @@ def places_in(content: bytes, body: Element) -> Places:
         return (own, *own.iterancestors(P))[-1]
 
     with packages.opened(content, FORMAT) as package:
-        places = _read(package, copy, Outline())
+        places = _read(package, copy, _styles(package), Outline())
     return [(block, original(own), {cell: original(cells[cell]) for cell in cells}) for block, own, cells in places]
 
 

@@ -28,10 +28,10 @@ from headworks.documents.word.names import (
 )
 from headworks.documents.word.objects import lettering
 from headworks.documents.word.styles import Styles
-from headworks.text.formulas import SUPERSCRIPTS
+from headworks.text.formulas import SUPERSCRIPTS, lowered
 
 _SWITCHES: dict[str, LeftOut] = {"vanish": "hidden", "strike": "struck", "dstrike": "struck"}
-_TELLING = (*_SWITCHES, "vertAlign", "position", "rFonts")
+_TELLING = (*_SWITCHES, "vertAlign", "position", "rFonts", "color")
 _USES_OF_A_STYLE = (f"{W}rStyle", f"{W}pStyle")
 _NO_SHADE = ("", "AUTO", "FFFFFF")
 _LEAST_RISE_IN_HALF_POINTS = 4
@@ -45,7 +45,7 @@ def _runs(body: Element, styles: Styles) -> Iterator[Element]:
         looks = _TELLING if use == f"{W}rStyle" else _SWITCHES
         return any(styles.says(name, "rPr", look) is not None for look in looks)
 
-    for setting in body.iter(*_USES_OF_A_STYLE, *(W + look for look in (*_TELLING, "color"))):
+    for setting in body.iter(*_USES_OF_A_STYLE, *(W + look for look in _TELLING)):
         if setting.tag in _USES_OF_A_STYLE and not is_telling(setting.tag, setting.get(VAL)):
             continue
         holder = around(setting, R, f"{M}r", P)
@@ -65,15 +65,18 @@ def _is_on(run: Element, switch: str, styles: Styles) -> bool:
 
 
 def _is_white_on_white(run: Element, styles: Styles) -> bool:
-    if (value_of(run, "rPr", "color") or "").upper() != "FFFFFF" or around(run, f"{W}txbxContent") is not None:
+    style = value_of(run, "rPr", "rStyle")
+    colour = value_of(run, "rPr", "color") or styles.says(style, "rPr", "color") or ""
+    if colour.upper() != "FFFFFF" or around(run, f"{W}txbxContent") is not None:
         return False
     paragraph, cell, table = (around(run, tag) for tag in (P, TC, TBL))
-    holders = [own for own in (run, paragraph, cell, table) if own is not None]
-    shades = [shade for own in holders for shade in own.iterfind(f"*/{W}shd")]
-    for name in (value_of(paragraph, "pPr", "pStyle"), value_of(table, "tblPr", "tblStyle")):
+    # The settings of each stand first in it.
+    settings = [own[0] for own in (run, paragraph, cell, table) if own is not None]
+    shades = [*(shade for own in settings for shade in own.iterchildren(f"{W}shd")), *styles.settings(style, "shd")]
+    for name in (value_of(paragraph, "pPr", "pStyle"), value_of(None if table is None else table[0], "tblStyle")):
         shades += styles.settings(name, "shd")
     is_shaded = any(own.get(f"{W}fill", "").upper() not in _NO_SHADE or own.get(VAL) == "solid" for own in shades)
-    return not is_shaded and run.getroottree().find(f"{W}background") is None
+    return not is_shaded and run.getroottree().getroot()[0].tag != f"{W}background"
 
 
 def _why_left_out(run: Element, styles: Styles) -> LeftOut | None:
@@ -112,6 +115,8 @@ def apply_looks(body: Element, styles: Styles) -> None:
             drawn = symbols.as_drawn(text.text or "", font)
             # This keeps 10⁴ from reading as 104.
             text.text = drawn.translate(SUPERSCRIPTS) if is_raised else drawn
+            if value_of(run, "rPr", "vertAlign") == "subscript" and (before := run.getprevious()) is not None:
+                text.text = lowered(text_of(before), drawn)
         if kind := _why_left_out(run, styles):
             codes = (own.text for own in run.iter(f"{W}instrText") if own.text and not SILENT.match(own.text.strip()))
             words = " ".join(filter(None, (text_of(run), lettering(run), *codes)))

@@ -27,6 +27,10 @@ class Styles:
         """Yield each use of a setting anywhere in a style, and then in those that it is based on."""
         return (own for style in self._chain(name) for own in style.iter(W + setting))
 
+    def have_white_letters(self) -> bool:
+        of_letters = (name for name, style in self._styles.items() if style.get(f"{W}type") in ("character", None))
+        return any((self.says(name, "rPr", "color") or "").upper() == "FFFFFF" for name in of_letters)
+
     def heading_level(self, name: str | None) -> int:
         """Return the level of a style that Word calls a heading."""
         heading = _HEADING.fullmatch(self.says(name, "name") or "")

@@ -49,8 +49,8 @@ _NOT_TEXT = (
 _WRAPPERS = tuple(f"{W}{name}" for name in ("sdt", "sdtContent", "customXml", "smartTag", "ins", "moveTo"))
 
 
-def without_looks(xml: bytes, *, is_of_styles: bool) -> bytes:
-    has_rare_ones = is_of_styles or any(pattern.search(xml) for pattern in _A_RARE_LOOK)
+def without_looks(xml: bytes, *, keeps_rare_ones: bool) -> bytes:
+    has_rare_ones = keeps_rare_ones or any(pattern.search(xml) for pattern in _A_RARE_LOOK)
     return (_LOOKS_BESIDE_RARE_ONES if has_rare_ones else _PLAIN_LOOKS).sub(b"", xml)
 
 

@@ -13,6 +13,9 @@ _QUESTION = re.compile("是否(?:存在|有|发现|出现)?|有无|有没有")
 # ☐有 ☑无, or 有☐ 无☑
 _BOXES = "☐□☑☒■✓√"
 _CHOSEN_AFTER, _CHOSEN_BEFORE = re.compile(rf"[☑☒■✓√] ?([^{_BOXES}]+)"), re.compile(rf"([^{_BOXES}]+)[☑☒■✓√]")
+# The s of "cracks" is not in the lexicon's word.
+_LETTERS_AFTER_A_NAME = 1
+_A_DENIAL = re.compile(r"无|未|没有|\bno\b")
 _A_FIELD = re.compile(r"(?:[^,;。.:\t|]|\.\d)+")
 
 
@@ -56,20 +59,29 @@ def in_words(subject: str, value: str) -> str:
     >>> [in_words(*own) for own in (("渗水", "有"), ("是否管涌", "否"), ("闸门是否完好", "否"), ("裂缝", "√"))]
     ['渗水：有', '无管涌', '闸门不完好', '裂缝：√']
     """
-    answer, bare = answer_of(value), re.sub(r"[?？]|[(（][^()（）]*[)）]|情况$", "", subject).strip()
-    is_trouble, is_a_question = bool(lexicon().signs_in(bare)), _QUESTION.search(bare) is not None
+    answer, bare = answer_of(value), re.sub(r"[?？]|[(（][^()（）]*[)）]|情况$|现象$|迹象$", "", subject).strip()
+    named, is_a_question = _QUESTION.sub("", bare), _QUESTION.search(bare) is not None
+    signs = lexicon().signs_in(named)
     if answer == "blank":
         return ""
-    if is_trouble and answer in ("no", "fine"):
+    if signs and _A_DENIAL.search(fold(named[: signs[-1].start])):
+        # Under 无渗水, it is "yes" that denies.
+        if answer in ("yes", "tick", "fine"):
+            return named
+        value = "否" if answer else value
+    elif signs and signs[-1].end < len(named) - _LETTERS_AFTER_A_NAME:
+        # 无 under 渗水处理 does not deny the seepage.
+        value = "否" if answer == "no" else value
+    elif (signs and answer in ("no", "fine")) or (answer == "no" and (is_a_question or value[0] in "无没未")):
         return _denied(bare)
-    if answer == "no" and (is_a_question or value.startswith(("无", "没", "未"))):
-        return _denied(bare)
-    if answer == "yes" and is_trouble:
-        subject, value = _QUESTION.sub("", bare), "有" if is_chinese(bare) else "yes"
+    elif signs and answer == "yes":
+        subject, value = named, "有" if is_chinese(bare) else "yes"
+    elif answer in ("yes", "tick") and answer_of(named) == "fine":
+        return named
     elif answer == "yes" and is_a_question:
         return _QUESTION.sub(lambda own: "" if own[0] == "是否" else "有", bare)
-    if answer in ("yes", "tick") and answer_of(bare) == "fine":
-        return bare
+    elif not signs and value[0].isdecimal():
+        return f"{subject}{value}" if is_chinese(subject) and not subject[-1].isdecimal() else f"{subject} {value}"
     return f"{subject}：{value}" if is_chinese(subject) else f"{subject}: {value}"
 
 

@@ -13,13 +13,14 @@ from headworks.text.folding import fold, one_line
 
 Row = Mapping[int, Cell]
 # The columns that say where, and are read before a row's note.
-_PLACES = ("office", "address", "work", "chainage", "start", "end")
+_PLACES = ("office", "address", "place", "work", "chainage", "start", "end")
+_HEADED = frozenset(("note", "chainage", "work", "address", "place"))
 _NO_PART_OF_A_NOTE = ("number", "bookkeeping")
 _A_TITLE = re.compile(
     r"[^,。]{0,40}(?:日志|台账|(?:巡[查视检]|检查)(?:记录表?|表)|\b(?:log|checklist))(?: ?\([^()]*\))?"
 )
 _AN_ITEM = re.compile(r"[查视检](?:项目?|内容)$|^项目$|\bitem\b")
-_A_REMARK = re.compile("备注|说明|其[他它].{0,2}|remarks?|comments?|other")
+_A_REMARK = re.compile("结论|处[理置](?:意见|措施|情况)|备注|说明|其[他它].{0,2}|remarks?|comments?|other")
 _LONGEST_LABEL = 60
 
 
@@ -46,7 +47,7 @@ def _is_a_label(text: str) -> bool:
     if len(text) > _LONGEST_LABEL:
         return False
     is_signed = meaning_of(re.split("[:,]", folded)[0]) == "bookkeeping"
-    return bool(_A_TITLE.fullmatch(folded)) or ((is_signed or meaning_of(text) == "note") and not _may_report(text))
+    return bool(is_signed or _A_TITLE.fullmatch(folded) or meaning_of(text) == "note") and not _may_report(text)
 
 
 class _Columns:
@@ -99,6 +100,18 @@ class _Columns:
         return "，".join(filter(None, parts.values())).replace("。，", "。")
 
 
+def is_a_header(line: str) -> bool:
+    """Return whether a line of text lists the names of columns."""
+    names = re.split("[,，;]", line)
+    return len(names) > 1 and not find_chainages(line) and not _HEADED.isdisjoint(map(header_words().meaning_of, names))
+
+
+def _header_of(table: Table) -> Header | None:
+    """Return the first row that heads a note or a place. A row that has a chainage is a note itself."""
+    header = header_words().find(table, lambda meanings: not _HEADED.isdisjoint(meanings))
+    return None if header is None or find_chainages(_whole(table.grid[header.row])) else header
+
+
 class _Log:
     def __init__(self, document: Document) -> None:
         self.notes: dict[tuple[int, int], str] = {}
@@ -110,7 +123,8 @@ class _Log:
                 self._add_table(block, number)
             elif block.locator.aside:
                 self.add(block.text, block.locator, owner)
-            elif isinstance(block, Heading) and not _may_report(block.text):
+            elif isinstance(block, Heading) and not (_may_report(block.text) or block.text[0].isdecimal()):
+                # A numbered line looks like a heading too, and may be a note.
                 self._pass_over(block.text, block.locator)
             else:
                 self._add_line(block.text, block.locator, number)
@@ -129,12 +143,21 @@ class _Log:
         else:
             self.add(text, where, block)
 
+    def _columns(self, table: Table, header: Header) -> _Columns:
+        columns = _Columns(table, header)
+        if unused := [columns.labels[n][0] for n, meaning in header.meanings.items() if meaning in _NO_PART_OF_A_NOTE]:
+            self._pass_over(" | ".join(unused), table.locate(header.row))
+        return columns
+
     def _add_table(self, table: Table, block: int) -> None:
-        header = header_words().find(table, lambda meanings: not meanings.isdisjoint(("note", "chainage", "work")))
-        is_a_header = header is not None and not find_chainages(_whole(table.grid[header.row]))
-        columns = _Columns(table, header) if header and is_a_header else None
+        columns = self._columns(table, header) if (header := _header_of(table)) else None
         for number, row in table.grid.items():
             text, where = _whole(row), table.locate(number)
+            if columns and number > columns.last_row and text not in columns.texts and not find_chainages(text):
+                # A sheet may hold a second form, with other columns.
+                meanings = header_words().meanings(row)
+                is_a_header = "chainage" in meanings.values() and len(set(row.values())) > 1
+                columns = self._columns(table, Header(number, meanings)) if is_a_header else columns
             if not text or (columns and text in columns.texts):
                 continue
             if columns and number < columns.last_row and not _may_report(text):
@@ -146,11 +169,6 @@ class _Log:
                 self.add(note, where, block)
             else:
                 self._pass_over(text, where)
-        if header and columns:
-            unused = [columns.labels[n][0] for n, meaning in header.meanings.items() if meaning in _NO_PART_OF_A_NOTE]
-            self.notices += (
-                [Notice(notice_of("no_note", " | ".join(unused)), table.locate(header.row))] if unused else []
-            )
 
 
 def _comments(document: Document) -> Iterator[Notice]:

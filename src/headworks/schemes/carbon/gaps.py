@@ -1,12 +1,15 @@
 """What a bill or a scheme holds that its account has not counted."""
 
+import re
 from collections.abc import Collection, Iterator
 
-from headworks.documents.model import Document, Notice, Table, notice_of
+from headworks.documents.model import Document, Locator, Notice, Table, notice_of
 from headworks.reading.numbers import find_quantities
 from headworks.schemes.carbon.materials import materials_named
+from headworks.schemes.tables import own_cells
 from headworks.text.folding import name_key
 
+_ADDS = re.compile("另[有计加需增]|未[列计]入|[追增]加|(?i:additional|not included)")
 _SAMPLE_CELLS, _LONGEST_SAMPLE = 300, 2000
 
 
@@ -14,14 +17,25 @@ def _gives_an_amount(text: str) -> bool:
     return any(found.quantity.dimension in ("mass", "volume") for found in find_quantities(text[:_LONGEST_SAMPLE]))
 
 
+def _additions(document: Document) -> Iterator[tuple[str, Locator]]:
+    """Yield each footnote, and each note that says that it adds to the tables."""
+    yield from ((own.text, own.locator) for own in document.paragraphs if own.locator.aside or _ADDS.search(own.text))
+    for table in document.tables:
+        lone = (cells[0] for row in table.grid.values() if len(cells := own_cells(row)) == 1)
+        yield from ((own.text, table.locate(own.row, own.column)) for own in lone if _ADDS.search(own.text))
+
+
 def gaps_of_a_bill(document: Document, sheets: Collection[str]) -> Iterator[Notice]:
-    """Yield each gap but those of the sheets that were not chosen, and each footnote that gives an amount."""
-    others = {name_key(table.locator.sheet) for table in document.tables} - set(map(name_key, sheets))
-    is_of_sheets = len(others) < len({table.locator.sheet for table in document.tables})
-    yield from (gap for gap in document.gaps if not (is_of_sheets and name_key(gap.locator.sheet) in others))
-    for paragraph in document.paragraphs:
-        if paragraph.locator.aside and _gives_an_amount(paragraph.text):
-            yield Notice(notice_of("not_counted", paragraph.text), paragraph.locator)
+    """Yield each gap and each amount that a note adds, but for those of the sheets that were not chosen.
+
+    A number with two readings is not among them. If its line needs it, that line is not counted.
+    """
+    names = {name_key(table.locator.sheet) for table in document.tables}
+    chosen = set(map(name_key, sheets))
+    others = names - chosen if names & chosen else set()
+    added = (Notice(notice_of("not_counted", text), at) for text, at in _additions(document) if _gives_an_amount(text))
+    gaps = (gap for gap in document.gaps if gap.message.key != "notice.number")
+    return (own for own in (*gaps, *added) if name_key(own.locator.sheet) not in others)
 
 
 def prose_of_a_bill(document: Document) -> Iterator[Notice]:
