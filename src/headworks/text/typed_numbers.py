@@ -207,6 +207,9 @@ def _plain(run: str, written: str, setting: _Setting, *, decimal_commas: bool) -
         return run.replace(".", "") if is_grouped else pointed
     is_a_plain_comma = "," in written and ", " not in written
     if _THOUSANDS.fullmatch(pointed):
+        if re.search("[\u2009\u202f]", written):
+            # A printer sets these thin spaces only within a number.
+            return pointed.replace(" ", "")
         if decimal_commas and re.fullmatch(r"\d+,\d{3}", pointed):
             return pointed.replace(",", ".") if setting.is_a_cell else None
         return _as_thousands(pointed, setting, is_a_plain_comma=is_a_plain_comma)
@@ -227,7 +230,7 @@ def _runs(folded: str) -> Iterator[tuple[int, str]]:
             yield found.start() + part.start(), part[0]
 
 
-def _worked_out(folded: str) -> Iterator[Respelling]:
+def _worked_out(folded: str, *, is_in_a_cell: bool) -> Iterator[Respelling]:
     """Yield each root, power and mixed number. Read digit by digit, ∛8 would be 8."""
     for found in _ROOT.finditer(folded):
         number, degree = Fraction(found["number"]), "√∛∜".index(found["sign"]) + 2
@@ -236,13 +239,13 @@ def _worked_out(folded: str) -> Iterator[Respelling]:
     # A converter writes a note's mark just as it writes a power.
     yield from (Respelling(*found.span(), None) for found in _POWER.finditer(folded))
     for found in _MIXED.finditer(folded):
-        setting = _setting(folded, *found.span(), is_in_a_cell=False)
+        setting = _setting(folded, *found.span(), is_in_a_cell=is_in_a_cell)
         if not found["part"]:
             part = Fraction(unicodedata.numeric(found[0][-1]))
             yield Respelling(*found.span(), decimal(int(found["whole"] or 0) + part))
-        elif setting.is_led_to and re.fullmatch("1/2|[13]/4|[1357]/8", found["part"]):
+        elif (setting.is_led_to or setting.is_a_cell) and re.fullmatch("1/2|[13]/4|[1357]/8", found["part"]):
             yield Respelling(*found.span(), decimal(int(found["whole"]) + Fraction(found["part"])))
-        elif setting.is_led_to:
+        elif setting.is_led_to or setting.is_a_cell or (setting.is_measured and not setting.is_at_a_start):
             yield Respelling(*found.span(), None)
 
 
@@ -270,7 +273,7 @@ def respellings(text: str, *, is_in_a_cell: bool = False, decimal_commas: bool =
     folded = re.sub(
         "(?<=m)[²³]", lambda power: power[0].translate(IN_LINE), fold(text.translate(_SPACES).replace("\t", "\n"))
     )
-    found = list(_worked_out(folded))
+    found = list(_worked_out(folded, is_in_a_cell=is_in_a_cell))
     found += [
         Respelling(*own.span(2), text[own.start(2) : own.end(2)].replace(" ", ""))
         for own in _SPACED_UNIT.finditer(folded)
