@@ -1,8 +1,12 @@
+import json
+import zlib
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headworks.documents.model import Heading
+from headworks.documents.model import Document, Heading, Locator, Notice, Paragraph, notice_of
+from headworks.documents.packing import packed, unpacked
 from headworks.documents.reading import read_document
 from headworks.messages import HeadworksError, catalogue
 from tests import samples
@@ -106,3 +110,13 @@ def test_a_damaged_file_is_read_or_refused_and_never_crashes(extension, share, j
         assert read_document(f"a.{extension}", content).blocks
     except HeadworksError as error:
         assert error.message.key in catalogue()
+
+
+def test_what_ocr_read_is_kept_with_its_gaps_and_opens_from_a_store_of_format_4():
+    place = [*Locator(paragraph=1, page=2, ocr=True)][:12]
+    notices = [["notice.page_ocr", place], ["notice.page_unread", place]]
+    old = unpacked(zlib.compress(json.dumps(["a.pdf", [{"text": "厚1m", "locator": place}], notices]).encode()))
+    assert (old.blocks, [gap.locator.page for gap in old.gaps]) == ((Paragraph("厚1m", Locator(*place)),), [2])
+    new = Document(old.name, old.blocks, (*old.notices, Notice(notice_of("sign", "厚"), Locator(page=2), 0)))
+    again = unpacked(packed(new))
+    assert (again, again.gaps[-1].block) == (new, 0)

@@ -16,7 +16,7 @@ from headworks.text.typed_numbers import Respelling
 
 # $$…$$, \(…\), \[…\] and $…$; and a command that has lost its dollars, such as 0.8\mathrm{m}.
 LATEX = re.compile(
-    r"\$\$(?P<shown>[^$]{1,4000}+)\$\$|\\\((?P<round>.{1,2000}?)\\\)|\\\[(?P<square>[^\]]*\\[a-z].{0,2000}?)\\\]"
+    r"\$\$(?P<shown>[^$]{1,4000}+)\$\$|\\\((?P<round>.{1,2000}?)\\\)|\\\[(?P<square>[^\]\\]{0,200}+\\[a-z].{0,2000}?)\\\]"
     r"|\$(?P<inline>[^$\n]{1,2000}+)\$"
     r"|(?<![!-~])(?P<bare>[!-#%-~]{0,40}?\\(?:mathrm|text|d?frac|sqrt|times|sim|[lg]eq|pm|circ|%)[!-#%-~]*(?<![.,;]))"
 )

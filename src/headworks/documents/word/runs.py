@@ -55,11 +55,17 @@ def _runs(body: Element, styles: Styles) -> Iterator[Element]:
             yield from holder.iter(R, f"{M}r")
 
 
+def _paragraph_style(run: Element) -> str | None:
+    """A paragraph's settings stand first in it, so its runs need not be searched."""
+    paragraph = around(run, P)
+    return None if paragraph is None else value_of(paragraph[0], "pStyle")
+
+
 def _is_on(run: Element, switch: str, styles: Styles) -> bool:
     """A run's own setting wins. A character style that repeats its paragraph's style turns the switch off again."""
     if (own := value_of(run, "rPr", switch)) is not None:
         return own not in OFF
-    names = value_of(run, "rPr", "rStyle"), value_of(around(run, P), "pPr", "pStyle")
+    names = value_of(run, "rPr", "rStyle"), _paragraph_style(run)
     by_character, by_paragraph = (styles.says(name, "rPr", switch) not in (None, *OFF) for name in names)
     return by_character != by_paragraph
 
@@ -73,7 +79,7 @@ def _is_white_on_white(run: Element, styles: Styles) -> bool:
     # The settings of each stand first in it.
     settings = [own[0] for own in (run, paragraph, cell, table) if own is not None]
     shades = [*(shade for own in settings for shade in own.iterchildren(f"{W}shd")), *styles.settings(style, "shd")]
-    for name in (value_of(paragraph, "pPr", "pStyle"), value_of(None if table is None else table[0], "tblStyle")):
+    for name in (_paragraph_style(run), value_of(None if table is None else table[0], "tblStyle")):
         shades += styles.settings(name, "shd")
     is_shaded = any(own.get(f"{W}fill", "").upper() not in _NO_SHADE or own.get(VAL) == "solid" for own in shades)
     return not is_shaded and run.getroottree().getroot()[0].tag != f"{W}background"
