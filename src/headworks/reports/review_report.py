@@ -12,11 +12,15 @@ from headworks.reports.model import Block, Citations, Content, Fields, Grid, Rep
 _BY_SEVERITY = ("mandatory", "required", "recommended")
 
 
+def _unchecked(review: Review) -> int:
+    gaps = [own for own in review.remarks if own.message.key in GAP_KEYS]
+    return review.counts["missing"] + review.counts["manual"] + len(gaps)
+
+
 def headline(review: Review, language: Language) -> str:
     """Never "complies" while anything is unchecked."""
     counts = review.counts
-    gaps = [own for own in review.remarks if own.message.key in GAP_KEYS]
-    unchecked = counts["missing"] + counts["manual"] + len(gaps)
+    unchecked = _unchecked(review)
     key = "failed" if counts["fail"] else "unchecked" if not counts["pass"] else "incomplete" if unchecked else "passed"
     accepted = sum(finding.departure is not None for finding in review.findings)
     said = say(f"review.{key}", language, fail=counts["fail"], unchecked=unchecked)
@@ -73,7 +77,7 @@ class _Writer:
             return tuple(clause), asked
         found = [self.cite(explanation(finding, self._language), finding.source), Text(finding.case)]
         if finding.verdict == "fail":
-            found += [self.cite(self.say("also", quote=_brief(s)), s) for s in finding.sources]
+            found += [self.cite(self.say("also", quote=_brief(s, self._language)), s) for s in finding.sources]
         return tuple(clause), asked, tuple(text for text in found if text.text)
 
     def findings(self, verdict: Verdict) -> Iterator[Section]:
@@ -86,7 +90,9 @@ class _Writer:
         rows = tuple(
             (
                 (Text(remark.message.text(self._language)),),
-                tuple(self.cite(_placed(source), source) for source in (remark.source, *remark.sources)),
+                tuple(
+                    self.cite(_placed(source, self._language), source) for source in (remark.source, *remark.sources)
+                ),
             )
             for remark in self._review.remarks
         )
@@ -101,23 +107,21 @@ class _Writer:
         yield from [Section(self.say("conditions"), blocks)] if rows else []
 
 
-def _placed(source: Source) -> str:
-    """A bare cell says little without its table."""
-    return (
-        f"{source.locator.label} · {source.quote}"
-        if source.locator.label
-        else source.quote or f"p. {source.locator.page or 1}"
-    )
+def _placed(source: Source, language: Language) -> str:
+    """A bare cell says little without its table. A notice of the file quotes nothing, and so gives its place."""
+    if not source.quote:
+        return source.locator.text(language) or source.document
+    return f"{source.locator.label} · {source.quote}" if source.locator.label else source.quote
 
 
-def _brief(source: Source) -> str:
-    quote = _placed(source)
+def _brief(source: Source, language: Language) -> str:
+    quote = _placed(source, language)
     return quote if len(quote) <= 40 else f"{quote[:39]}…"
 
 
 def review_report(review: Review, language: Language) -> Report:
     writer, counts = _Writer(review, language), review.counts
-    unchecked = counts["missing"] + counts["manual"] > 0 or not counts["pass"]
+    unchecked = _unchecked(review) > 0 or not counts["pass"]
     tone: Literal["act", "ask", "clear"] = "act" if counts["fail"] else "ask" if unchecked else "clear"
     sections = (
         Section(writer.say("overview"), (Sentence(summary(review, language), is_warning=tone != "clear"),)),
