@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headworks.documents.model import Document, Heading, Locator, Notice, Paragraph, notice_of
+from headworks.documents.model import Document, Heading, Locator, Notice, Paragraph
+from headworks.documents.notices import notice_of
 from headworks.documents.packing import packed, unpacked
 from headworks.documents.reading import read_document
 from headworks.messages import HeadworksError, catalogue

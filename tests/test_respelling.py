@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headworks.documents.model import GAP
+from headworks.documents.notices import GAP
 from headworks.documents.reading import read_document
 from headworks.documents.respelling import Respelt, plain_text
 from headworks.reading.numbers import find_quantities

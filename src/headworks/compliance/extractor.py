@@ -7,7 +7,7 @@ from headworks.compliance.encoding import encoded
 from headworks.compliance.standard.clauses import Clause, Standard
 from headworks.compliance.standard.reading import CitedRule, rules_by_clause
 from headworks.compliance.triples import triples
-from headworks.documents.outline import TABLE_LABEL
+from headworks.documents.captions import TABLE_LABEL
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import Entity
 from headworks.learning.tagging import Tagger

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from headworks.documents.model import GAP, GAPS, LEFT_OUT, NoticeKind
+from headworks.documents.notices import GAP, GAPS, LEFT_OUT, NoticeKind
 from headworks.text.formulas import without_seams
 
 # Unicode keeps these three codes for a program's own use.

@@ -5,28 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple
 
+from headworks.documents.notices import GAP_KEYS, WIDE_KEYS, notice_of
 from headworks.messages import HeadworksError, Language, Message, say
 
-GAP = "\ufffd"
-"""This stands in a text for what could not be read there."""
-WideGap = Literal[
-    "page_unread", "embedded_part", "table_picture", "filtered_rows", "formats_unread", "vertical_writing"
-]
-"""A gap that may hold anything, and so bears on the whole document."""
-NarrowGap = Literal[
-    "picture", "equation", "field", "sign", "number", "split_number", "error_cell", "unworked_formulas", "cell_clipped",
-    "extra_cells", "aside_with_a_number",
-]  # fmt: skip
-"""A gap that bears on the words around it."""
-Gap = WideGap | NarrowGap
-LeftOut = Literal["struck", "hidden", "hidden_sheet", "prompt", "watermark", "margin", "comment", "ruby", "aside"]
-"""Text that could be read, but that its author withdrew, hid or set aside."""
-NoticeKind = Gap | LeftOut | Literal["tracked_changes", "page_ocr", "unruled_table", "outer_styles", "figure"]
-GAPS, LEFT_OUT = (*get_args(WideGap), *get_args(NarrowGap)), get_args(LeftOut)
-_WIDE_KEYS, GAP_KEYS = ({f"notice.{kind}" for kind in kinds} for kinds in (get_args(WideGap), GAPS))
-_LONGEST_QUOTE, _MOST_OF_A_KIND = 200, 10
+_MOST_OF_A_KIND = 10
 
 
 class Locator(NamedTuple):
@@ -163,7 +147,7 @@ class Notice:
 
     @property
     def is_a_wide_gap(self) -> bool:
-        return self.message.key in _WIDE_KEYS
+        return self.message.key in WIDE_KEYS
 
     @property
     def words(self) -> str:
@@ -177,12 +161,6 @@ class Notice:
     def about(self, file: str) -> Message:
         """Return it as one sentence, for a result that is mainly about another file."""
         return Message.of("notice.in_file", file=file, where=self.locator, cause=self.message)
-
-
-def notice_of(kind: str, text: str = "") -> Message:
-    """Return what to say of some content, which is quoted as far as a notice has room."""
-    words = " ".join(text[: 4 * _LONGEST_QUOTE].split())
-    return Message.of(f"notice.{kind}", text=words if len(words) <= _LONGEST_QUOTE else f"{words[:_LONGEST_QUOTE]}…")
 
 
 def condensed(notices: Iterable[Notice]) -> list[Notice]:

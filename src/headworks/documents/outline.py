@@ -1,4 +1,4 @@
-"""What every reader does alike: count blocks, tell headings and captions, and place each block and each gap."""
+"""What every reader does alike: count blocks, tell headings, and place each block and each gap."""
 
 import re
 from bisect import bisect
@@ -7,76 +7,28 @@ from dataclasses import replace
 from itertools import groupby, islice
 
 from headworks.documents import marks
-from headworks.documents.model import (
-    GAP,
-    GAPS,
-    LEFT_OUT,
-    Block,
-    Cell,
-    Document,
-    Heading,
-    Locator,
-    Notice,
-    NoticeKind,
-    Paragraph,
-    Table,
-    notice_of,
+from headworks.documents.captions import (
+    TABLE_LABEL,
+    caption_after,
+    is_a_figure_after,
+    is_a_figure_s_caption,
+    is_a_table_expected,
 )
-from headworks.messages import HeadworksError, Message
+from headworks.documents.limits import MAX_CELLS, check_paragraphs, check_size, check_text
+from headworks.documents.model import Block, Cell, Document, Heading, Locator, Notice, Paragraph, Table
+from headworks.documents.notices import GAP, GAPS, LEFT_OUT, NoticeKind, notice_of
+from headworks.messages import Message
 from headworks.text.folding import fold, name_key
-
-MAX_CELLS, MAX_PARAGRAPHS, MAX_LETTERS, MAX_SENTENCE = 2_000_000, 200_000, 10_000_000, 10_000
-# That of the XML and HTML parser
-MAX_NESTING = 255
 
 # A heading that only its number marks: "3.1.2 输水渠道风险", "1工程概况". Not "2018年8月", nor a whole sentence.
 _NUMBERED_HEADING = re.compile(r"(\d{1,2}(?:\.\d{1,2}){0,4})\.? {0,4}(?![年月日号])[a-z一-鿿][^。;:,]{1,60}(?<![\d.])")
-# "表3.1-5  控制措施", "Table 4: Stock"
-TABLE_LABEL = re.compile(r"(?:[续附]?表|table) ?[a-z]?\d{1,3}(?:[.\-—]\d{1,3}){0,4}")
-# "图3-1 横断面", "照片2", "Figure 4", "渠道横断面图"
-_FIGURE_LABEL = re.compile(r"(?:[附插]?图|照片|figure|fig\.|photo) ?[a-z一二三四五六七八九十]?[.\d ]|.{2,40}图$")
 # 3, - 3 -, iv, 第3页 共9页, Page 3 of 9, 3/9. Word may store no digits for them.
 _PAGE_NUMBER = re.compile(r"[-—–·]*(?:第|page)?(?:\d{0,4}|[ivxⅰ-ⅻⅠ-Ⅻ]{1,5})页?(?:[,/]?(?:共|of|/)\d{0,4}页?)?[-—–·]*")
-_LEADS_TO_A_TABLE = re.compile(r"(?:下表|table below|following table)[^。]{0,8}。?$")
-_LEADS_TO_A_FORMULA = re.compile(r"(?:下列?公?式|formula|equation)[^。]{0,12}。?$")
-_UNIT_LINE = re.compile(r"\(?(?:单位|units?) ?:")
-_LONGEST_CAPTION, _LONGEST_HEADING, _LINES_OF_A_KEY = 100, 300, 4
-_SENTENCE_END = re.compile(r"[。；！？\n]|[.;!?] ")
+_LONGEST_HEADING = 300
 
 
 def is_a_page_number(text: str) -> bool:
     return _PAGE_NUMBER.fullmatch(name_key(text)) is not None
-
-
-def check_size(cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise HeadworksError("error.too_many_cells", limit=f"{MAX_CELLS:,}")
-
-
-def check_text(text: str, letters_before: int = 0) -> None:
-    if letters_before + len(text) > MAX_LETTERS:
-        raise HeadworksError("error.too_many_letters", limit=f"{MAX_LETTERS:,}")
-    if len(text) > MAX_SENTENCE and len(longest := max(_SENTENCE_END.split(text), key=len)) > MAX_SENTENCE:
-        raise HeadworksError("error.long_sentence", limit=f"{MAX_SENTENCE:,}", text=longest[:20])
-
-
-def check_paragraphs(count: int) -> None:
-    if count > MAX_PARAGRAPHS:
-        raise HeadworksError("error.too_many_paragraphs", limit=f"{MAX_PARAGRAPHS:,}")
-
-
-def _is_a_figure(pictured: Notice, blocks: Sequence[Block]) -> bool:
-    """Return whether a figure's caption stands just above a picture, or below it and its key."""
-    above = blocks[pictured.block] if pictured.block >= 0 else None
-    if isinstance(above, Paragraph) and _LEADS_TO_A_FORMULA.search(fold(above.text)):
-        return False
-    for at, block in enumerate(blocks[max(pictured.block, 0) : pictured.block + 1 + _LINES_OF_A_KEY]):
-        is_short = isinstance(block, Paragraph) and len(block.text) <= _LONGEST_CAPTION and "。" not in block.text
-        if is_short and _FIGURE_LABEL.match(fold(getattr(block, "text", ""))):
-            return True
-        if at and not is_short:
-            break
-    return False
 
 
 class Outline:
@@ -128,8 +80,7 @@ class Outline:
     def _add_marks_alone(self, found: Sequence[marks.Mark], where: Locator) -> None:
         """A picture on a line of its own may prove to be a figure, once its caption has been read."""
         self._say((mark for mark in found if mark.kind != "picture"), where)
-        caption = fold(self._caption())
-        is_a_table = (TABLE_LABEL.match(caption) and "。" not in caption) or _LEADS_TO_A_TABLE.search(caption)
+        is_a_table = is_a_table_expected(self.blocks)
         for mark in (mark for mark in found if mark.kind == "picture"):
             if is_a_table:
                 self._say([mark._replace(kind="table_picture")], where)
@@ -167,14 +118,6 @@ class Outline:
             self.blocks.append(Paragraph(text, where))
         self._say(found, where)
 
-    def _caption(self) -> str:
-        """Return the short paragraph above. 单位：mm may stand between a caption and its table."""
-        *_, before, above = None, None, *(block for block in self.blocks[-8:] if not block.locator.aside)
-        if not isinstance(above, Paragraph) or len(above.text) > _LONGEST_CAPTION:
-            return ""
-        is_of_units = _UNIT_LINE.match(fold(above.text))
-        return f"{before.text} {above.text}" if is_of_units and isinstance(before, Paragraph) else above.text
-
     def add_table(self, cells: Iterable[Cell], caption: str = "", sheet: str = "") -> Table:
         """Add a table, unless it is empty. With no caption of its own, it takes the short paragraph above it."""
         kept, found = list(cells), list[tuple[Cell, marks.Mark]]()
@@ -189,7 +132,7 @@ class Outline:
         caption, of_the_caption = _unmarked(caption)
         for text in (caption, *(cell.text for cell in kept)):
             self._count(text)
-        caption = caption or self._caption()
+        caption = caption or caption_after(self.blocks)
         label = TABLE_LABEL.match(fold(caption))
         locator = Locator(sheet=sheet, table=self._tables, label=caption[: label.end()] if label else "")
         table = Table(tuple(kept), self._on_the_page(locator), caption, frozenset(self._scanned))
@@ -210,7 +153,7 @@ class Outline:
         """A figure shows what the text says, so it is no gap. Any other picture may be a formula or a table."""
         notices, figures = list(self._notices), list(self._figures)
         for pictured in self._lone_pictures:
-            if _is_a_figure(pictured, self.blocks) and not pictured.words:
+            if is_a_figure_after(pictured.block, self.blocks) and not pictured.words:
                 figures.append(pictured.locator)
             else:
                 notices.append(pictured)
@@ -225,7 +168,7 @@ def _unmarked(text: str) -> tuple[str, list[marks.Mark]]:
         return text, []
     shown, found = marks.shown(text), list(marks.marks_in(text))
     gaps = {mark for mark in found if mark.kind in GAPS}
-    if gaps == {("picture", "")} and _FIGURE_LABEL.match(fold(shown).lstrip(GAP + " \n")) and "。" not in shown:
+    if gaps == {("picture", "")} and is_a_figure_s_caption(shown.strip(GAP + " \n")):
         return shown.replace(GAP, ""), [mark._replace(kind="figure") if mark in gaps else mark for mark in found]
     return shown, found
 

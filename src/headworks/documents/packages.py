@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from lxml import etree
 
-from headworks.documents.outline import MAX_NESTING
+from headworks.documents.limits import MAX_NESTING
 from headworks.messages import HeadworksError
 
 MAX_UNZIPPED_MB, MAX_ELEMENTS = 200, 6_000_000

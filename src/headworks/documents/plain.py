@@ -8,8 +8,9 @@ from collections.abc import Iterator
 from itertools import chain, groupby, islice, pairwise
 
 from headworks.documents.decoding import decode
+from headworks.documents.limits import check_text
 from headworks.documents.marks import mark
-from headworks.documents.outline import Outline, check_text, plain_cells
+from headworks.documents.outline import Outline, plain_cells
 from headworks.messages import HeadworksError
 
 _SEPARATORS = ",;\t|，"

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from headworks.documents.decoding import decode
-from headworks.documents.outline import MAX_NESTING, Outline, check_size, plain_cells
+from headworks.documents.limits import MAX_NESTING, check_size
+from headworks.documents.outline import Outline, plain_cells
 from headworks.messages import HeadworksError
 
 _SPACE = re.compile(r"\s*")

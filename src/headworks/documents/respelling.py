@@ -9,7 +9,8 @@ from functools import partial
 from operator import is_not
 
 from headworks.documents import marks, symbols
-from headworks.documents.model import GAP, Block, Cell, Document, Heading, Locator, Notice, Table, notice_of
+from headworks.documents.model import Block, Cell, Document, Heading, Locator, Notice, Table
+from headworks.documents.notices import GAP, notice_of
 from headworks.text import typed_numbers
 from headworks.text.folding import GARBLED, fold
 from headworks.text.typed_numbers import Respelling

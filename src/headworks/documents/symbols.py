@@ -2,7 +2,7 @@
 
 import re
 
-from headworks.documents.model import GAP
+from headworks.documents.notices import GAP
 
 # Adobe's encoding of the Symbol font, from code 0x20 and from code 0xA0.
 _SYMBOL = dict(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from headworks.compliance.review import Finding, ProjectCondition, Review, Verdict
-from headworks.documents.model import GAP_KEYS
+from headworks.documents.notices import GAP_KEYS
 from headworks.graph.model import Source
 from headworks.messages import Language, say
 from headworks.reports.model import Block, Citations, Content, Fields, Grid, Report, Section, Sentence, Text

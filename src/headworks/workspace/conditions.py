@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from headworks.documents.model import GAP, Cell, Document, Notice, Table, condensed, notice_of
+from headworks.documents.model import Cell, Document, Notice, Table, condensed
+from headworks.documents.notices import GAP, notice_of
 from headworks.messages import HeadworksError, Message, in_file
 from headworks.text.folding import name_key, one_line
 

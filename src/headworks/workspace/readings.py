@@ -3,7 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from headworks.documents.model import GAP, Document
+from headworks.documents.model import Document
+from headworks.documents.notices import GAP
 from headworks.documents.packing import packed, unpacked
 from headworks.documents.reading import read_document
 from headworks.graph.keeping import Purpose

@@ -10,7 +10,8 @@ from headworks.compliance.rulebook import StandardClause
 from headworks.compliance.rules import Rule
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import leaves
-from headworks.documents.model import GAP, Block, Document, Locator, Notice, Paragraph, Table
+from headworks.documents.model import Block, Document, Locator, Notice, Paragraph, Table
+from headworks.documents.notices import GAP
 from headworks.graph.model import Evidence
 from headworks.messages import Message
 from headworks.reading.numbers import find_quantities

@@ -10,8 +10,8 @@ from headworks.compliance.report.prose import read_paragraph
 from headworks.compliance.report.tables import read_table
 from headworks.compliance.report.values import Remark, Value
 from headworks.compliance.terms import vocabulary, wording
+from headworks.documents.captions import TABLE_LABEL
 from headworks.documents.model import Document, Heading, Paragraph
-from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold

@@ -10,8 +10,8 @@ from headworks.compliance.report.prose import read_paragraph
 from headworks.compliance.report.values import Remark, Role, Value, head_of, is_deferred, role_in
 from headworks.compliance.standard.limit_tables import unit_in, without_unit
 from headworks.compliance.terms import distinct, is_a_case, set_of, wording
+from headworks.documents.captions import TABLE_LABEL
 from headworks.documents.model import Cell, Paragraph, Table
-from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.reading.comparisons import BEFORE, operator_of
 from headworks.reading.numbers import find_quantities

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
+from headworks.documents.captions import TABLE_LABEL
 from headworks.documents.model import Document, Heading, Paragraph, Table
-from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.text.folding import fold, name_key
 

@@ -9,8 +9,8 @@ from headworks.compliance.standard.preconditions import joined, precondition
 from headworks.compliance.standard.statements import RELAXATION, segments
 from headworks.compliance.terms import role_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, Trait
+from headworks.documents.captions import TABLE_LABEL
 from headworks.documents.model import Cell, Table
-from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.reading.comparisons import BEFORE, operator_of
 from headworks.reading.numbers import find_quantities

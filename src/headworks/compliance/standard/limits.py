@@ -7,7 +7,7 @@ from fractions import Fraction
 from headworks.compliance.rules import ONE, Addend, Limit
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import Operator
-from headworks.documents.outline import TABLE_LABEL
+from headworks.documents.captions import TABLE_LABEL
 from headworks.reading.comparisons import BEFORE, REVERSED, for_dimension, operator_of
 from headworks.reading.numbers import WrittenQuantity, find_quantities
 from headworks.text.quantities import NUMBER, Quantity, in_unit, unit_called

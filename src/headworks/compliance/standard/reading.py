@@ -17,7 +17,8 @@ from headworks.compliance.standard.rulemaking import ADJUSTMENT, LONGEST_SENTENC
 from headworks.compliance.standard.statements import sentences
 from headworks.compliance.terms import Wording, set_of, wording
 from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, Trait, leaves
-from headworks.documents.model import GAP, Table
+from headworks.documents.model import Table
+from headworks.documents.notices import GAP
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
 from headworks.reading.numbers import find_quantities

@@ -17,7 +17,7 @@ from headworks.compliance.standard.requirements import Made, requirements
 from headworks.compliance.standard.statements import RELAXATION, Statement, is_item, sentences, statements
 from headworks.compliance.terms import property_measured_in, wording
 from headworks.conditions.logic import AllOf, Not
-from headworks.documents.outline import TABLE_LABEL
+from headworks.documents.captions import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.learning.tagging import Tagger
 from headworks.reading.numbers import find_quantities

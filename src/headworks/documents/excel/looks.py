@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from headworks.documents import symbols
 from headworks.documents.marks import mark
-from headworks.documents.model import NoticeKind
+from headworks.documents.notices import NoticeKind
 from headworks.text.formulas import SUPERSCRIPTS
 
 Place = tuple[int, int]

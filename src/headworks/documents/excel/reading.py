@@ -10,9 +10,10 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Cell
 
 from headworks.documents.excel import number_formats
 from headworks.documents.excel.looks import Aside, Look, Place, SheetLooks
+from headworks.documents.limits import check_size
 from headworks.documents.marks import all_words, mark
 from headworks.documents.model import Cell, Locator
-from headworks.documents.outline import Outline, check_size, is_a_page_number
+from headworks.documents.outline import Outline, is_a_page_number
 from headworks.messages import HeadworksError
 
 # &L, &"宋体,常规" and &12 set a header's place and font. &P and &N stand for numbers.

@@ -11,8 +11,8 @@ from lxml import etree
 from headworks.documents import packages
 from headworks.documents.excel.looks import Aside, Font, Look, Place, SheetLooks, Style, font_of, is_plain
 from headworks.documents.excel.number_formats import BUILT_IN
+from headworks.documents.limits import check_size
 from headworks.documents.marks import may_be_a_logo
-from headworks.documents.outline import check_size
 
 _Element = etree._Element
 # Any namespace will do, so Strict files are read alike.

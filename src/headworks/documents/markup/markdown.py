@@ -8,9 +8,10 @@ from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from headworks.documents.decoding import decode
+from headworks.documents.limits import MAX_NESTING, check_paragraphs, check_size, check_text
 from headworks.documents.marks import mark
 from headworks.documents.markup.reading import A_PICTURE, NOTE_LABEL, SOURCE_LINE, read_markup
-from headworks.documents.outline import MAX_NESTING, Outline, check_paragraphs, check_size, check_text
+from headworks.documents.outline import Outline
 from headworks.documents.respelling import LATEX, formula_in
 from headworks.messages import HeadworksError
 

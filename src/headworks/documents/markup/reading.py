@@ -6,10 +6,11 @@ from collections.abc import Iterator, Mapping
 from lxml import etree, html
 
 from headworks.documents.decoding import decode
+from headworks.documents.limits import MAX_LETTERS, MAX_NESTING, check_size
 from headworks.documents.markup.styles import Styles
 from headworks.documents.markup.tidying import tidy
 from headworks.documents.model import Cell, Locator
-from headworks.documents.outline import MAX_LETTERS, MAX_NESTING, Outline, check_size
+from headworks.documents.outline import Outline
 from headworks.documents.packages import check_elements
 from headworks.messages import HeadworksError
 

@@ -5,7 +5,7 @@ from lxml import etree
 from headworks.documents import mathml, symbols
 from headworks.documents.marks import mark
 from headworks.documents.markup.styles import WHITE, Looks, Styles, is_shaded, is_zero
-from headworks.documents.model import Gap, LeftOut
+from headworks.documents.notices import Gap, LeftOut
 from headworks.text.folding import printable
 from headworks.text.formulas import SUPERSCRIPTS, lowered
 

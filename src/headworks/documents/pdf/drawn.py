@@ -12,7 +12,7 @@ import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from headworks.documents.marks import PICTURE, may_be_a_logo
-from headworks.documents.model import GAP
+from headworks.documents.notices import GAP
 from headworks.documents.pdf.annotations import annotations_of
 from headworks.documents.pdf.grid import table_areas
 from headworks.documents.pdf.letters import Area, Letter, Point, Run, is_within, letters_of

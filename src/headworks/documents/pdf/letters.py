@@ -10,7 +10,7 @@ from unicodedata import normalize
 from pypdfium2 import raw
 
 from headworks.documents import symbols
-from headworks.documents.model import GAP
+from headworks.documents.notices import GAP
 
 Point = tuple[float, float]
 Area = tuple[float, float, float, float]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from headworks.documents.model import NoticeKind
+from headworks.documents.notices import NoticeKind
 
 
 class Glyph(NamedTuple):

@@ -14,7 +14,8 @@ from typing import NamedTuple
 import pypdfium2 as pdfium
 
 from headworks.documents.marks import PICTURE
-from headworks.documents.model import Locator, NoticeKind
+from headworks.documents.model import Locator
+from headworks.documents.notices import NoticeKind
 from headworks.documents.outline import Outline, is_a_page_number
 from headworks.documents.pdf.cells import Known, cells_of
 from headworks.documents.pdf.drawn import FEW_LETTERS, drawn

@@ -5,7 +5,7 @@ import re
 from lxml import etree
 
 from headworks.documents.marks import mark, may_be_a_logo
-from headworks.documents.model import Gap
+from headworks.documents.notices import Gap
 from headworks.documents.packages import UNITS_A_POINT
 from headworks.documents.word.names import Element, P, T, W, around, new_text
 

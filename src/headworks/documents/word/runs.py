@@ -8,7 +8,7 @@ from lxml import etree
 
 from headworks.documents import symbols
 from headworks.documents.marks import mark
-from headworks.documents.model import LeftOut
+from headworks.documents.notices import LeftOut
 from headworks.documents.word.fields import SILENT
 from headworks.documents.word.names import (
     OFF,

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
+from headworks.documents.limits import check_size
 from headworks.documents.model import Cell
-from headworks.documents.outline import check_size
 from headworks.documents.word.names import MARKS, TC, TR, VAL, Element, P, T, W
 
 _DOWN, _ACROSS, _SPAN, _SKIP = (f"{W}{name}" for name in ("vMerge", "hMerge", "gridSpan", "gridBefore"))

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cache, cached_property
 
+from headworks.documents.captions import TABLE_LABEL
 from headworks.documents.model import Cell, Document, Heading, Locator, Table
-from headworks.documents.outline import TABLE_LABEL
 from headworks.graph.model import Evidence
 from headworks.reading.headers import REMARK, HeaderWords
 from headworks.text import knowledge

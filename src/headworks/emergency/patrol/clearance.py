@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from statistics import fmean
 
-from headworks.documents.model import GAP
+from headworks.documents.notices import GAP
 from headworks.emergency.lexicon import lexicon
 from headworks.emergency.patrol.checklists import bare_answers
 from headworks.emergency.patrol.troubles import Span, is_within, labels_of_trouble, overlaps, refuted

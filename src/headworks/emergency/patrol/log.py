@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from headworks.documents.model import GAP, Cell, Document, Heading, Locator, Notice, Table, condensed, notice_of
+from headworks.documents.model import Cell, Document, Heading, Locator, Notice, Table, condensed
+from headworks.documents.notices import GAP, notice_of
 from headworks.emergency.lexicon import lexicon
 from headworks.emergency.manual.tables import header_words
 from headworks.emergency.patrol.checklists import answer_of, chosen, in_words

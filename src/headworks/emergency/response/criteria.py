@@ -7,7 +7,7 @@ from fractions import Fraction
 from itertools import islice, product
 from typing import NamedTuple
 
-from headworks.documents.model import GAP
+from headworks.documents.notices import GAP
 from headworks.emergency.response.likeness import choices_in
 from headworks.emergency.response.parts import Part, Way
 from headworks.emergency.response.terms import COUNTS, WORKS, Term, terms_of

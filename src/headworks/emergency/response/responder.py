@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from headworks.documents.model import notice_of
+from headworks.documents.notices import notice_of
 from headworks.documents.respelling import PlainText, plain_text
 from headworks.emergency.response.explaining import criteria_met, facts_read, may_reach, would_raise
 from headworks.emergency.response.grading import Grade, grade

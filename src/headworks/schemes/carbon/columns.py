@@ -6,7 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 
-from headworks.documents.model import GAP, Table
+from headworks.documents.model import Table
+from headworks.documents.notices import GAP
 from headworks.messages import HeadworksError
 from headworks.schemes.amounts import amount_of, unit_in_header, unit_of
 from headworks.schemes.carbon.materials import bill_words, identify, is_a_place, materials_named

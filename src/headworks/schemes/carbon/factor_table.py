@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from headworks.documents.model import Cell, Document, Notice, Table, notice_of
+from headworks.documents.model import Cell, Document, Notice, Table
+from headworks.documents.notices import notice_of
 from headworks.graph.model import Source
 from headworks.messages import HeadworksError, Message, Wording
 from headworks.schemes.amounts import Amount, amount_of, converted, unit_of

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Collection, Iterator
 
-from headworks.documents.model import Document, Locator, Notice, Table, notice_of
+from headworks.documents.model import Document, Locator, Notice, Table
+from headworks.documents.notices import notice_of
 from headworks.reading.numbers import find_quantities
 from headworks.schemes.carbon.materials import materials_named
 from headworks.schemes.tables import own_cells
