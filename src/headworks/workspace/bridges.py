@@ -46,44 +46,28 @@ def account_of(
     document: Document, content: bytes, book: "Factors", column: str | None = None, sheets: Sequence[str] = ()
 ) -> "Account":
     from headworks.documents.respelling import Respelt
-    from headworks.schemes.carbon.account import Unmatched, account
+    from headworks.schemes.carbon.account import account
     from headworks.schemes.carbon.bill import read_bill
-    from headworks.schemes.carbon.gaps import gaps_of_a_bill, prose_of_a_bill
+    from headworks.schemes.carbon.gaps import with_gaps
 
     respelt, origin = Respelt(document, are_amounts=True), (document.name, content_id(document.name, content))
-    plain = respelt.document
-    gaps = condensed(barring := dict.fromkeys(gaps_of_a_bill(plain, sheets)))
 
     def as_written(evidence: Evidence) -> Evidence:
         return evidence._replace(quote=respelt.as_written(evidence.quote, evidence.locator))
 
     try:
-        bill = read_bill(plain, column=column, sheets=sheets)
+        bill = read_bill(respelt.document, column=column, sheets=sheets)
     except HeadworksError as error:
-        if gaps and error.message.key == "error.no_bill":
+        if error.message.key == "error.no_bill" and (gaps := respelt.document.gaps):
             raise gaps[0].refusal() from error
         raise
     made = account(document.name, (replace(own, evidence=as_written(own.evidence)) for own in bill.items), origin, book)
-    listed, used = {own.source.locator for own in made.unmatched}, {line.factor for line in made.lines}
-    lost = (Unmatched(document.name, None, "", gap.message, Source(*origin, gap.locator, "")) for gap in gaps)
-    reasons = {gap.locator: gap.message for gap in plain.gaps}
-    said = (
-        own
-        for own in (*plain.notices, *prose_of_a_bill(plain))
-        if own not in barring and not (own.is_a_gap and own.locator in listed)
-    )
-    doubts = condensed(said)
+    used = {line.factor for line in made.lines}
     return replace(
-        made,
-        complete=made.complete and not gaps,
-        unmatched=(
-            *(own for own in lost if own.source.locator not in listed),
-            *(replace(own, reason=reasons.get(own.source.locator, own.reason)) for own in made.unmatched),
-        ),
+        with_gaps(made, respelt.document, origin, sheets),
         repeats=tuple(Source(*origin, *as_written(evidence)) for evidence in dict.fromkeys(bill.repeats)),
         unread=bill.unread,
         unused_factors=tuple(factor.name.zh for factor in book.own if factor.cell and factor not in used),
-        notices=(*doubts, *made.notices),
     )
 
 

@@ -2,10 +2,13 @@
 
 import re
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 
-from headworks.documents.model import Document, Locator, Notice, Table
+from headworks.documents.model import Document, Locator, Notice, Table, condensed
 from headworks.documents.notices import notice_of
+from headworks.graph.model import Source
 from headworks.reading.numbers import find_quantities
+from headworks.schemes.carbon.account import Account, Unmatched
 from headworks.schemes.carbon.materials import materials_named
 from headworks.schemes.tables import own_cells
 from headworks.text.folding import name_key
@@ -26,7 +29,7 @@ def _additions(document: Document) -> Iterator[tuple[str, Locator]]:
         yield from ((own.text, table.locate(own.row, own.column)) for own in lone if _ADDS.search(own.text))
 
 
-def gaps_of_a_bill(document: Document, sheets: Collection[str]) -> Iterator[Notice]:
+def _gaps(document: Document, sheets: Collection[str]) -> Iterator[Notice]:
     """Yield each gap and each amount that a note adds, but for those of the sheets that were not chosen.
 
     A number with two readings is not among them. If its line needs it, that line is not counted.
@@ -39,12 +42,28 @@ def gaps_of_a_bill(document: Document, sheets: Collection[str]) -> Iterator[Noti
     return (own for own in (*gaps, *added) if name_key(own.locator.sheet) not in others)
 
 
-def prose_of_a_bill(document: Document) -> Iterator[Notice]:
+def _prose(document: Document) -> Iterator[Notice]:
     """Yield what may bear on the tables: a footnote, a text box, or a paragraph that gives an amount of a material."""
     for paragraph in document.paragraphs:
         text = paragraph.text[:_LONGEST_SAMPLE]
         if paragraph.locator.aside or (materials_named(text) and _gives_an_amount(text)):
             yield Notice(notice_of("not_counted", text), paragraph.locator)
+
+
+def with_gaps(made: Account, bill: Document, origin: tuple[str, str], sheets: Collection[str]) -> Account:
+    """Return an account that lists each gap once among what was not counted, and has the bill's other notices."""
+    gaps, listed = dict.fromkeys(_gaps(bill, sheets)), {own.source.locator for own in made.unmatched}
+    lost = [
+        Unmatched(bill.name, None, "", gap.message, Source(*origin, gap.locator, ""))
+        for gap in condensed(own for own in gaps if own.locator not in listed)
+    ]
+    reasons = {gap.locator: gap.message for gap in bill.gaps}
+    explained = (replace(own, reason=reasons.get(own.source.locator, own.reason)) for own in made.unmatched)
+    others = (own for own in (*bill.notices, *_prose(bill)) if own not in gaps)
+    notices = condensed(own for own in others if not (own.is_a_gap and own.locator in listed))
+    return replace(
+        made, complete=made.complete and not gaps, unmatched=(*lost, *explained), notices=(*notices, *made.notices)
+    )
 
 
 def has_a_gap_in_its_materials(scheme: Document) -> bool:
