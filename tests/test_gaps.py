@@ -78,6 +78,26 @@ def test_a_clause_with_a_gap_gives_no_pass_and_its_neighbour_does(verdicts, clau
     assert found == {("1.0.1", "manual"), ("1.0.2", "pass")}
 
 
+@pytest.mark.parametrize("opening", ["1.0.2 闸顶高程", "1.2 闸顶高程", "1.0.2"])
+def test_a_clause_that_has_nothing_but_a_gap_is_left_to_a_person(verdicts, opening):
+    found = verdicts([p(FLOOR), p(opening), p(PICTURE)], [p("消力池底板厚0.8m。")])
+    assert found == {("1.0.1", "pass"), (opening.split()[0], "manual")}
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "<table><caption>{}</caption><tr><td>a</td><td>b</td></tr></table>",
+        "{}\n\n<table><tr><td>a</td><td>b</td></tr></table>",
+    ],
+)
+def test_a_caption_s_gap_is_said_once_and_its_footnote_is_read(review, form):
+    made = review(FLOOR, "消力池底板厚0.8m。\n\n" + form.format("表1 尺寸（#REF!）"))
+    assert [own.message.key for own in made.remarks] == ["notice.error_cell"]
+    made = review(FLOOR, form.format("表1 尺寸[^1]") + "\n\n[^1]: 下游段消力池底板厚0.4m。")
+    assert [own.verdict for own in made.findings] == ["fail"]
+
+
 def test_a_rule_that_a_person_wrote_for_such_a_clause_can_be_passed(verdicts, workspace, tmp_path):
     verdicts([p("1.0.1 消力池底板厚度不应小于", EQUATION, "。")], [p("消力池底板厚0.8m。")])
     workspace.correct_rule({"clause": "1.0.1", "replaces": "all", "subject": "消力池底板厚度", "limit": "≥ 0.6 m"})

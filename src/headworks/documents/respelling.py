@@ -9,6 +9,7 @@ from functools import partial
 from operator import is_not
 
 from headworks.documents import marks, symbols
+from headworks.documents.captions import caption_after
 from headworks.documents.model import Block, Cell, Document, Heading, Locator, Notice, Table
 from headworks.documents.notices import GAP, notice_of
 from headworks.text import typed_numbers
@@ -149,6 +150,7 @@ class Respelt:
         self._paragraphs: dict[tuple[object, ...], list[PlainText]] = defaultdict(list)
         self._cells: dict[tuple[int, int], dict[int, PlainText]] = defaultdict(dict)
         self._notices = list(original.notices)
+        self._original = original
         prose = (paragraph.text for paragraph in original.paragraphs if "," in paragraph.text)
         self._has_decimal_commas = typed_numbers.has_decimal_commas(prose, is_a_column=False)
         blocks = tuple(self._block(block, number) for number, block in enumerate(original.blocks))
@@ -189,10 +191,13 @@ class Respelt:
                     self._cells[table.locator.table, cell.row][cell.column] = own
                     self._say(own, table.locate(cell.row, cell.column), number)
                     changed[cell] = replace(cell, paragraphs=tuple(respelt(text).text for text in cell.paragraphs))
-        caption = plain_text(table.caption).text
-        if not changed and caption == table.caption:
+        caption = plain_text(table.caption)
+        # A sheet's name is no content, and the gaps of a paragraph that serves as a caption have been said.
+        if caption.marks and not table.locator.sheet and table.caption != caption_after(self._original.blocks[:number]):
+            self._say(caption, table.locator, number)
+        if not changed and caption.text == table.caption:
             return table
-        return replace(table, cells=tuple(changed.get(cell, cell) for cell in table.cells), caption=caption)
+        return replace(table, cells=tuple(changed.get(cell, cell) for cell in table.cells), caption=caption.text)
 
     def _texts_at(self, where: Locator) -> Iterable[PlainText]:
         if where.table and not where.aside:

@@ -39,10 +39,14 @@ _MARKED_MANDATORY = re.compile(r"[(\[【](?:强制性?(?:条文)?|强条|mandato
 
 @dataclass
 class Clause:
-    """`lines` are its paragraphs without the number: its own text, its items, and the notes of its tables."""
+    """`lines` are its paragraphs without the number: its own text, its items, and the notes of its tables.
+
+    `opening` is the paragraph or the heading that has the number.
+    """
 
     number: str
     heading: str
+    opening: Evidence
     lines: list[Evidence] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     mandatory: bool = False
@@ -92,15 +96,15 @@ def _clauses(document: Document) -> Iterator[Clause]:
             continue
         if started and _BACK_MATTER.fullmatch(name_key(text)):
             return
-        number = _NUMBER.match(text)
+        number, opening = _NUMBER.match(text), Evidence(block.locator, block.text)
         body = block.text[number.end() :] if number else block.text
         is_sentence = bool(MODAL.search(fold(body)) or re.search("[。:;]|\\.$", fold(body)))
         if number and (is_sentence or (number[0].count(".") > 1 and not isinstance(block, Heading)) or number[2]):
-            clause, started = Clause(name_key(number[1] or number[2]).upper(), heading), True
+            clause, started = Clause(name_key(number[1] or number[2]).upper(), heading, opening), True
             yield clause
         elif number and number[0].count(".") > 1:
             # 4.2.4 闸顶高程, whose text follows it
-            clause, heading = Clause(name_key(number[1]).upper(), body), body
+            clause, heading = Clause(name_key(number[1]).upper(), body, opening), body
             yield clause
             continue
         elif (
@@ -108,7 +112,7 @@ def _clauses(document: Document) -> Iterator[Clause]:
             and not is_sentence
             and (number or not clause or not re.match(r"\d", text) or _is_a_chapter(text, clause))
         ):
-            clause, heading = Clause(name_key(number[1]).upper(), body) if number else None, body
+            clause, heading = Clause(name_key(number[1]).upper(), body, opening) if number else None, body
             yield from filter(None, [clause])
             continue
         if clause and body and not _NOT_TEXT.match(text) and not (TABLE_LABEL.match(text) and not is_sentence):
@@ -151,6 +155,9 @@ def read_standard(document: Document) -> Standard:
     """Whatever stands before the first clause, or after the last, is left out: the contents, preface and commentary."""
     clauses: dict[str, Clause] = {}
     for clause in list(_clauses(document)):
+        if clause.has_a_gap and not clause.lines:
+            # All that it says is in the gap, and a person must still review it.
+            clause.lines.append(clause.opening)
         if clause.lines:
             first = clauses.setdefault(clause.number, clause)
             if first is not clause:

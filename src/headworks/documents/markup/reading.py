@@ -47,8 +47,11 @@ def read_markup(markup: str, outline: Outline, notes: Mapping[str, str] = {}) ->
     if styles.has_outer_sheets:
         outline.notice("outer_styles")
 
+    unplaced = dict(notes)
+
     def add_notes(text: str, where: Locator | None) -> None:
         for label in NOTE_LABEL.findall(text) if notes else ():
+            unplaced.pop(label, None)
             outline.add_aside(notes.get(label, ""), where)
 
     for element, text in _flow(root, root):
@@ -65,6 +68,9 @@ def read_markup(markup: str, outline: Outline, notes: Mapping[str, str] = {}) ->
             for offset, line in enumerate(text.split("\n")):
                 outline.add_text(line, _HEADINGS.get(str(element.tag), 0), first + offset if first else 0)
                 add_notes(line, outline.blocks[-1].locator if outline.blocks else None)
+    # A footnote whose mark stands anywhere else, as in a caption, comes last.
+    for text in unplaced.values():
+        outline.add_aside(text, None)
 
 
 def _flow(element: _Element, block: _Element) -> list[tuple[_Element, str]]:
