@@ -2,7 +2,7 @@
 
 from bisect import bisect
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -130,6 +130,11 @@ class Table:
 Block = Paragraph | Table
 
 
+def own_cells(row: Mapping[int, Cell]) -> list[Cell]:
+    """Return the filled cells of a row of a grid. A merged cell counts once."""
+    return [cell for cell in dict.fromkeys(row.values()) if cell.text]
+
+
 @dataclass(frozen=True)
 class Notice:
     """Something in a document that was left unused, or that is wrong there.
@@ -199,6 +204,8 @@ class Document:
     def without_asides(self) -> "Document":
         """Return it for an extractor whose lists a footnote would cut. Each is said, and one with a number is a gap."""
         kept = [number for number, block in enumerate(self.blocks) if not block.locator.aside]
+        if len(kept) == len(self.blocks):
+            return self
         notices = list(self.notices)
         for number, block in enumerate(self.blocks):
             if block.locator.aside and isinstance(block, Paragraph):

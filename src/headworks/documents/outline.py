@@ -55,9 +55,12 @@ class Outline:
         where, block = Locator(page=self.page) if where is None else where, len(self.blocks) - 1
         if where.page:
             block = bisect(self.blocks, where.page, key=lambda own: own.locator.page) - 1
+        self._add_notice(kind, marks.all_words(text), where, block)
+
+    def _add_notice(self, kind: str, text: str, where: Locator, block: int) -> None:
         if kind == "figure":
             self._figures.append(where)
-        elif (text := marks.all_words(text)).strip() or kind not in LEFT_OUT:
+        elif text.strip() or kind not in LEFT_OUT:
             self._notices.append(Notice(notice_of(kind, text), where, block))
 
     def note_scan(self, page: int) -> None:
@@ -72,17 +75,13 @@ class Outline:
 
     def _say(self, found: Iterable[marks.Mark], where: Locator) -> None:
         for kind, text in found:
-            if kind == "figure":
-                self._figures.append(where)
-            elif kind in GAPS or text.strip():
-                self._notices.append(Notice(notice_of(kind, text), where, len(self.blocks) - 1))
+            self._add_notice(kind, text, where, len(self.blocks) - 1)
 
     def _add_marks_alone(self, found: Sequence[marks.Mark], where: Locator) -> None:
         """A picture on a line of its own may prove to be a figure, once its caption has been read."""
         self._say((mark for mark in found if mark.kind != "picture"), where)
-        is_a_table = is_a_table_expected(self.blocks)
         for mark in (mark for mark in found if mark.kind == "picture"):
-            if is_a_table:
+            if is_a_table_expected(self.blocks):
                 self._say([mark._replace(kind="table_picture")], where)
             else:
                 self._lone_pictures.append(Notice(notice_of(*mark), where, len(self.blocks) - 1))

@@ -139,6 +139,11 @@ def _place(locator: Locator) -> tuple[object, ...]:
     return locator.aside, *((locator.table,) if locator.table else locator[1:4])
 
 
+def _names_by_number(column: list[Cell]) -> bool:
+    header = " ".join(fold(cell.text) for cell in column[:_HEADER_ROWS] if cell.columns == 1)
+    return _NAMES_BY_NUMBER.search(header) is not None
+
+
 class Respelt:
     """`document` has a further gap for each formula that cannot be read, and each number that has two readings.
 
@@ -177,8 +182,7 @@ class Respelt:
         changed: dict[Cell, Cell] = {}
         for cells in columns.values():
             with_commas = [cell.text for cell in cells if "," in cell.text]
-            header = " ".join(fold(cell.text) for cell in cells[:_HEADER_ROWS] if cell.columns == 1)
-            has_lists = bool(with_commas) and not self._are_amounts and _NAMES_BY_NUMBER.search(header) is not None
+            has_lists = bool(with_commas) and not self._are_amounts and _names_by_number(cells)
             has_commas = not has_lists and typed_numbers.has_decimal_commas(
                 with_commas, is_a_column=True, are_amounts=self._are_amounts
             )

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from headworks.documents.model import Cell, Table
+from headworks.documents.model import Cell, Table, own_cells
 from headworks.graph.model import Evidence
 from headworks.schemes.amounts import amount_of, unit_in_header, unit_of
 from headworks.text import knowledge
@@ -53,11 +53,6 @@ def meaning_of(label: str) -> str:
 
 def text_of(cell: Cell | None) -> str:
     return one_line(cell.text) if cell else ""
-
-
-def own_cells(row: Row) -> list[Cell]:
-    """A merged cell counts once."""
-    return [cell for cell in dict.fromkeys(row.values()) if cell.text]
 
 
 @dataclass(frozen=True)

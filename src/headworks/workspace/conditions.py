@@ -1,10 +1,10 @@
 """A file of a project's conditions: a name and a value, one pair a line or row."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from pathlib import Path
 
-from headworks.documents.model import Cell, Document, Notice, Table, condensed
+from headworks.documents.model import Cell, Document, Notice, Table, condensed, own_cells
 from headworks.documents.notices import GAP, notice_of
 from headworks.messages import HeadworksError, Message, in_file
 from headworks.text.folding import name_key, one_line
@@ -15,7 +15,6 @@ _NAMES = ("条件", "名称", "项目", "条件名称", "参数", "condition", "
 _VALUES = ("取值", "值", "数值", "内容", "情况", "条件值", "参数值", "value")
 _QUOTES = "\"'“”‘’ "
 _SEPARATOR = re.compile("[=＝:：\t]")
-_Row = Mapping[int, Cell]
 
 
 class Conditions(dict[str, str | bool]):
@@ -24,13 +23,9 @@ class Conditions(dict[str, str | bool]):
     remarks: tuple[Message, ...] = ()
 
 
-def _filled(row: _Row) -> list[Cell]:
-    return [cell for cell in dict.fromkeys(row.values()) if cell.text]
-
-
 def _header(table: Table) -> tuple[int, list[tuple[int, int]]]:
     """Return the header's row, or 0, and the columns of each name and its value. Two lists may stand side by side."""
-    rows = [(number, cells) for number, row in table.grid.items() if len(cells := _filled(row)) > 1]
+    rows = [(number, cells) for number, row in table.grid.items() if len(cells := own_cells(row)) > 1]
     for number, cells in rows:
         keys = {cell.column: name_key(cell.text) for cell in cells}
         names, values = ([column for column, key in keys.items() if key in words] for words in (_NAMES, _VALUES))
@@ -51,7 +46,7 @@ def _with_its_unit(value: Cell, cells: list[Cell]) -> list[Cell]:
 def _of_a_table(table: Table, notices: list[Notice]) -> Iterator[list[str]]:
     header, columns = _header(table)
     for number, row in table.grid.items():
-        cells, used = _filled(row), list[Cell]()
+        cells, used = own_cells(row), list[Cell]()
         if number == header or not cells:
             continue
         lists = [[row.get(column) for column in pair] for pair in columns] or [[*cells[:2], None][:2]]

@@ -13,17 +13,9 @@ from headworks.documents.excel.looks import Aside, Font, Look, SheetLooks, Style
 from headworks.documents.excel.number_formats import BUILT_IN
 
 # The numbers of the records that xlrd passes over, and of the kinds of object that one of them describes.
-_START, _END, _SHEET, _HEADER, _FOOTER, _FILTERED, _OBJECT, _TEXT, _MORE = (
-    0x809,
-    0xA,
-    0x85,
-    0x14,
-    0x15,
-    0x9B,
-    0x5D,
-    0x1B6,
-    0x3C,
-)
+_START, _END, _SHEET = 0x809, 0xA, 0x85
+_HEADER, _FOOTER, _FILTERED = 0x14, 0x15, 0x9B
+_OBJECT, _TEXT, _MORE = 0x5D, 0x1B6, 0x3C
 _PICTURE, _COMMENT = 0x08, 0x19
 _WHITE = (255, 255, 255)
 

@@ -3,7 +3,7 @@
 import posixpath
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from lxml import etree
@@ -46,8 +46,9 @@ def _value(element: _Element, name: str) -> str | None:
 
 
 def _is_white(colour: _Element | None) -> bool:
-    is_pure = colour is not None and not float(colour.get("tint", 0))
-    return is_pure and colour is not None and any(colour.get(name, "").upper() == value for name, value in _WHITE)
+    if colour is None or float(colour.get("tint", 0)):
+        return False
+    return any(colour.get(name, "").upper() == value for name, value in _WHITE)
 
 
 def _font(font: _Element) -> Font:
@@ -149,7 +150,7 @@ class _Workbook:
             style = style._replace(is_shaded=True) if may_be_shaded else style
             looks.cells[place] = Look(style, float(value) if kind == "n" and value else None, runs)
 
-    def _asides(self, sheet: _Element, name: str) -> Iterator[Aside]:
+    def _asides(self, sheet: _Element, links: Iterable[tuple[str, str]]) -> Iterator[Aside]:
         yield from (Aside("margin", own.text or "") for own in sheet.iterfind(f"{_X}headerFooter/*"))
         if next(sheet.iter(f"{_X}oleObject", f"{_X}control"), None) is not None:
             yield Aside("embedded_part")
@@ -160,7 +161,7 @@ class _Workbook:
             fonts = () if change is None else change.iterchildren(f"{_X}font")
             if any(_font(font).is_struck for font in fonts):
                 yield Aside("formats_unread")
-        for kind, target in self._links(name).values():
+        for kind, target in links:
             if kind == "drawing":
                 yield from _drawn(self._part(target))
             elif kind == "comments":
@@ -185,9 +186,10 @@ class _Workbook:
                 looks.hidden_columns.update(
                     range(max(int(span.get("min", 1)), 1), min(int(span.get("max", 0)), _LAST_COLUMN) + 1)
                 )
-        tables = [self._part(target) for kind, target in self._links(name).values() if kind == "table"]
+        links = self._links(name).values()
+        tables = [self._part(target) for kind, target in links if kind == "table"]
         looks.is_filtered = any(own.find(f"{_X}autoFilter/{_X}filterColumn/*") is not None for own in (sheet, *tables))
-        looks.asides += self._asides(sheet, name)
+        looks.asides += self._asides(sheet, links)
         return looks
 
     def sheets(self) -> dict[str, SheetLooks]:

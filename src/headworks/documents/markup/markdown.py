@@ -21,12 +21,10 @@ _TILDES = re.compile(r"(?<=[\dm%])~~(?=\d)")
 _A_FOOTNOTE = re.compile(r"^(\[\^[^\]\s]{1,30}\]):(.*)", re.MULTILINE)
 
 
-def _is_a_range(state: StateInline) -> bool:
+def _range_sign(state: StateInline) -> re.Match[str] | None:
     """The tildes of 4~~5m give a range, unless they close what is struck out, as in ~~6~~400mm."""
-    return (
-        _TILDES.match(state.src, state.pos) is not None
-        and len([own for own in state.delimiters[-200:] if own.marker == ord("~")]) % 2 == 0
-    )
+    found = _TILDES.match(state.src, state.pos)
+    return None if found and len([own for own in state.delimiters[-200:] if own.marker == ord("~")]) % 2 else found
 
 
 def _footnotes(text: str) -> tuple[str, dict[str, str]]:
@@ -40,9 +38,7 @@ def _as_typed(state: StateInline, silent: bool) -> bool:
     """Keep a formula or a product from being taken for emphasis and escapes."""
     formula = LATEX.match(state.src, state.pos, state.posMax) if state.src[state.pos] in "$\\" else None
     found = formula if formula and formula_in(formula) else _ARITHMETIC.match(state.src, state.pos)
-    if not found and _is_a_range(state):
-        found = _TILDES.match(state.src, state.pos)
-    if found:
+    if found := found or _range_sign(state):
         state.pending += "" if silent else found[0]
         state.pos = found.end()
     return found is not None

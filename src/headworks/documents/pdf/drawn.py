@@ -24,6 +24,7 @@ from headworks.documents.pdf.visibility import sorted_out
 _THICKEST_RULE, _MOST_SEGMENTS, _DEEPEST_FORM = 3.2, 5000, 8
 FEW_LETTERS, _MANY_CURVES = 100, 50
 _SMALLEST_PICTURE, _LETTERS_ON_A_BACKGROUND, _MOST_PICTURES = 5, 10, 200
+_FEWEST_DOWNWARDS = 10
 # A picture with this caption is no scan.
 _A_FIGURE = re.compile(r"(?:图|Fig\.|Figure) ?\d")
 
@@ -171,7 +172,7 @@ def _by_way(number: int, box: Area, letters: Sequence[Letter], shapes: _Shapes) 
 def _is_written_downwards(page: Page) -> bool:
     wide = [own for own in page.glyphs if is_wide(own.text)]
     down = [a for a, b in pairwise(wide) if abs(a.left - b.left) < a.size / 2 and 0 < b.base - a.base < 1.3 * a.size]
-    return len(down) > max(0.7 * len(wide), _LETTERS_ON_A_BACKGROUND) and not page.levels
+    return len(down) > max(0.7 * len(wide), _FEWEST_DOWNWARDS) and not page.levels
 
 
 def _words(letters: Sequence[Letter]) -> str:

@@ -132,10 +132,14 @@ def _grid(levels: Sequence[Rule], uprights: Sequence[Rule]) -> tuple[Grid, dict[
     return Grid(xs, ys, list(dict.fromkeys(at.values()))), at
 
 
+def _frames_of(page: Page) -> Iterable[tuple[list[Rule], list[Rule]]]:
+    levels, uprights = _merged(page.levels), _merged(page.uprights)
+    return _frames(levels, uprights) if len(levels + uprights) <= _MOST_RULES else ()
+
+
 def table_areas(page: Page) -> Iterator[tuple[float, float, float, float]]:
     """Yield the left, top, right and foot of each ruled table, whichever way it runs."""
-    levels, uprights = _merged(page.levels), _merged(page.uprights)
-    for across, down in _frames(levels, uprights) if len(levels + uprights) <= _MOST_RULES else ():
+    for across, down in _frames_of(page):
         xs, ys = _edges(down, across), _edges(across, down)
         if len(xs) > 2 and len(ys) > 2:
             yield xs[0] - 2 * NEAR, ys[0] - 2 * NEAR, xs[-1] + 2 * NEAR, ys[-1] + 2 * NEAR
@@ -143,9 +147,8 @@ def table_areas(page: Page) -> Iterator[tuple[float, float, float, float]]:
 
 def ruled_tables(page: Page) -> tuple[list[Grid], list[Glyph]]:
     """And the letters that stand outside them. A frame of one column is no table."""
-    levels, uprights, rest = _merged(page.levels), _merged(page.uprights), page.glyphs
-    frames = _frames(levels, uprights) if len(levels + uprights) <= _MOST_RULES else ()
-    found = [_grid(*table) for frame in frames for table in _apart(*frame)]
+    rest = page.glyphs
+    found = [_grid(*table) for frame in _frames_of(page) for table in _apart(*frame)]
     grids = []
     # One that stands within another takes its letters first.
     for grid, at in sorted(

@@ -33,7 +33,7 @@ def _stacked(rule: Rule, near: Sequence[Glyph]) -> tuple[list[Glyph], list[Glyph
     above = [own for own in beside if 0.2 < (rule.at - own.base) / own.size < 0.7]
     below = [own for own in beside if 0.65 < (own.base - rule.at) / own.size < 1.4]
     is_alone = all(_is_along(own, rule) for own in (*above, *below))
-    return (above, below) if above and below and is_alone and rule.end - rule.start < _LONGEST_BAR else None
+    return (above, below) if above and below and is_alone else None
 
 
 def _text(glyphs: Sequence[Glyph]) -> str:
@@ -47,7 +47,7 @@ def apply_strokes(page: Page) -> None:
     for rule in page.levels[:_MOST_RULES]:
         near = glyphs[bisect(bases, rule.at - _TALLEST / 2) : bisect(bases, rule.at + _TALLEST)]
         crossed = _crossed(rule, near)
-        stacked = None if crossed or rule.end - rule.start > _LONGEST_BAR else _stacked(rule, near)
+        stacked = None if crossed or rule.end - rule.start >= _LONGEST_BAR else _stacked(rule, near)
         if not (crossed or stacked) or _is_of_a_table(rule, page.uprights):
             kept.append(rule)
         elif stacked and gone.isdisjoint(stacked[0]):

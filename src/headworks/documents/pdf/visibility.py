@@ -171,7 +171,7 @@ def _traceless(contrasts: dict[Letter, int]) -> Iterator[Letter]:
             (is_gone, list(own)) for is_gone, own in groupby(letters, lambda own: contrasts[own] < _LEAST_TRACE)
         ]
         gone = [own for is_gone, own in stretches if is_gone]
-        if len(stretches) == 1 or len(gone) <= _MOST_COVERED_STRETCHES:
+        if len(gone) <= _MOST_COVERED_STRETCHES:
             worded = (own for own in gone if len(stretches) == 1 or any(letter.text.isalnum() for letter in own))
             yield from filter(_can_be_drawn, chain.from_iterable(worded))
 

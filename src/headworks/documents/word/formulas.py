@@ -3,7 +3,7 @@
 import re
 
 from headworks.documents.marks import mark
-from headworks.documents.word.names import Element, M, T, around, new_text, replace_with
+from headworks.documents.word.names import OFF, Element, M, T, around, new_text, replace_with
 from headworks.text import formulas
 
 # \f(1,500), \r(3,8), \s\up4(2), \o\ac(○,1). The brackets of a switch that has been worked out are kept apart.
@@ -40,7 +40,7 @@ def _linear(element: Element, before: str = "") -> str:
             return _setting(element, "begChr", "(") + inside + _setting(element, "endChr", ")")
         case "m" | "mr" | "eqArr" | "limLow" | "limUpp" | "sPre":
             return "; ".join(filter(None, map(_linear, element)))
-        case "phant" if _setting(element, "show", "on") in ("0", "off", "false"):
+        case "phant" if _setting(element, "show", "on") in OFF:
             return ""
     text = ""
     for child in element:

@@ -33,3 +33,9 @@ def new_text(text: str) -> Element:
     element = etree.Element(T)
     element.text = text
     return element
+
+
+def new_paragraph(text: str) -> Element:
+    paragraph = etree.Element(P)
+    paragraph.append(new_text(text))
+    return paragraph

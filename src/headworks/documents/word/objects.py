@@ -2,12 +2,10 @@
 
 import re
 
-from lxml import etree
-
 from headworks.documents.marks import mark, may_be_a_logo
 from headworks.documents.notices import Gap
 from headworks.documents.packages import UNITS_A_POINT
-from headworks.documents.word.names import Element, P, T, W, around, new_text
+from headworks.documents.word.names import Element, P, T, W, around, new_paragraph, new_text
 
 _HOLDERS = tuple(f"{W}{name}" for name in ("drawing", "pict", "object", "altChunk", "subDoc", "contentPart"))
 _PICTURED = ("{*}blip", "{*}imagedata", "{*}chart", "{*}relIds", "{*}contentPart")
@@ -45,12 +43,6 @@ def _is_a_logo(holder: Element, body: Element) -> bool:
     return first is holder and bool(sides) and may_be_a_logo(*sides)
 
 
-def _paragraph(text: str) -> Element:
-    paragraph = etree.Element(P)
-    paragraph.append(new_text(text))
-    return paragraph
-
-
 def write_objects(body: Element) -> None:
     """Whatever floats follows the paragraph that it hangs on, so that it does not cut a sentence."""
     for box in reversed(list(body.iter(f"{W}txbxContent"))):
@@ -64,6 +56,6 @@ def write_objects(body: Element) -> None:
         elif kind and anchor is not None and not _floats(holder):
             holder.addprevious(new_text(mark(kind)))
         elif kind:
-            (holder if anchor is None else anchor).addnext(_paragraph(mark(kind)))
+            (holder if anchor is None else anchor).addnext(new_paragraph(mark(kind)))
         if anchor is not None and (words := lettering(holder)):
-            anchor.addnext(_paragraph(words))
+            anchor.addnext(new_paragraph(words))

@@ -11,7 +11,18 @@ from headworks.documents import packages
 from headworks.documents.model import Block, Cell, Locator, Table
 from headworks.documents.outline import Outline
 from headworks.documents.word.asides import Asides
-from headworks.documents.word.names import TBL, TC, TR, Element, P, W, around, new_text, text_of, value_of
+from headworks.documents.word.names import (
+    TBL,
+    TC,
+    TR,
+    Element,
+    P,
+    W,
+    around,
+    new_paragraph,
+    text_of,
+    value_of,
+)
 from headworks.documents.word.numbering import write_numbers
 from headworks.documents.word.styles import Styles
 from headworks.documents.word.tables import cells_of
@@ -34,9 +45,7 @@ def _parts(package: zipfile.ZipFile, name: str, *, keeps_rare_looks: bool = True
 
 def _as_lines(table: Element) -> Iterator[Element]:
     for row in table.iterchildren(TR):
-        line = etree.Element(P)
-        line.append(new_text("  ".join(" ".join(map(text_of, cell.iter(P))) for cell in row.iterchildren(TC))))
-        yield line
+        yield new_paragraph("  ".join(" ".join(map(text_of, cell.iter(P))) for cell in row.iterchildren(TC)))
 
 
 def _blocks(parent: Element) -> Iterator[Element]:

@@ -109,8 +109,7 @@ def _font(run: Element, styles: Styles) -> str:
 def _write_signs(body: Element) -> None:
     for sign in list(body.iter(f"{W}sym")):
         letter, font = chr(int(sign.get(f"{W}char", "FFFD"), 16)), sign.get(f"{W}font", "")
-        is_a_code = symbols.is_of_signs(font) or "\uf000" <= letter <= "\uf0ff"
-        sign.tag, sign.text = T, symbols.as_drawn(letter, font) if is_a_code else letter
+        sign.tag, sign.text = T, symbols.as_drawn(letter, font)
 
 
 def apply_looks(body: Element, styles: Styles) -> None:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from headworks.documents.model import Cell, Document, Heading, Locator, Notice, Table, condensed
+from headworks.documents.model import Cell, Document, Heading, Locator, Notice, Table, condensed, own_cells
 from headworks.documents.notices import GAP, notice_of
 from headworks.emergency.lexicon import lexicon
 from headworks.emergency.manual.tables import header_words
@@ -35,7 +35,7 @@ class Notes(list[str]):
 
 
 def _whole(row: Row) -> str:
-    return "，".join(one_line(cell.text) for cell in dict.fromkeys(row.values()) if cell.text)
+    return "，".join(one_line(cell.text) for cell in own_cells(row))
 
 
 def _may_report(text: str) -> bool:
@@ -90,7 +90,7 @@ class _Columns:
         first = [column for meaning in _PLACES for column, own in self.meanings.items() if own == meaning]
         places = dict.fromkeys(row[column] for column in first if column in row)
         parts: dict[Cell, str] = {cell: one_line(cell.text) for cell in places}
-        for cell in dict.fromkeys(cell for cell in row.values() if cell.text and cell not in places):
+        for cell in (cell for cell in own_cells(row) if cell not in places):
             if cell.columns > 1:
                 parts[cell] = one_line(cell.text)
             elif self.meanings.get(cell.column) not in _NO_PART_OF_A_NOTE or _may_report(cell.text):

@@ -6,12 +6,12 @@ from dataclasses import replace
 from fractions import Fraction
 from itertools import accumulate
 
-from headworks.documents.model import Table
+from headworks.documents.model import Table, own_cells
 from headworks.documents.notices import GAP
 from headworks.messages import HeadworksError
 from headworks.schemes.amounts import amount_of, unit_in_header, unit_of
 from headworks.schemes.carbon.materials import bill_words, identify, is_a_place, materials_named
-from headworks.schemes.tables import Block, Column, blocks, meaning_of, own_cells, text_of
+from headworks.schemes.tables import Block, Column, blocks, meaning_of, text_of
 from headworks.text.folding import fold, name_key
 
 # 1, 2.1, 403-1, -a-1, (二), N3, A

@@ -5,13 +5,13 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
 
-from headworks.documents.model import Cell, Document, Notice, Table
+from headworks.documents.model import Cell, Document, Notice, Table, own_cells
 from headworks.documents.notices import notice_of
 from headworks.graph.model import Source
 from headworks.messages import HeadworksError, Message, Wording
 from headworks.schemes.amounts import Amount, amount_of, converted, unit_of
 from headworks.schemes.carbon.factors import STAGES, EmissionFactor, Stage, stage_of
-from headworks.schemes.tables import Block, Row, blocks, meaning_of, own_cells, text_of
+from headworks.schemes.tables import Block, Row, blocks, meaning_of, text_of
 from headworks.text.folding import fold, name_key
 
 # kgCO2e/m3, t CO₂ per t, 千克二氧化碳当量/吨, kg/m3

@@ -4,13 +4,12 @@ import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from headworks.documents.model import Document, Locator, Notice, Table, condensed
+from headworks.documents.model import Document, Locator, Notice, Table, condensed, own_cells
 from headworks.documents.notices import notice_of
 from headworks.graph.model import Source
 from headworks.reading.numbers import find_quantities
 from headworks.schemes.carbon.account import Account, Unmatched
 from headworks.schemes.carbon.materials import materials_named
-from headworks.schemes.tables import own_cells
 from headworks.text.folding import name_key
 
 _ADDS = re.compile("另[有计加需增]|未[列计]入|[追增]加|(?i:additional|not included)")

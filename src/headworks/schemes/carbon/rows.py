@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from fractions import Fraction
 
-from headworks.documents.model import Cell
+from headworks.documents.model import Cell, own_cells
 from headworks.graph.model import Evidence
 from headworks.schemes.amounts import Amount, amount_of, unit_in_header, unit_of
 from headworks.schemes.carbon.columns import BLANK, SERIAL
 from headworks.schemes.carbon.items import Item
 from headworks.schemes.carbon.materials import Material, bill_words, identify, materials_named
 from headworks.schemes.carbon.subtotals import Entry, once_each
-from headworks.schemes.tables import Block, Column, Row, own_cells, text_of
+from headworks.schemes.tables import Block, Column, Row, text_of
 from headworks.text.folding import fold
 
 # 周转5次, "reused 4 times", "5 uses"

@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from fractions import Fraction
 from functools import cache, lru_cache
 
-from headworks.documents.model import Cell, Document
+from headworks.documents.model import Cell, Document, own_cells
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import Evidence
 from headworks.schemes.amounts import Amount, amount_of, converted
@@ -19,7 +19,7 @@ from headworks.schemes.case import FIGURES
 from headworks.schemes.reading.draft import Draft, Figure, Mention
 from headworks.schemes.reading.figures import days, in_digits, spans_of
 from headworks.schemes.reading.resources import quantities_in
-from headworks.schemes.tables import Block, Row, blocks, own_cells, text_of
+from headworks.schemes.tables import Block, Row, blocks, text_of
 from headworks.schemes.vocabulary import key_of, methods, name_of
 from headworks.text import knowledge
 from headworks.text.folding import fold, is_chinese, name_key

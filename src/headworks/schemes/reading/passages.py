@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from headworks.documents.model import Block, Document, Heading, Paragraph, Table
+from headworks.documents.model import Block, Document, Heading, Paragraph, Table, own_cells
 from headworks.graph.model import Evidence
 from headworks.reading.sentences import sentences
-from headworks.schemes.tables import own_cells, text_of
+from headworks.schemes.tables import text_of
 from headworks.schemes.vocabulary import wordings
 from headworks.text.folding import fold
 

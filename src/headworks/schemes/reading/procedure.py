@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from headworks.documents.model import own_cells
 from headworks.schemes.amounts import unit_in_header
 from headworks.schemes.reading.draft import Mention
 from headworks.schemes.reading.passages import Outline, topics_of
 from headworks.schemes.reading.phrases import names_in
-from headworks.schemes.tables import blocks, meaning_of, own_cells, text_of
+from headworks.schemes.tables import blocks, meaning_of, text_of
 from headworks.schemes.vocabulary import technologies, wordings
 from headworks.text.folding import fold, name_key
 

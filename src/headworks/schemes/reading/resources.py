@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
-from headworks.documents.model import Notice, Table
+from headworks.documents.model import Notice, Table, own_cells
 from headworks.graph.model import Evidence
 from headworks.messages import HeadworksError, Message
 from headworks.schemes.amounts import Amount, amount_of, unit_of
@@ -15,7 +15,7 @@ from headworks.schemes.carbon.materials import bill_words, identify, materials_n
 from headworks.schemes.reading.draft import Mention
 from headworks.schemes.reading.passages import Outline, Passage, Topics, topics_of
 from headworks.schemes.reading.phrases import Name, ending, names_in
-from headworks.schemes.tables import Block, Row, own_cells, text_of
+from headworks.schemes.tables import Block, Row, text_of
 from headworks.schemes.vocabulary import concept_phrases
 from headworks.text.folding import fold, name_key
 from headworks.text.phrases import inside_word

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from headworks.documents.model import Table
+from headworks.documents.model import Table, own_cells
 from headworks.graph.model import Evidence
 from headworks.schemes.reading.draft import Mention
 from headworks.schemes.reading.passages import Outline, Passage, topics_of
 from headworks.schemes.reading.phrases import Name, ending, names_in
-from headworks.schemes.tables import blocks, meaning_of, own_cells, text_of
+from headworks.schemes.tables import blocks, meaning_of, text_of
 from headworks.schemes.vocabulary import Concept, concept_phrases, concepts_in, wordings
 from headworks.text.folding import fold, name_key
 from headworks.text.phrases import Phrase, inside_word
