@@ -17,12 +17,13 @@ with atheris.instrument_imports(include=["headworks"]):
     from headworks.documents.reading import read_document
     from headworks.emergency.manual.stacks import split_values
     from headworks.emergency.manual.stock import parse_quantity
-    from headworks.emergency.response.criteria import Endpoints, condition_of
     from headworks.graph.extraction import Extraction
     from headworks.messages import HeadworksError
+    from headworks.reading.bounds import Endpoints, bounds_in
     from headworks.reading.numbers import find_quantities
     from headworks.schemes.amounts import amount_of, unit_of
     from headworks.text.chainage import find_chainages
+    from headworks.text.typed_numbers import respellings
 
 DIGITS = "0|1|2|5|9|10|000|500|999999999999|.|,|-|+|~|～|至| |０|１|＋|．|٣|(|)|零|一|两|五|十|百|千|万|亿|点"
 PIECES = {
@@ -48,8 +49,9 @@ def chainage(text):
 
 def quantities(text):
     within(text, find_quantities(text))
-    amount_of(text), amount_of(text, decimal_comma=True), unit_of(text), parse_quantity(text), split_values(text)
-    condition_of(f"死亡{text}", Endpoints(False, True))
+    within(text, respellings(text, is_in_a_cell=True, decimal_commas=True))
+    amount_of(text), unit_of(text), parse_quantity(text), split_values(text)
+    bounds_in(text, 0, len(text), Endpoints(False, True))
 
 
 def clauses(text):
