@@ -15,10 +15,10 @@ from sklearn.svm import SVC
 
 from benchmarks.paper_matcher import word2vec
 from headworks.graph.names import bar
-from headworks.graph.store import Store
 from headworks.learning.fusion import LEAST_SCORE, Ranker, full_names, likeness, training_set
 from headworks.learning.scoring import Score
 from headworks.workspace import Workspace
+from headworks.workspace.topic import open_store
 
 # Two ids and a label on each line. Every other pair is for tuning, and the rest for scoring.
 PAIRS = Path(__file__).parent / "labels/pairs.txt"
@@ -70,5 +70,5 @@ def main(merges, vectors, papers_vectors):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Workspace(Path(folder, "store")) as workspace:
         workspace.ingest(sys.argv[1], processes=os.cpu_count())
-        with closing(Store(Path(folder, "store"))) as store:
+        with closing(open_store(Path(folder, "store"))) as store:
             main(store.graph.merges, workspace.word_vectors(), word2vec(store.path))

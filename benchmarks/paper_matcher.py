@@ -9,16 +9,16 @@ from contextlib import closing
 
 from gensim.models import Word2Vec
 
-from headworks.graph.store import Store
 from headworks.learning.vectors import WIDTH, WINDOW, WordVectors, cosine, unit, words_of
 from headworks.text.similarity import jaccard, units
+from headworks.workspace.topic import open_store
 
 WEIGHTS = {"event": 0.6, "work": 0.2, "part": 0.2}
 
 
 def word2vec(store_path):
     """Return Word2Vec vectors of the text of a store's manuals."""
-    with closing(Store(store_path)) as store:
+    with closing(open_store(store_path)) as store:
         lines = words_of(store.graph.quotes("manual"))
     settings = {"sg": 1, "negative": 3, "min_count": 2, "epochs": 4, "alpha": 0.08, "workers": 1, "seed": 1}
     trained = Word2Vec(lines, vector_size=WIDTH, window=WINDOW, **settings).wv

@@ -14,8 +14,8 @@ from pathlib import Path
 
 from headworks.graph.exchange.elements import edges, nodes
 from headworks.graph.exchange.server import Server
-from headworks.graph.store import Store
 from headworks.workspace import Workspace
+from headworks.workspace.topic import open_store
 
 EVERY = 25
 
@@ -45,7 +45,7 @@ def timed(workspace):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, Workspace(Path(folder, "store")) as workspace:
         workspace.ingest(sys.argv[1], processes=os.cpu_count())
-        with Server.from_environment().session() as session, closing(Store(Path(folder, "store"))) as store:
+        with Server.from_environment().session() as session, closing(open_store(Path(folder, "store"))) as store:
             # The first round warms the server.
             for _ in range(3):
                 empty(session)

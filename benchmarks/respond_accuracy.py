@@ -20,8 +20,8 @@ from headworks.emergency.response.incident import read_incident
 from headworks.emergency.response.levels import LEVELS
 from headworks.emergency.response.plans import load_plans
 from headworks.emergency.response.ranking import Shelf
-from headworks.graph.store import Store
 from headworks.workspace import Workspace
+from headworks.workspace.topic import open_store
 
 CASES = Path(__file__).parent / "incidents"
 
@@ -81,7 +81,7 @@ def levels(cases, workspace):
 def loaded(folders, scratch):
     workspace = Workspace(Path(scratch, "store"))
     workspace.ingest(folders, processes=os.cpu_count())
-    return workspace, load_plans(Store(Path(scratch, "store")).graph)
+    return workspace, load_plans(open_store(Path(scratch, "store")).graph)
 
 
 def main(real, *folders):

@@ -15,8 +15,8 @@ from hypothesis import strategies as st
 from headworks import examples
 from headworks.graph.model import StoredModel
 from headworks.graph.names import Named, bar, spelling
-from headworks.graph.store import Store
 from headworks.workspace import HeadworksError, Workspace, restore
+from headworks.workspace.topic import open_store
 
 MANUAL = (examples.documents("zh") / "青岚管理处风险手册.md").read_text(encoding="utf-8")
 LEAK, WHO = "芦花河渡槽槽身漏水", {"author": "值班员", "reason": "复核"}
@@ -299,7 +299,7 @@ def test_the_commands_show_a_facts_id_and_record_who_and_why(headworks):
 def test_a_backup_carries_corrections_and_models_and_is_restored_under_an_open_store(workspace, manual, tmp_path):
     manual()
     workspace.corrections().change(fact_id(workspace, "芦花河渡槽", "has_value"), "12", **WHO)
-    with closing(Store(tmp_path / "store.db")) as store:
+    with closing(open_store(tmp_path / "store.db")) as store:
         store.put_model(StoredModel("m", "clauses", "zh"), "{}", b"weights")
         workspace.back_up(tmp_path / "backup")
         workspace.remove("手册.md")

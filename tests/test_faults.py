@@ -90,7 +90,7 @@ def test_two_writers_at_once_both_finish_even_on_a_new_store(manuals, tmp_path):
 
 def test_a_writer_that_never_lets_go_is_named_and_does_not_stop_readers(workspace, tmp_path, monkeypatch):
     workspace.ingest(samples.manual(tmp_path))
-    monkeypatch.setattr("headworks.graph.store.SECONDS_TO_WAIT_FOR_A_WRITER", 0.1)
+    monkeypatch.setattr("headworks.graph.connecting.SECONDS_TO_WAIT_FOR_A_WRITER", 0.1)
     with closing(sqlite3.connect(tmp_path / "store.db")) as other, Workspace(tmp_path / "store.db") as waiting:
         other.execute("BEGIN IMMEDIATE")
         assert waiting.plan("柳河渡槽漏水").status == "ok"

@@ -7,7 +7,14 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from headworks import __version__
-from headworks.cli.graph_arguments import About, Actions, Command, curating_commands, exchanging_commands
+from headworks.cli.graph_arguments import (
+    About,
+    Actions,
+    Command,
+    curating_commands,
+    edition_commands,
+    exchanging_commands,
+)
 from headworks.messages import Language, say
 from headworks.text.folding import mended
 
@@ -108,17 +115,27 @@ def _port(text: str) -> int:
     return int(text)
 
 
+def _network(text: str) -> str:
+    from ipaddress import ip_network
+
+    try:
+        return str(ip_network(text, strict=False))
+    except ValueError as error:
+        raise ArgumentTypeError(f"{text!r} is not an address such as 10.0.0.2 or 10.0.0.0/24") from error
+
+
 def _serving_commands(command: Command, actions: Actions, about: About) -> None:
     serve = command("serve", "serving")
     serve.add_argument("--host", default="127.0.0.1", help=about("host"))
     serve.add_argument("--port", type=_port, default=8000, help=about("port"))
     serve.add_argument("--allow-host", action="append", default=[], metavar="NAME", help=about("allow_host"))
     serve.add_argument("--certificate", type=Path, metavar="FILE", help=about("certificate"))
+    serve.add_argument("--proxy", type=_network, action="append", default=[], metavar="ADDRESS", help=about("proxy"))
     add, token, remove, _ = actions(command("accounts", "serving"), "accounts", "add", "token", "remove", "list")
     for named in (add, token, remove):
         named.add_argument("name", metavar="NAME", help=about("account"))
     for new in (add, token):
-        new.add_argument("--role", choices=("reader", "editor"), default="reader", help=about("role"))
+        new.add_argument("--role", choices=("reader", "editor"), help=about("role"))
 
 
 def parser(language: Language) -> ArgumentParser:
@@ -157,6 +174,7 @@ def parser(language: Language) -> ArgumentParser:
         choices=("manual", "table", "response-plan", "standard", "scheme", "triples"),
         help=about("kind"),
     )
+    ingest.add_argument("--by", metavar="NAME", help=about("uploader"))
     for planning in (demo, plan):
         planning.add_argument("note", nargs="*", metavar="NOTE", help=about("note"))
         for settled in ("office", "work", "event"):
@@ -188,7 +206,11 @@ def parser(language: Language) -> ArgumentParser:
     search, show = command("search", "browsing"), command("show", "browsing")
     search.add_argument("text", nargs="+", metavar="TEXT", help=about("text"))
     show.add_argument("entity", metavar="ENTITY", help=about("entity"))
-    for browsing in (search, show, *(own(command, actions, about) for own in (curating_commands, exchanging_commands))):
+    for browsing in (
+        search,
+        show,
+        *(own(command, actions, about) for own in (curating_commands, edition_commands, exchanging_commands)),
+    ):
         browsing.add_argument("--limit", type=_positive, default=50, metavar="N", help=about("limit"))
     command("remove", "documents").add_argument("document", type=Path, metavar="DOCUMENT", help=about("document"))
     command("reread", "documents")

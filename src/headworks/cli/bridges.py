@@ -4,6 +4,7 @@ from headworks import workspace as api
 from headworks.cli.context import Call, write
 from headworks.cli.output import check_output, present
 from headworks.reports.saving import save_case
+from headworks.workspace.bridges import factors_named_by
 
 
 def carbon(call: Call) -> None:
@@ -49,7 +50,9 @@ def schemes(call: Call) -> None:
     counting = {name: getattr(options, name) for name in ("factors", "region", "year")}
     with call.open() as workspace:
         if options.action == "recommend":
-            check_output(call, workspace, "Comparison", options.project, options.factors)
+            check_output(
+                call, workspace, "Comparison", options.project, options.factors, factors_named_by(options.project)
+            )
             present(call, workspace.recommend(options.project, **counting))
         else:
             check_output(call, workspace, "Shelf", options.factors)

@@ -1,10 +1,10 @@
 """`search` and `show`."""
 
 from headworks.cli.context import Call, write
-from headworks.graph.ontology import kind_label, relation_label
 from headworks.reports.layout import shortened
 from headworks.reports.model import citation
 from headworks.reports.terminal import grid, plain
+from headworks.workspace.vocabulary import kind_label, relation_label
 
 _LONGEST_NAME = 80
 

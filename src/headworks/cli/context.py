@@ -1,12 +1,11 @@
 """What every command shares: the store, the language, and how results and errors are printed."""
 
-import io
-import sys
 from argparse import Namespace
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from headworks.cli.streams import for_standard_output
 from headworks.messages import Language, say
 from headworks.text.folding import mended
 
@@ -28,13 +27,19 @@ class Call:
 
         return Workspace(self.store, create=create)
 
+    @property
+    def author(self) -> str:
+        from headworks.workspace.topic import login_name
+
+        return getattr(self.options, "by", None) or login_name()
+
     def say(self, key: str, /, **values: object) -> str:
         return say(key, self.language, **values)
 
     def print_json(self, value: object, indent: int | None = 2) -> None:
         from headworks.reports.data import to_json
 
-        print(to_json(value, self.language, indent))
+        print(for_standard_output(to_json(value, self.language, indent)))
 
 
 def write(*parts: "RenderableType", aside: bool = False) -> None:
@@ -46,10 +51,3 @@ def write(*parts: "RenderableType", aside: bool = False) -> None:
     console = Console(stderr=aside)
     for part in parts:
         console.print(plain(mended(part)) if isinstance(part, str) else part, soft_wrap=isinstance(part, str))
-
-
-def use_utf8() -> None:
-    """Output that goes to a file or a pipe is UTF-8, whatever the system's code page."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")

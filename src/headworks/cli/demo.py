@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from headworks import examples
 from headworks.cli.context import Call, write
 from headworks.cli.documents import report_outcomes
 from headworks.cli.output import to_file, to_terminal
+from headworks.files.scratch import scratch_folder
 from headworks.reports.saving import Result
 from headworks.workspace import Workspace, read_notes
 
@@ -16,7 +16,7 @@ def demo(call: Call) -> None:
     options, language = call.options, call.language
     notes, typed = read_notes(examples.notes(language)), " ".join(options.note)
     only = options.only or ("plan" if options.note or options.output else None)
-    with TemporaryDirectory() as folder, Workspace(Path(folder, "demo.db")) as workspace:
+    with scratch_folder() as folder, Workspace(folder / "demo.db") as workspace:
         outcomes = workspace.ingest(examples.documents(language))
         settled = {"office": options.office, "event": options.event, "work": options.work}
         plan = workspace.plan(typed or notes[0], **settled)

@@ -11,15 +11,16 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from headworks.cli.context import Call, write
-from headworks.cli.output import notice_lines
-from headworks.graph import ontology
+from headworks.cli.editions import say_doubts
+from headworks.cli.output import notice_lines, say_remarks
 from headworks.reports.model import citation
 from headworks.reports.terminal import grid, plain
-from headworks.workspace import Workspace
+from headworks.workspace import Workspace, vocabulary
 from headworks.workspace.outcomes import Outcome
 from headworks.workspace.processes import CORES
 
 if TYPE_CHECKING:
+    from headworks.workspace.correcting import Corrected, RuleCorrection
     from headworks.workspace.status import StoreStatus
 
 _DEFECTS_SHOWN = 5
@@ -54,6 +55,8 @@ def report_outcomes(call: Call, outcomes: Sequence[Outcome]) -> int:
     if not call.as_json:
         counted = {"files": len(outcomes), "refused": len(refused), "notices": sum(len(o.notices) for o in outcomes)}
         write("\n".join([*lines, call.say("cli.totals", rows=rows, used=used, **counted)]))
+    for outcome in outcomes:
+        say_remarks(call, outcome)
     for outcome in refused:
         cause = outcome.cause.text(call.language) if outcome.cause else ""
         write(f"{call.say('cli.refused')}  {call.say('error.in_file', file=outcome.file, cause=cause)}", aside=True)
@@ -65,15 +68,15 @@ def _expanded(path: Path) -> list[Path]:
 
 
 def _say_if_stale(call: Call, workspace: Workspace) -> None:
-    if count := sum(not own.applies for own in workspace.corrections().all()):
-        write(plain(call.say("correct.some_stale", count=count), "yellow"), aside=True)
+    if stale := workspace.corrections().lapsed():
+        write(plain(call.say("correct.some_stale", count=len(stale)), "yellow"), aside=True)
 
 
 def ingest(call: Call) -> int:
     # Windows leaves 手册/*.docx for the program to expand.
     paths = [found for path in call.options.paths for found in _expanded(path)]
     with call.open(create=True) as workspace, progress_bar(call) as progress:
-        outcomes = workspace.ingest(paths, call.options.kind, processes=CORES, progress=progress)
+        outcomes = workspace.ingest(paths, call.options.kind, processes=CORES, progress=progress, uploader=call.author)
         _say_if_stale(call, workspace)
     return report_outcomes(call, outcomes)
 
@@ -87,11 +90,13 @@ def reread(call: Call) -> int:
 
 def remove(call: Call) -> None:
     with call.open() as workspace:
-        document = workspace.remove(call.options.document)
+        removal = workspace.editions().remove(call.options.document)
     if call.as_json:
-        call.print_json({"removed": document})
+        call.print_json({"removed": removal.document, "revived": removal.revived and removal.revived.document})
     else:
-        write(call.say("cli.removed", name=document.name))
+        write(call.say("cli.removed", name=removal.document.name))
+    if removal.revived:
+        say_remarks(call, removal.revived)
 
 
 def _defects(call: Call, state: "StoreStatus") -> None:
@@ -104,7 +109,8 @@ def _defects(call: Call, state: "StoreStatus") -> None:
         for defect in own if call.options.notices else own[:_DEFECTS_SHOWN]:
             where = "  ".join((*defect.facts, citation(defect.source, call.language)))
             write(f"  {defect.message.text(call.language)}", plain(f"    {where}", "dim"))
-    if stale := state.stale_corrections:
+    stale: list[Corrected | RuleCorrection] = [*state.stale_corrections, *state.stale_rule_corrections]
+    if stale:
         write(plain("\n" + call.say("correct.some_stale", count=len(stale)), "yellow"))
         write(*(line for own in stale for line in correction_lines(call, own)))
 
@@ -121,9 +127,9 @@ def status(call: Call) -> None:
         document = entry.document
         cells = document.name, document.id, say(f"cli.{document.kind}"), f"{document.rows_used}/{document.rows}"
         table.add_row(*map(plain, (*cells, str(len(entry.notices)))))
-    entities = (f"{ontology.kind_label(kind, language)} {count}" for kind, count in state.entities.items() if count)
+    entities = (f"{vocabulary.kind_label(kind, language)} {count}" for kind, count in state.entities.items() if count)
     facts = (
-        f"{ontology.relation_label(relation, language)} {count}" for relation, count in state.facts.items() if count
+        f"{vocabulary.relation_label(relation, language)} {count}" for relation, count in state.facts.items() if count
     )
     write(table)
     for label, counts in (("cli.entities", entities), ("cli.facts", facts)):
@@ -131,6 +137,9 @@ def status(call: Call) -> None:
     for model in state.models:
         write(say("train.in_use", task=model.task, language=model.language, id=model.id))
     _defects(call, state)
+    if state.earlier_editions:
+        write("\n" + say("edition.kept", count=len(state.earlier_editions)))
+    say_doubts(call, list(state.doubts))
     noticed = [entry for entry in state.documents if entry.notices]
     if call.options.notices:
         write(*("\n".join([f"\n{entry.document.name}", *notice_lines(call, entry.notices)]) for entry in noticed))

@@ -6,7 +6,9 @@ from typing import IO
 
 from headworks.cli.context import Call, write
 from headworks.cli.documents import progress_bar
-from headworks.messages import HeadworksError, writing_to
+from headworks.cli.streams import for_standard_output, is_utf8
+from headworks.files.writing import written
+from headworks.messages import HeadworksError
 from headworks.reports.data import to_json
 from headworks.reports.terminal import grid, plain
 from headworks.workspace import Workspace
@@ -23,6 +25,15 @@ def _write_graph(workspace: Workspace, form: str, file: IO[bytes]) -> None:
         workspace.exchange().write_turtle(file)
 
 
+def _to_standard_output(workspace: Workspace, form: str) -> None:
+    if is_utf8():
+        _write_graph(workspace, form, sys.stdout.buffer)
+    elif form == "jsonl":
+        sys.stdout.writelines(f"{for_standard_output(to_json(record, 'zh'))}\n" for record in workspace.export())
+    else:
+        raise HeadworksError("error.needs_output")
+
+
 def export(call: Call) -> None:
     output = call.options.output
     by_name = output.suffix.lower()[1:] if output else ""
@@ -35,11 +46,11 @@ def export(call: Call) -> None:
             files = {"nodes": nodes, "relationships": edges}
             call.print_json(files) if call.as_json else write(call.say("exchange.csv", **files))
         elif not output:
-            _write_graph(workspace, form, sys.stdout.buffer)
+            _to_standard_output(workspace, form)
         elif workspace.holds_file(output):
             raise HeadworksError("error.would_overwrite", path=output)
         else:
-            with writing_to(output), output.open("wb") as file:
+            with written(output) as file:
                 _write_graph(workspace, form, file)
             call.print_json({"path": str(output)}) if call.as_json else write(call.say("cli.written", path=output))
 
@@ -78,3 +89,7 @@ def restore(call: Call) -> None:
         call.print_json({"restored": str(call.store), "kept": kept and str(kept)})
     else:
         write(call.say("exchange.restored", path=call.store) + (call.say("exchange.kept", path=kept) if kept else ""))
+    if not kept:
+        with call.open() as workspace:
+            if names := [user.name for user in workspace.accounts().all()]:
+                write(call.say("exchange.accounts", names=call.say("report.list").join(names)), aside=True)

@@ -24,6 +24,7 @@ def curating_commands(command: Command, actions: Actions, about: About) -> Argum
     for pair in (accept, reject, undo):
         for name in ("first", "second"):
             pair.add_argument(name, metavar="ENTITY", help=about("entity"))
+    accept.add_argument("--name", default="", metavar="ENTITY", help=about("merged_name"))
     add, change, refuse, forget, _ = actions(
         command("correct", "curating"), "correct", "add", "change", "reject", "undo", "list"
     )
@@ -34,12 +35,26 @@ def curating_commands(command: Command, actions: Actions, about: About) -> Argum
         one.add_argument("fact", metavar="FACT", help=about("fact"))
     change.add_argument("to", metavar="NAME", help=about("object"))
     forget.add_argument("correction", metavar="CORRECTION", help=about("correction"))
+    for undoing in (undo, forget):
+        undoing.add_argument("--by", metavar="NAME", help=about("by"))
     for deciding in (accept, reject, add, change, refuse):
         deciding.add_argument("--by", metavar="NAME", help=about("by"))
         deciding.add_argument(
             "--reason", metavar="TEXT", required=deciding not in (accept, reject), help=about("reason")
         )
     return fuse
+
+
+def edition_commands(command: Command, actions: Actions, about: About) -> ArgumentParser:
+    """Returns the one whose listing has a limit."""
+    use, separate, _ = actions(command("editions", "editions"), "editions", "use", "separate", "list", required=False)
+    for choosing in (use, separate):
+        choosing.add_argument("document", type=Path, metavar="DOCUMENT", help=about("document"))
+        choosing.add_argument("--by", metavar="NAME", help=about("by"))
+        choosing.add_argument("--reason", metavar="TEXT", help=about("reason"))
+    use.add_argument("--over", dest="other", type=Path, metavar="DOCUMENT", help=about("other_edition"))
+    separate.add_argument("other", nargs="?", type=Path, metavar="OTHER", help=about("other_edition"))
+    return command("history", "editions")
 
 
 def exchanging_commands(command: Command, actions: Actions, about: About) -> ArgumentParser:

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from headworks.cli.context import Call, write
-from headworks.documents.model import Notice
+from headworks.files.writing import check_is_no_store
 from headworks.messages import HeadworksError
 from headworks.reports.saving import Result, check_format, reports, save
 from headworks.workspace import Workspace
+from headworks.workspace.outcomes import Notice, Outcome
 
 
 def notice_lines(call: Call, notices: Iterable[Notice]) -> Iterator[str]:
@@ -22,10 +23,17 @@ def say_what_is_left_out(call: Call, file: Path, notices: Sequence[Notice]) -> N
         write("\n".join((call.say("cli.left_out", file=file), *notice_lines(call, notices))), aside=True)
 
 
+def say_remarks(call: Call, outcome: Outcome) -> None:
+    """What became of its other editions and their corrections goes to standard error, where a script shows it too."""
+    for remark in outcome.remarks:
+        write(call.say("error.in_file", file=outcome.file, cause=remark.text(call.language)), aside=True)
+
+
 def check_output(call: Call, workspace: Workspace | None, kind: str, *inputs: Path | None) -> None:
     """Before any work is done."""
     if output := call.options.output:
         check_format(output, kind)
+        check_is_no_store(output)
         is_an_input = output.exists() and any(path and path.exists() and path.samefile(output) for path in inputs)
         if is_an_input or (workspace and workspace.holds_file(output)):
             raise HeadworksError("error.would_overwrite", path=output)

@@ -4,9 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from headworks.cli.context import Call
 from headworks.cli.output import check_output, say_what_is_left_out, to_file, to_terminal
-from headworks.emergency.planning.plan import Plan
 from headworks.messages import HeadworksError
-from headworks.workspace import Workspace, read_notes
+from headworks.workspace import Plan, Workspace, read_notes
 
 
 def _plans(call: Call, workspace: Workspace, notes: Sequence[str], refused: list[str] | None) -> Iterator[Plan]:

@@ -5,10 +5,10 @@ from functools import partial
 
 from headworks.cli.context import Call, write
 from headworks.cli.output import check_output, say_what_is_left_out, to_file, to_terminal
-from headworks.emergency.response.response import Response
 from headworks.messages import HeadworksError
 from headworks.reports.response_report import in_brief
 from headworks.workspace import read_notes
+from headworks.workspace.results import Response
 
 _TOO_LONG = "error.long_incident"
 

@@ -31,5 +31,6 @@ def review(call: Call) -> int:
         from headworks.reports.review_report import headline, summary
 
         # A long review has scrolled its own summary away.
-        write(headline(made, call.language), summary(made, call.language))
+        cautions = (own.text(call.language) for own in made.cautions)
+        write(headline(made, call.language), summary(made, call.language), *cautions)
     return int(made.counts["fail"] > 0)

@@ -8,7 +8,7 @@ from headworks.messages import HeadworksError
 
 
 def serve(call: Call) -> None:
-    from headworks.web.server import is_loopback, serve
+    from headworks.web.server import Listening, is_loopback, serve
 
     options = call.options
 
@@ -18,7 +18,8 @@ def serve(call: Call) -> None:
             write(call.say("cli.unencrypted"), aside=True)
         sys.stdout.flush()
 
-    serve(call.store, call.language, options.host, options.port, options.allow_host, options.certificate, announce)
+    listening = Listening(options.host, options.port, options.allow_host, options.proxy, options.certificate)
+    serve(call.store, call.language, listening, announce)
 
 
 def _password(call: Call) -> str:

@@ -8,12 +8,10 @@ from typing import Any
 from headworks.cli.context import Call, write
 from headworks.cli.documents import progress_bar
 from headworks.cli.output import check_output, present, to_terminal
-from headworks.learning.card import Epoch
-from headworks.learning.corpora import read_corpus, write_corpus
-from headworks.learning.settings import Settings
 from headworks.reports.saving import save_card
-from headworks.workspace.labelling import relations_of
+from headworks.workspace.labelling import corpus_for, write_corpus
 from headworks.workspace.processes import CORES
+from headworks.workspace.teaching import Epoch, Settings
 
 
 def label(call: Call) -> None:
@@ -38,9 +36,8 @@ def train(call: Call) -> None:
     if options.forget:
         _forget(call)
         return
-    possible = relations_of(options.task)
-    examples = [example for path in options.corpus for example in read_corpus(path, possible)] or None
-    held_out = read_corpus(options.test, possible) if options.test else None
+    examples = [example for path in options.corpus for example in corpus_for(options.task, path)] or None
+    held_out = corpus_for(options.task, options.test) if options.test else None
     given = {field.name: own for field in fields(Settings) if (own := getattr(options, field.name, None)) is not None}
     # A dictionary misses entities.
     usual: dict[str, Any] = {"loss": "bcrf"} if options.task == "schemes" and not examples else {}
@@ -62,8 +59,8 @@ def train(call: Call) -> None:
 
 def evaluate(call: Call) -> None:
     options = call.options
-    examples = read_corpus(options.corpus, relations_of(options.task))
+    examples = corpus_for(options.task, options.corpus)
     with call.open(create=options.task != "patrol") as workspace:
-        check_output(call, workspace, "Evaluation", options.corpus)
+        check_output(call, workspace, "Evaluation", options.corpus, options.model)
         evaluation = workspace.evaluate(options.task, examples, options.model)
     present(call, evaluation)

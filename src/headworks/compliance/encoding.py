@@ -1,5 +1,6 @@
 """A rule as plain data, and back. Stores hold this form, so it may only grow."""
 
+import json
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any
@@ -47,6 +48,11 @@ def _condition(data: Sequence[Any]) -> Condition:
 def encoded(rule: Rule) -> dict[str, Any]:
     limits = tuple(tuple((_amount_data(a.amount), a.name, a.label) for a in limit) for limit in rule.limits)
     return vars(rule) | {"limits": limits, "when": _condition_data(rule.when)}
+
+
+def rule_key(clause_id: str, rule: Rule, words: str) -> tuple[str, str]:
+    """Return what the id of a rule that was read from these words is made of."""
+    return clause_id, json.dumps(encoded(rule) | {"words": words})
 
 
 def decoded(data: Mapping[str, Any]) -> Rule:

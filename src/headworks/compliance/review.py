@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
+from headworks.compliance.amendments import RuleCorrection
 from headworks.compliance.rules import Rule, Severity
 from headworks.graph.model import Source
 from headworks.messages import Message
@@ -27,6 +28,7 @@ class Finding:
 
     `source` is where the report has `found`; `sources` are all the others that the verdict rests on. `working` is
     the arithmetic, and `reason` says why a verdict is not a plain comparison. `words` is the clause's own sentence.
+    `correction` says who wrote the rule and why, if it is not the standard's own.
     """
 
     id: str
@@ -44,6 +46,7 @@ class Finding:
     source: Source | None
     clause_source: Source
     sources: tuple[Source, ...]
+    correction: RuleCorrection | None = None
     departure: Departure | None = None
 
 
@@ -69,7 +72,10 @@ class ProjectCondition:
 
 @dataclass(frozen=True)
 class Review:
-    """`counts` are of findings. `clauses` counts each clause by its worst finding. `original` is the report."""
+    """`counts` are of findings. `clauses` counts each clause by its worst finding. `original` is the report.
+
+    `remarks` are faults of the report, and `cautions` are about the rules and the decisions that it was judged by.
+    """
 
     id: str
     report: str
@@ -80,3 +86,4 @@ class Review:
     remarks: tuple[ReportRemark, ...]
     conditions: tuple[ProjectCondition, ...]
     original: bytes = field(repr=False)
+    cautions: tuple[Message, ...] = ()

@@ -53,6 +53,7 @@ class _Citer:
             sources[0] if sources else None,
             entry.source,
             (*sources[1:], *filter(None, [entry.cell])),
+            entry.correction,
         )
 
     def remark(self, fault: faults.Fault) -> ReportRemark:
@@ -74,6 +75,17 @@ def _check_all_are_used(judge: Judge, book: Rulebook, given: Mapping[str, str | 
             shown = value if isinstance(value, str) else Message.of(f"review.{str(value).lower()}_value")
             choices = "、".join(dict.fromkeys(leaf.name for leaf in asked if judge.applicability.is_asked(leaf)))
             raise HeadworksError("error.unused_condition", name=name, value=shown, choices=choices)
+
+
+def _of_corrections(book: Rulebook) -> Iterator[Message]:
+    """Yield what no finding would show: that a rule was taken away, or that a correction has lapsed."""
+    for clause in book.clauses:
+        for own in clause.corrections:
+            about = {"standard": clause.standard, "clause": clause.number, "who": own.signature()}
+            if not own.applies:
+                yield Message.of("review.lapsed_rule", **about)
+            elif own.rule is None:
+                yield Message.of("review.removed_rule", **about)
 
 
 def review(
@@ -101,4 +113,5 @@ def review(
         (*of_the_file, *map(citer.remark, faults.find(report, judge.lookup, judged))),
         tuple(dict.fromkeys(citer.conditions(judge))),
         content,
+        (*book.cautions, *_of_corrections(book)),
     )

@@ -2,18 +2,18 @@
 
 import json
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from headworks.compliance.encoding import decoded
+from headworks.compliance.amendments import CORRECTION, Amendment, Basis, Placed, RuleCorrection, placed
+from headworks.compliance.encoding import decoded, encoded, rule_key
 from headworks.compliance.rules import Rule
 from headworks.graph.model import Decision, Fact, Source, content_id
 from headworks.graph.queries import Graph
-from headworks.messages import HeadworksError
+from headworks.messages import HeadworksError, Message
 from headworks.text.folding import name_key
 
-CORRECTION = "rule"
 EVERY_RULE = "all"
 # As much of a rule's id as is shown. Within one clause, that tells it from the others.
 SHORT_ID = 6
@@ -22,14 +22,21 @@ Understanding = Literal["wholly", "partly", "not"]
 
 @dataclass(frozen=True)
 class StandardRule:
-    """`words` is its sentence, `source` its paragraph, and `cell` the table's cell that gave its limit."""
+    """`words` is its sentence, `source` its paragraph, and `cell` the table's cell that gave its limit.
+
+    It is `corrected` if it is a person's and not the standard's own. `correction` then says whose, and why.
+    """
 
     id: str
     rule: Rule
     words: str
     source: Source
     cell: Source | None = None
-    corrected: bool = False
+    correction: RuleCorrection | None = None
+    corrected: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "corrected", self.correction is not None)
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,7 @@ class StandardClause:
     """`replaced` are the ids of rules that were corrected, and `stale` of those that the standard no longer gives.
 
     It `has_a_gap` if part of it could not be read. Only a rule that a person has written can then be passed.
+    `corrections` has those that have lapsed too, and `decisions` has the same as they are stored.
     """
 
     id: str
@@ -45,9 +53,12 @@ class StandardClause:
     text: str
     source: Source
     rules: tuple[StandardRule, ...]
+    basis: Basis = field(repr=False)
     replaced: tuple[str, ...] = ()
     stale: tuple[str, ...] = ()
     has_a_gap: bool = False
+    corrections: tuple[RuleCorrection, ...] = ()
+    decisions: tuple[Decision, ...] = field(default=(), repr=False)
     understood: Understanding = field(init=False)
 
     def __post_init__(self) -> None:
@@ -62,6 +73,7 @@ class Rulebook:
     standards: tuple[str, ...]
     understood: dict[Understanding, int]
     clauses: tuple[StandardClause, ...]
+    cautions: tuple[Message, ...] = ()
 
 
 def _named(standards: dict[str, tuple[str, Source]], name: str) -> list[str]:
@@ -79,18 +91,43 @@ def _chosen(standards: dict[str, tuple[str, Source]], names: Sequence[str]) -> d
     return {key: standards[key] for name in names for key in _named(standards, name)} or standards
 
 
-def _corrected(clause: StandardClause, corrections: Sequence[Decision]) -> StandardClause:
-    said = sorted((json.loads(decision.value) for decision in corrections), key=lambda entry: entry["order"])
-    replaced = {rule_id for entry in said for rule_id in entry["replaces"]}
-    kept = [entry for entry in clause.rules if replaced.isdisjoint((entry.id[:SHORT_ID], EVERY_RULE))]
-    for entry in said:
-        if entry["rule"]:
-            rule_id = content_id(clause.id, json.dumps(entry["rule"]))
-            kept.append(StandardRule(rule_id, decoded(entry["rule"]), clause.text, clause.source, corrected=True))
-    by_hand = StandardRule(clause.id, Rule(), clause.text, clause.source, corrected=True)
-    stale = tuple(sorted(replaced - {EVERY_RULE, *(entry.id[:SHORT_ID] for entry in clause.rules)}))
-    gone = tuple(entry.id[:SHORT_ID] for entry in clause.rules if entry not in kept)
-    return replace(clause, rules=tuple(kept or [by_hand]), replaced=gone, stale=stale)
+def _is_named(entry: StandardRule, amendment: Amendment) -> str | None:
+    """Return the id by which a correction names a rule. Under another title or number, the rule had another id."""
+    then = content_id("rule", *rule_key(amendment.decision.subject, entry.rule, entry.words))
+    return next((own for own in (entry.id[:SHORT_ID], then[:SHORT_ID], EVERY_RULE) if own in amendment.replaces), None)
+
+
+def _corrected(clause: StandardClause, corrections: Sequence[Placed]) -> StandardClause:
+    holding = [own.amendment for own in corrections if own.holds]
+    named = {entry.id: {name for own in holding if (name := _is_named(entry, own))} for entry in clause.rules}
+    kept = [entry for entry in clause.rules if not named[entry.id]]
+    for own in holding:
+        if own.rule:
+            rule_id = content_id(clause.id, json.dumps(encoded(own.rule)))
+            kept.append(StandardRule(rule_id, own.rule, clause.text, clause.source, None, own.shown(applies=True)))
+    if not kept:
+        kept = [StandardRule(clause.id, Rule(), clause.text, clause.source, None, holding[-1].shown(applies=True))]
+    stale = {rule_id for own in holding for rule_id in own.replaces}.difference([EVERY_RULE], *named.values())
+    return replace(
+        clause,
+        rules=tuple(kept),
+        replaced=tuple(rule_id[:SHORT_ID] for rule_id, names in named.items() if names),
+        stale=tuple(sorted(stale)),
+        corrections=tuple(own.amendment.shown(applies=own.holds) for own in corrections),
+        decisions=tuple(own.amendment.decision for own in corrections),
+    )
+
+
+def _bases(graph: Graph, document: str) -> dict[str, Basis]:
+    """Return each clause as it stands, by its id."""
+    return {
+        own.id: Basis(document, source.document, own.name, own.attributes["text"], own.attributes.get("tables", ""))
+        for own, source in graph.mentions(kind="clause", document=document)
+    }
+
+
+def _placed(graph: Graph, bases: Mapping[str, Basis], document: str) -> list[Placed]:
+    return placed(list(map(Amendment, graph.decisions(CORRECTION))), bases, document, graph.successors())
 
 
 def _clauses(graph: Graph, document: str, shown: str) -> Iterator[StandardClause]:
@@ -98,9 +135,9 @@ def _clauses(graph: Graph, document: str, shown: str) -> Iterator[StandardClause
     stated: dict[str, list[Fact]] = defaultdict(list)
     for fact in graph.facts(relation="states", document=document):
         stated[fact.subject.id].append(fact)
-    corrections: dict[str, list[Decision]] = defaultdict(list)
-    for decision in graph.decisions():
-        corrections[decision.subject] += [decision] * (decision.action == CORRECTION)
+    bases, corrections = _bases(graph, document), defaultdict[str, list[Placed]](list)
+    for own in _placed(graph, bases, document):
+        corrections[own.clause_id].append(own)
 
     def in_force(fact: Fact) -> StandardRule:
         cell, data = cells[fact.object.id], fact.object.attributes
@@ -110,10 +147,21 @@ def _clauses(graph: Graph, document: str, shown: str) -> Iterator[StandardClause
 
     for fact in graph.facts(relation="has_clause", document=document):
         entity = fact.object
-        rules = tuple(map(in_force, stated[entity.id]))
-        text, has_a_gap = entity.attributes["text"], entity.attributes.get("has_a_gap", False)
-        clause = StandardClause(entity.id, shown, entity.name, text, fact.source, rules, has_a_gap=has_a_gap)
+        rules, basis = tuple(map(in_force, stated[entity.id])), bases[entity.id]
+        has_a_gap = entity.attributes.get("has_a_gap", False)
+        clause = StandardClause(
+            entity.id, shown, entity.name, basis.text, fact.source, rules, basis, has_a_gap=has_a_gap
+        )
         yield _corrected(clause, corrections[entity.id]) if corrections[entity.id] else clause
+
+
+def rule_corrections(graph: Graph) -> list[RuleCorrection]:
+    """Return every one, the oldest first. One applies if some current standard still has its clause's wording."""
+    decisions = sorted(graph.decisions(CORRECTION), key=lambda own: own.made_at)
+    documents = [source.document_id for _, source in graph.mentions(kind="standard")] if decisions else []
+    found = (own for document in documents for own in _placed(graph, _bases(graph, document), document))
+    holding = {own.amendment.decision for own in found if own.holds}
+    return [Amendment(own).shown(applies=own in holding) for own in decisions]
 
 
 def rulebook(graph: Graph, names: Sequence[str] = ()) -> Rulebook:

@@ -4,10 +4,10 @@ import os
 import shutil
 import subprocess
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from headworks.documents.outline import Outline
 from headworks.documents.word.reading import read_word
+from headworks.files.scratch import scratch_folder
 from headworks.messages import HeadworksError
 
 SETTING, MAX_SECONDS = "HEADWORKS_SOFFICE", 300
@@ -45,13 +45,12 @@ def _write_settings(profile: Path) -> None:
 
 def read_converted(kind: str, content: bytes, outline: Outline) -> None:
     program = _program()
-    with TemporaryDirectory(ignore_cleanup_errors=True) as name:
+    with scratch_folder() as folder:
         # A profile of its own lets it run beside the user's LibreOffice, and beside itself.
-        folder = Path(name)
         _write_settings(folder / "profile")
         (given := folder / f"document.{kind}").write_bytes(content)
         command = [program, f"-env:UserInstallation={(folder / 'profile').as_uri()}", "--headless", "--norestore"]
-        command += [f"--infilter={_FILTERS[kind]}", "--convert-to", "docx", "--outdir", name, str(given)]
+        command += [f"--infilter={_FILTERS[kind]}", "--convert-to", "docx", "--outdir", str(folder), str(given)]
         quiet = subprocess.DEVNULL
         with subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True) as process:
             try:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import takewhile
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from headworks.emergency.kinds import CANAL, kinds_spoken_of, work_kinds
 from headworks.emergency.lexicon import answers, hazards_named, parts_in, subjects_by_hazard
@@ -62,6 +62,12 @@ class Control:
     def kinds(self) -> frozenset[str]:
         """The kinds of work that the row itself is for; none if it does not say."""
         return kinds_spoken_of(self.works) or kinds_spoken_of(LEADS_TO.split(self.name)[0])
+
+
+def control_from(attributes: Mapping[str, Any]) -> Control:
+    """Return the heading that a stored control entry has."""
+    name, subtype, works, caption = (attributes.get(field, "") for field in ("event", "subtype", "works", "caption"))
+    return Control(name, subtype, works, caption, tuple(attributes.get("section", ())), attributes["is_passage"])
 
 
 class Link(NamedTuple):

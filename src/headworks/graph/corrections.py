@@ -1,24 +1,17 @@
-"""People's corrections, applied to a document's rows whenever it is stored or they change.
-
-A correction names its fact by content, so that it finds it again in an edited document. The rows that it rejects are
-set aside, and those that it adds cite evidence with a negative number, so that it can be undone exactly.
-"""
+"""A person's correction to a fact. It names the fact by content, so that it finds it again in another edition."""
 
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple, Self
 
-from headworks.graph.extraction import attributes_json, named_id
+from headworks.graph.extraction import attributes_json
 from headworks.graph.model import Decision, content_id
 from headworks.text.folding import name_key
 
 CORRECTION = "correct-fact"
-# What says where a fact belongs. The rest describe its old object, and go when that is changed.
-_KEPT = "field event rank order group stage levels hazards heading body quantity unit storage".split()  # noqa: SIM905
-_FIRST_ADDED = 1_000_000
 
 
 class End(NamedTuple):
@@ -34,6 +27,7 @@ class Correction:
     """With only `new` it adds, with only `old` it rejects, and with both it changes. Each is a subject and an object.
 
     `marks` tell the fact from others with the same ends. `is_alone` if there were none in the whole document.
+    An addition `fills_a_gap` if it gives a value that the document lacked. It lapses once the document has its own.
     """
 
     document: str
@@ -44,6 +38,7 @@ class Correction:
     new: tuple[End, End] | None
     marks: str = ""
     is_alone: bool = False
+    fills_a_gap: bool = False
 
     @property
     def id(self) -> str:
@@ -71,6 +66,14 @@ class Row(NamedTuple):
     attributes: str
     evidence: int
 
+    def get(self, attribute: str) -> Any:
+        return json.loads(self.attributes).get(attribute)
+
+    def marked(self, **attributes: Any) -> Self:
+        """Return it with these attributes as well. None takes one away."""
+        given = {name: own for name, own in (json.loads(self.attributes) | attributes).items() if own is not None}
+        return self._replace(attributes=json.dumps(given, ensure_ascii=False, sort_keys=True))
+
     @property
     def marks(self) -> str:
         """Its words, and not its numbers: a rank or an order moves whenever a row is inserted."""
@@ -84,8 +87,11 @@ class Extracted:
         query = """SELECT * FROM facts WHERE document = ?1 AND evidence >= 0
             UNION ALL SELECT * FROM rejected_facts WHERE document = ?1 ORDER BY 2"""
         self.rows = {row[1]: Row(*row[1:]) for row in db.execute(query, (number,))}
-        query = "SELECT id, kind, name, attributes FROM entities WHERE document = ? AND evidence >= 0 ORDER BY rowid"
-        entities = {own[0]: own[1:] for own in db.execute(query, (number,))}
+        query = """SELECT id, kind, name, attributes, evidence FROM entities
+            WHERE document = ? AND evidence >= 0 ORDER BY rowid"""
+        found = db.execute(query, (number,)).fetchall()
+        entities = {own[0]: own[1:4] for own in found}
+        self._attributes, self._evidence = {own[0]: own[3] for own in found}, {own[0]: own[4] for own in found}
         self.ends = dict(self._ends(entities))
         self.ids = {end.key: entity_id for entity_id, end in reversed(self.ends.items())}
         self._by_ends: dict[tuple[str, str, str], list[Row]] = defaultdict(list)
@@ -107,88 +113,25 @@ class Extracted:
                 key = f"{key}-{seen[key]}"
             yield entity_id, End(kind, name, key)
 
+    def attributes_of(self, entity_id: str) -> dict[str, Any]:
+        attributes: dict[str, Any] = json.loads(self._attributes.get(entity_id, "{}"))
+        return attributes
+
+    def evidence_of(self, entity_id: str) -> int:
+        return int(self._evidence[entity_id])
+
+    def of_kind(self, kind: str) -> list[str]:
+        """Return the ids of the entities of a kind, in the order in which they were read."""
+        return [entity_id for entity_id, end in self.ends.items() if end.kind == kind]
+
+    def scope_of(self, correction: Correction) -> str | None:
+        """None if the document no longer has the correction's statement."""
+        return self.ids.get(correction.scope.key) if correction.scope else ""
+
     def alike(self, old: tuple[End, End], relation: str) -> list[Row]:
         return self._by_ends[old[0].key, relation, old[1].key]
 
     def target(self, correction: Correction, old: tuple[End, End]) -> list[Row]:
-        alike, scope = (
-            self.alike(old, correction.relation),
-            self.ids.get(correction.scope.key) if correction.scope else "",
-        )
+        alike, scope = self.alike(old, correction.relation), self.scope_of(correction)
         exact = [row for row in alike if row.scope == scope and row.marks == correction.marks]
         return exact or (alike if correction.is_alone and len(alike) == 1 else [])
-
-
-def _add(db: sqlite3.Connection, number: int, read: Extracted, decision: Decision, replaced: Row | None) -> bool:
-    correction = Correction.of(decision)
-    scope = replaced.scope if replaced else read.ids.get(correction.scope.key) if correction.scope else ""
-    ends = list(correction.new or ())
-    if scope is None or any(end.key and end.key not in read.ids for end in ends):
-        return False
-    at = replaced.number if replaced else _FIRST_ADDED + int(decision.subject, 16) % (9 * _FIRST_ADDED)
-    query = "SELECT locator FROM evidence WHERE document = ? AND number = ?"
-    where = json.loads(db.execute(query, (number, replaced.evidence)).fetchone()[0]) if replaced else {}
-    where["correction"] = f"{decision.author}: {decision.reason}"
-    said = next((end.name for end in ends if not end.key), ends[-1].name)
-    db.execute("INSERT INTO evidence VALUES (?, ?, ?, ?)", (number, -1 - at, json.dumps(where), said))
-    known = ((end, read.ids.get(end.key or content_id(end.kind, name_key(end.name), "", ""))) for end in ends)
-    ids = [entity_id or named_id(end.kind, end.name) for end, entity_id in known]
-    rows = [(number, own, end.kind, end.name, -1 - at) for own, end in zip(ids, ends, strict=True)]
-    db.executemany("INSERT OR IGNORE INTO entities VALUES (?, ?, ?, ?, '{}', ?)", rows)
-    kept = {name: own for name, own in json.loads(replaced.attributes if replaced else "{}").items() if name in _KEPT}
-    attributes = json.dumps(kept | {"by": "person", "correction": decision.subject}, ensure_ascii=False, sort_keys=True)
-    fact = number, at, ids[0], correction.relation, ids[1], scope, attributes, -1 - at
-    db.execute("INSERT INTO facts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", fact)
-    return True
-
-
-def _apply(db: sqlite3.Connection, number: int, decisions: Sequence[Decision]) -> Iterator[str]:
-    """Yields the ids of those that apply. Of two that are for one fact, the later does."""
-    read, taken = Extracted(db, number), set[int]()
-    for decision in decisions:
-        correction = Correction.of(decision)
-        rows = (
-            [row for row in read.target(correction, correction.old) if row.number not in taken]
-            if correction.old
-            else []
-        )
-        for row in rows:
-            taken.add(row.number)
-            db.execute("INSERT INTO rejected_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?)", (number, *row))
-            db.execute("DELETE FROM facts WHERE document = ? AND number = ?", (number, row.number))
-        if (rows or not correction.old) and (
-            not correction.new or _add(db, number, read, decision, next(iter(rows), None))
-        ):
-            yield decision.subject
-
-
-def revert(db: sqlite3.Connection, name: str) -> None:
-    """Leaves the documents of this name as they were read."""
-    for (number,) in db.execute("SELECT number FROM documents WHERE name = ?", (name,)).fetchall():
-        if db.execute("DELETE FROM applied WHERE document = ?", (number,)).rowcount:
-            for table, column in (("facts", "evidence"), ("entities", "evidence"), ("evidence", "number")):
-                db.execute(f"DELETE FROM {table} WHERE document = ? AND {column} < 0", (number,))
-            db.execute("INSERT INTO facts SELECT * FROM rejected_facts WHERE document = ?", (number,))
-            db.execute("DELETE FROM rejected_facts WHERE document = ?", (number,))
-
-
-def hand_on(db: sqlite3.Connection, older: int, document_id: str) -> None:
-    """From a document to the edition that replaces it."""
-    query = """UPDATE decisions SET value = json_set(value, '$.document_id', ?) WHERE CASE action WHEN ?
-        THEN json_extract(value, '$.document_id') = (SELECT id FROM documents WHERE number = ?) END"""
-    db.execute(query, (document_id, CORRECTION, older))
-
-
-def apply(db: sqlite3.Connection, name: str) -> None:
-    """To the documents of this name. A correction whose own document is gone is for the only one that has its name."""
-    revert(db, name)
-    documents = dict(db.execute("SELECT id, number FROM documents WHERE name = ?", (name,)))
-    only = next(iter(documents.values())) if len(documents) == 1 else None
-    query = """SELECT action, subject, value, author, reason FROM decisions
-        WHERE CASE action WHEN ? THEN json_extract(value, '$.document') = ? END ORDER BY rowid DESC"""
-    by_document: dict[int, list[Decision]] = defaultdict(list)
-    for decision in (Decision(*row) for row in db.execute(query, (CORRECTION, name)).fetchall()):
-        if number := documents.get(Correction.of(decision).document_id, only):
-            by_document[number].append(decision)
-    for number, decisions in by_document.items():
-        db.executemany("INSERT INTO applied VALUES (?, ?)", [(number, own) for own in _apply(db, number, decisions)])

@@ -1,17 +1,15 @@
 """What a store keeps beside the graph: the reports and bills that people asked about, and who may sign in."""
 
 import sqlite3
-from collections.abc import Callable
-from contextlib import AbstractContextManager
 from dataclasses import astuple, dataclass, field
 from typing import Literal
 
 from headworks.graph.model import content_id
+from headworks.graph.schema import Writing
 from headworks.messages import HeadworksError
 
 Purpose = Literal["report", "bill"]
 Role = Literal["reader", "editor"]
-_Writing = Callable[[], AbstractContextManager[None]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class User:
 
 
 class KeptFiles:
-    def __init__(self, connection: sqlite3.Connection, writing: _Writing) -> None:
+    def __init__(self, connection: sqlite3.Connection, writing: Writing) -> None:
         self._db, self._writing = connection, writing
 
     def all(self, purpose: Purpose) -> list[KeptFile]:
@@ -58,6 +56,11 @@ class KeptFiles:
             self._db.execute(query, (file_id, name, purpose, author, content))
         return file_id
 
+    def ids_of(self, content: bytes, purpose: Purpose) -> list[str]:
+        """Return the ids that these bytes are kept under. Each name gives them another."""
+        query = "SELECT id FROM files WHERE purpose = ? AND length(content) = ? AND content = ?"
+        return [file_id for (file_id,) in self._db.execute(query, (purpose, len(content), content))]
+
     def reading(self, file_id: str) -> bytes | None:
         """Of a scan, whether it is kept here or is a document."""
         row = self._db.execute("SELECT content FROM readings WHERE id = ?", (file_id,)).fetchone()
@@ -75,7 +78,7 @@ class KeptFiles:
 
 
 class Users:
-    def __init__(self, connection: sqlite3.Connection, writing: _Writing) -> None:
+    def __init__(self, connection: sqlite3.Connection, writing: Writing) -> None:
         self._db, self._writing = connection, writing
 
     def all(self) -> list[User]:

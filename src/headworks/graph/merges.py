@@ -9,6 +9,8 @@ from headworks.graph.model import Decision
 from headworks.graph.names import Named, bar, spelling
 
 SAME, DIFFERENT = "same", "different"
+# The decision that a merged pair goes by one member's name. Its subject is both ids, and its value that member's.
+GOES_BY = "goes-by"
 
 
 def spelt_alike(entities: Iterable[Named]) -> list[list[Named]]:
@@ -27,8 +29,9 @@ class Merges:
     def __init__(
         self, involved: Iterable[Named], decisions: Iterable[Decision], everyone: Callable[[], Iterable[Named]]
     ) -> None:
+        self._decisions = list(decisions)
         self.involved, self._everyone = {entity.id: entity for entity in sorted(involved)}, everyone
-        self.decided = {(d.subject, d.value): d for d in decisions if d.action in (SAME, DIFFERENT)}
+        self.decided = {(d.subject, d.value): d for d in self._decisions if d.action in (SAME, DIFFERENT)}
         self.groups: dict[str, list[Named]] = {}
         self.variants = [(own[0], other) for own in spelt_alike(self.involved.values()) for other in own[1:]]
         accepted = [pair for pair, decision in self.decided.items() if decision.action == SAME]
@@ -38,6 +41,10 @@ class Merges:
                 group = [*self.group(first), *self.group(second)]
                 group.sort(key=lambda own: (not own.chainage, -own.documents, -len(own.name), own.name, own.id))
                 self.groups |= dict.fromkeys((own.id for own in group), group)
+        choices = sorted((own for own in self._decisions if own.action == GOES_BY), key=lambda own: own.made_at)
+        chosen = (self.involved[own.value] for own in choices if own.value in self.groups)
+        # For a group's first, the name that a person last chose for the group.
+        self.names = {self.first(own.id): own.name for own in chosen}
 
     @cached_property
     def entities(self) -> dict[str, Named]:

@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 from headworks.documents.model import Locator
 
 Attributes = Mapping[str, Any]
+# Two attributes of a fact: the id of the correction that it follows from, and the number of the fact that it repeats.
+FOLLOWS, COPY_OF = "follows", "copy_of"
 
 
 def content_id(*parts: str | bytes) -> str:
@@ -48,7 +50,7 @@ class Entity:
 class Fact:
     """A stored fact. `scope` is the id of the statement within which it holds, or empty if it holds anywhere.
 
-    Its `id` is its document's and its number there.
+    Its `id` is its document's and its number there. If a correction made it, the id also changes with what it says.
     """
 
     id: str
@@ -83,13 +85,17 @@ class StoredDocument:
 
 @dataclass(frozen=True)
 class Decision:
-    """What a person decided. `subject` is an entity's id, which comes from its content and so outlives an edit."""
+    """What a person decided. `subject` is an entity's id, which comes from its content and so outlives an edit.
+
+    `basis` is what the person saw, for a decision that lapses once that changes.
+    """
 
     action: str
     subject: str
     value: str
     author: str
     reason: str
+    basis: str = ""
     made_at: str = field(default="", compare=False)
 
 

@@ -9,9 +9,9 @@ from itertools import groupby
 from typing import Any
 
 from headworks.documents.model import Locator
-from headworks.graph.corrections import CORRECTION
-from headworks.graph.merges import DIFFERENT, SAME, Merges, spelt_alike
-from headworks.graph.model import Attributes, Decision, Entity, Fact, Source, content_id
+from headworks.graph.editions import successors
+from headworks.graph.merges import DIFFERENT, GOES_BY, SAME, Merges, spelt_alike
+from headworks.graph.model import COPY_OF, FOLLOWS, Attributes, Decision, Entity, Fact, Source, content_id
 from headworks.graph.names import Named, fusable_kinds
 from headworks.text import knowledge
 from headworks.text.folding import name_key
@@ -21,6 +21,14 @@ _CITED = """JOIN documents d ON d.number = x.document
 _SOURCE = "d.name, d.id, v.locator, v.quote"
 _NOT_IMPORTED = "d.kind != 'triples'"
 _IN_A_FACT_ID = 10
+_OF_A_CORRECTION = frozenset(("correction", FOLLOWS, COPY_OF))
+_HAS_A_WORD = """(instr(name_key(x.name), {word})
+    OR x.id IN (SELECT subject FROM decisions WHERE action = 'alias' AND instr(name_key(value), {word}))
+    OR x.kind IN ('work', 'material_point') AND (
+        instr(name_key(ifnull(json_extract(x.attributes, '$.chainage'), '')), {word})
+        OR json_extract(x.attributes, '$.office')
+            IN (SELECT id FROM entities WHERE kind = 'office' AND instr(name_key(name), {word}))))"""
+_EXPORTED = ("action", "subject", "value", "author", "reason")
 _OF_A_WORK = ("type", "office", "chainage", "chainage_doubtful")
 # What every plan needs, and takes a pass over all the entities. The store keeps each until its basis changes.
 SUMMARIES = ("variants", "works")
@@ -51,10 +59,14 @@ class Graph:
         """Changes whenever the store does."""
         return self._db.execute("PRAGMA data_version").fetchone()[0], self._db.total_changes
 
+    def forget(self) -> None:
+        """A rollback changes the store and not its `state`."""
+        self._merges = None
+
     @property
     def merges(self) -> Merges:
         if self._merges is None or self._merges[0] != self.state():
-            decisions = [own for own in self.decisions() if own.action in (SAME, DIFFERENT, "alias")]
+            decisions = [own for own in self.decisions() if own.action in (SAME, DIFFERENT, GOES_BY, "alias")]
             named = self._fusable([own for decision in decisions for own in (decision.subject, decision.value)])
             involved = {*named, *(Named(*row) for row in self._remembered("variants"))}
             self._merges = self.state(), Merges(involved, decisions, self._fusable)
@@ -80,8 +92,10 @@ class Graph:
 
     def basis(self) -> str:
         """Changes whenever an entity may have: with the documents, their extractors, corrections, or the word lists."""
-        documents = (own for (own,) in self._db.execute("SELECT id || extractor FROM documents ORDER BY id"))
-        corrections = (own.value for own in self.decisions(CORRECTION))
+        documents = (
+            own for (own,) in self._db.execute("SELECT id || kind || extractor FROM current_documents ORDER BY id")
+        )
+        corrections = (own for (own,) in self._db.execute("SELECT corrected_by FROM editions ORDER BY 1") if own)
         return content_id(knowledge.fingerprint("headworks.graph"), *documents, *corrections)
 
     def _remembered(self, summary: str) -> list[Any]:
@@ -109,10 +123,15 @@ class Graph:
         rows, entity = {row[0]: row for row in self._db.execute(query.format(where), values)}, self._maker()
         firsts = dict.fromkeys(map(self.merges.first, rows))
         found = (rows.get(own) or self._db.execute(query.format("x.id = ?"), (own,)).fetchone() for own in firsts)
-        return [entity(*row[:4]) for row in found]
+        return [entity(own, kind, self.merges.names.get(own, name), data) for own, kind, name, data, _ in found]
 
     def entities(self, kind: str | None = None, entity_id: str | None = None) -> list[Entity]:
         return self._distinct(*self._where(kind=kind, id=entity_id))
+
+    def own_name(self, entity_id: str) -> str | None:
+        """Return an entity's name as a document has it, whatever it has been merged with."""
+        (name,) = self._db.execute("SELECT min(name) FROM entities WHERE id = ?", (entity_id,)).fetchone()
+        return str(name) if name else None
 
     def names(self, kind: str) -> list[str]:
         query = f"""SELECT DISTINCT x.name FROM entities x JOIN documents d ON d.number = x.document
@@ -122,7 +141,8 @@ class Graph:
     def works(self) -> list[Sequence[Any]]:
         """The id, name, type, office, chainage and doubt of each, as `entities` has them but much sooner."""
         merged = {key for key, group in self.merges.groups.items() if key != group[0].id}
-        return [row for row in self._remembered("works") if row[0] not in merged]
+        rows = (row for row in self._remembered("works") if row[0] not in merged)
+        return [(own, self.merges.names.get(own, name), *rest) for own, name, *rest in rows]
 
     def starting(self, prefix: str) -> list[Entity]:
         """Those whose id begins so."""
@@ -132,7 +152,8 @@ class Graph:
         """By an entity's id, the names of those merged into it, and then those that people have given it."""
         merges, names = self.merges, defaultdict[str, dict[str, None]](dict)
         for group in merges.groups.values():
-            names[group[0].id] = dict.fromkeys(own.name for own in group[1:] if own.name != group[0].name)
+            shown = merges.names.get(group[0].id, group[0].name)
+            names[group[0].id] = dict.fromkeys(own.name for own in group if own.name != shown)
         for decision in self.decisions():
             if decision.action == "alias":
                 names[merges.first(decision.subject)][decision.value] = None
@@ -142,15 +163,21 @@ class Graph:
         """For the key of each name that has aliases, all its entity's names. The first is the one that it goes by."""
         entities = self.merges.involved
         named = ((entities.get(entity_id), others) for entity_id, others in self.aliases().items())
-        groups = ([entity.name, *others] for entity, others in named if entity and entity.kind in kinds)
+        groups = (
+            [self.merges.names.get(entity.id, entity.name), *others]
+            for entity, others in named
+            if entity and entity.kind in kinds
+        )
         return {name_key(name): group for group in groups for name in group}
 
     def search(self, text: str) -> list[Entity]:
-        """Entities whose name or alias holds every word of the text; the shortest names first."""
+        """Entities that have every word of the text in their name, an alias, their office or their chainage.
+
+        The shortest names come first.
+        """
         words = [name_key(word) for word in text.split()]
-        named, aliased = (" AND ".join([f"instr(name_key({c}), ?)"] * len(words)) or "0" for c in ("x.name", "value"))
-        where = f"{named} OR x.id IN (SELECT subject FROM decisions WHERE action = 'alias' AND {aliased})"
-        return sorted(self._distinct(where, words * 2), key=lambda entity: (len(entity.name), entity.name, entity.id))
+        where = " AND ".join(_HAS_A_WORD.format(word=f"?{n + 1}") for n in range(len(words))) or "0"
+        return sorted(self._distinct(where, words), key=lambda entity: (len(entity.name), entity.name, entity.id))
 
     def mentions(
         self, entity_id: str | None = None, kind: str | None = None, document: str | None = None, marked: str = ""
@@ -189,7 +216,8 @@ class Graph:
         )
 
     def fact(self, fact_id: str) -> Fact | None:
-        document, _, number = fact_id.strip().lower().partition("-")
+        """Return the fact that now stands in that one's place. If it has been corrected since, its id differs."""
+        document, number, *_ = f"{fact_id.strip().lower()}-".split("-")
         return next(self._facts(f"substr(d.id, 1, {_IN_A_FACT_ID}) = ? AND x.number = ?", [document, number]), None)
 
     def _facts(self, where: str, values: list[str]) -> Iterator[Fact]:
@@ -204,7 +232,10 @@ class Graph:
         )
         for row in rows:
             ends, source = (entity(*row[:4]), row[8], entity(*row[4:8])), _source(*row[12:])
-            yield Fact(f"{source.document_id[:_IN_A_FACT_ID]}-{row[11]}", *ends, row[9], _attributes(row[10]), source)
+            fact_id, attributes = f"{source.document_id[:_IN_A_FACT_ID]}-{row[11]}", _attributes(row[10])
+            if not _OF_A_CORRECTION.isdisjoint(attributes):
+                fact_id += f"-{content_id(row[2], row[8], row[6])[:4]}"
+            yield Fact(fact_id, *ends, row[9], attributes, source)
 
     def pairs(self, relation: str, attribute: str, document: str) -> list[tuple[str, str]]:
         """For one document's facts of a relation: an attribute of the subject and the object's name, each pair once."""
@@ -221,9 +252,12 @@ class Graph:
         return [quote for (quote,) in self._db.execute(query, (kind,))]
 
     def decisions(self, action: str | None = None) -> list[Decision]:
-        query = """SELECT action, subject, value, author, reason, made_at FROM decisions
+        query = """SELECT action, subject, value, author, reason, basis, made_at FROM decisions
             WHERE action = ifnull(?, action) ORDER BY 1, 2, 3"""
         return [Decision(*row) for row in self._db.execute(query, (action,))]
+
+    def successors(self) -> dict[str, str]:
+        return successors(self._db)
 
     def applied_corrections(self) -> set[str]:
         return {own for (own,) in self._db.execute("SELECT correction FROM applied")}
@@ -250,7 +284,7 @@ class Graph:
             ends = {"subject": fact.subject.id, "object": fact.object.id, "scope": fact.scope or None}
             yield {"type": "fact", **vars(fact), **ends, "source": _cited(fact.source)}
         for decision in self.decisions():
-            yield {"type": "decision", **{name: own for name, own in vars(decision).items() if name != "made_at"}}
+            yield {"type": "decision", **{name: own for name, own in vars(decision).items() if name in _EXPORTED}}
 
 
 def _cited(source: Source) -> dict[str, Any]:

@@ -1,13 +1,15 @@
 """The store's format: a list of named migrations, each applied once and recorded in the file."""
 
 import sqlite3
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from typing import NamedTuple
 
 from headworks.messages import HeadworksError
 
 APPLICATION_ID = 0x48574B53  # "HWKS"
+Writing = Callable[[], AbstractContextManager[None]]
+"""Begins a transaction, or joins the one that is open."""
 
 
 class Migration(NamedTuple):
@@ -79,6 +81,49 @@ MIGRATIONS = (
             "CREATE TABLE users (name TEXT PRIMARY KEY, role TEXT NOT NULL, kind TEXT NOT NULL, secret TEXT NOT NULL)",
         ),
     ),
+    Migration(
+        "editions, history and jobs",
+        (
+            f"""CREATE TABLE editions ({_OWNER} PRIMARY KEY, uploader TEXT NOT NULL, added_at TEXT NOT NULL,
+                corrected_by TEXT NOT NULL, imprint TEXT)""",
+            # No set of corrections has the digest "?", so each document is mended afresh.
+            "INSERT INTO editions SELECT number, '', '', '?', NULL FROM documents",
+            "CREATE TABLE superseded (id TEXT PRIMARY KEY, successor TEXT NOT NULL)",
+            "CREATE VIEW current_documents AS SELECT * FROM documents WHERE id NOT IN (SELECT id FROM superseded)",
+            """CREATE TABLE doubts (first TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE,
+                second TEXT NOT NULL REFERENCES documents (id) ON DELETE CASCADE, PRIMARY KEY (first, second))""",
+            # Until they are read again, all that is known of editions is which documents share a title or an office.
+            """WITH titles AS (SELECT d.number, d.id, d.kind, e.name FROM entities e JOIN documents d
+                ON d.number = e.document WHERE e.kind = CASE d.kind WHEN 'manual' THEN 'office'
+                WHEN 'response-plan' THEN 'response_plan' ELSE d.kind END)
+                INSERT INTO doubts SELECT DISTINCT a.id, b.id FROM titles a JOIN titles b USING (kind, name)
+                WHERE a.number < b.number""",
+            "ALTER TABLE decisions ADD COLUMN basis TEXT NOT NULL DEFAULT ''",
+            # A correction to a rule is tied to its clause as that stands, in the earliest document that has it.
+            """UPDATE decisions SET basis = ifnull((SELECT json_object('document_id', d.id, 'document', d.name,
+                'clause', e.name, 'text', json_extract(e.attributes, '$.text')) FROM entities e JOIN documents d
+                ON d.number = e.document WHERE e.id = subject ORDER BY d.number LIMIT 1), '') WHERE action = 'rule'""",
+            """CREATE TABLE history (number INTEGER PRIMARY KEY, matter TEXT NOT NULL, is_withdrawal INTEGER NOT NULL,
+                action TEXT NOT NULL, subject TEXT NOT NULL, value TEXT NOT NULL, author TEXT NOT NULL,
+                reason TEXT NOT NULL, basis TEXT NOT NULL, made_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP)""",
+            "CREATE INDEX history_by_matter ON history (matter)",
+            """INSERT INTO history SELECT NULL, '', 0, action, subject, value, author, reason, basis, made_at
+                FROM decisions ORDER BY made_at, rowid""",
+            "CREATE TABLE ingests (process INTEGER NOT NULL, moment REAL NOT NULL)",
+            """CREATE TABLE jobs (id TEXT PRIMARY KEY, work TEXT NOT NULL, options TEXT NOT NULL, author TEXT NOT NULL,
+                made_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP, heard_at REAL NOT NULL, is_to_do INTEGER NOT NULL,
+                done INTEGER NOT NULL DEFAULT 0, total INTEGER NOT NULL DEFAULT 0, error TEXT,
+                is_dismissed INTEGER NOT NULL DEFAULT 0, process INTEGER, moment REAL)""",
+            """CREATE TABLE job_files (job TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE, number INTEGER NOT NULL,
+                name TEXT NOT NULL, folder TEXT NOT NULL, stored_as TEXT, outcome TEXT, content BLOB,
+                PRIMARY KEY (job, number))""",
+            *(
+                f"""CREATE TRIGGER {table}_out_of_jobs AFTER DELETE ON {table}
+                BEGIN DELETE FROM job_files WHERE stored_as = old.id; END"""
+                for table in ("documents", "files")
+            ),
+        ),
+    ),
 )
 
 
@@ -96,8 +141,16 @@ def format_version(connection: sqlite3.Connection) -> int:
     return int(connection.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(connection: sqlite3.Connection, path: str, migrations: Sequence[Migration] = MIGRATIONS) -> None:
-    """Bring a new or older store up to date, wholly or not at all. Any other database is left untouched."""
+def migrate(
+    connection: sqlite3.Connection,
+    path: str,
+    migrations: Sequence[Migration] = MIGRATIONS,
+    then: Callable[[], None] = lambda: None,
+) -> None:
+    """Bring a new or older store up to date, wholly or not at all. Any other database is left untouched.
+
+    `then` runs after the last migration, in the same transaction.
+    """
     application, tables = connection.execute(
         "SELECT application_id, (SELECT count(*) FROM sqlite_master) FROM pragma_application_id"
     ).fetchone()
@@ -115,5 +168,6 @@ def migrate(connection: sqlite3.Connection, path: str, migrations: Sequence[Migr
             for statement in migrations[done].statements:
                 connection.execute(statement)
             connection.execute("INSERT INTO migrations VALUES (?, ?)", (done + 1, migrations[done].name))
+        then()
         connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {len(migrations)}")

@@ -1,66 +1,66 @@
-"""The store: one SQLite file, and every change that can be made to it."""
+"""The store: one SQLite file, its transactions, and the documents and models that it holds."""
 
 import json
 import os
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import astuple
 from pathlib import Path
-from urllib.parse import quote
 
 from headworks.documents.model import Locator, Notice
-from headworks.graph import corrections
+from headworks.graph import connecting, mending
+from headworks.graph.connecting import explained
+from headworks.graph.corrections import Extracted
+from headworks.graph.decisions import Decisions
+from headworks.graph.editions import Lines
 from headworks.graph.extraction import Extraction, locator_json
+from headworks.graph.jobs import Ingests, JobRecords
 from headworks.graph.keeping import KeptFiles, Users
-from headworks.graph.merges import DIFFERENT, SAME
-from headworks.graph.model import Decision, StoredDocument, StoredModel, content_id
+from headworks.graph.model import StoredDocument, StoredModel, content_id
 from headworks.graph.queries import SUMMARIES, Graph
-from headworks.graph.schema import format_version, migrate, transaction
+from headworks.graph.schema import MIGRATIONS, format_version, migrate, transaction
 from headworks.messages import HeadworksError, Message
 
-SECONDS_TO_WAIT_FOR_A_WRITER = 60
-_FAULTS = {"NOTADB": "not_a_store", "BUSY": "store_busy", "CORRUPT": "store_damaged"}
-_FAULTS |= dict.fromkeys(("FULL", "IOERR"), "store_disk")
-_DECIDE = "INSERT OR REPLACE INTO decisions (action, subject, value, author, reason) VALUES (?, ?, ?, ?, ?)"
-
-
-@contextmanager
-def explained(path: Path) -> Iterator[None]:
-    """Turn SQLite's complaints about the file or the disk into the catalogue's."""
-    try:
-        yield
-    except sqlite3.DatabaseError as error:
-        kind = getattr(error, "sqlite_errorname", "").partition("_")[2].partition("_")[0]
-        raise HeadworksError(f"error.{_FAULTS.get(kind, 'store')}", path=path, cause=error) from error
-
-
-def address(path: Path) -> str:
-    """In a folder that cannot be written, SQLite cannot keep its log, and reads the file only if told it is fixed."""
-    path = path.resolve()
-    is_fixed = path.exists() and not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-    return f"file:{quote(os.fsencode(path))}{'?immutable=1' * is_fixed}"
-
-
-def _columns(decision: Decision) -> tuple[str, ...]:
-    """The store gives it its time."""
-    return astuple(decision)[:-1]
+_MILLISECONDS_TO_WAIT_FOR_READERS = 600
+_DOCUMENT = "id, name, kind, extractor, rows, rows_used"
 
 
 class Store:
-    def __init__(self, path: Path) -> None:
-        self.path = path
+    """`follow` adds to a correction what the applications derive from it."""
+
+    def __init__(self, path: Path, follow: mending.Follow) -> None:
+        self.path, self._follow = path, follow
+        self._is_writing = self._is_ingesting = False
+        self._state: tuple[object, str] = None, ""
         with explained(path):
-            self._db = sqlite3.connect(address(path), SECONDS_TO_WAIT_FOR_A_WRITER, isolation_level=None, uri=True)
+            self._db = connecting.connect(path)
             try:
-                migrate(self._db, str(path))
+                self._bring_up_to_date()
                 self._db.execute("PRAGMA foreign_keys = ON")
                 self._db.execute("PRAGMA cache_size = -64000")
             except BaseException:
                 self._db.close()
                 raise
-        self.graph = Graph(self._db)
-        self.files, self.users = KeptFiles(self._db, self._writing), Users(self._db, self._writing)
+        parts = self._db, self.writing
+        self.graph, self.decisions, self.lines = Graph(self._db), Decisions(*parts), Lines(*parts)
+        self.files, self.users = KeptFiles(*parts), Users(*parts)
+        self.jobs, self._ingests = JobRecords(*parts), Ingests(*parts)
+
+    def _bring_up_to_date(self) -> None:
+        is_older = 0 < format_version(self._db) < len(MIGRATIONS)
+        is_a_copy = is_older and connecting.is_read_only(self.path)
+        if is_a_copy:
+            self._db = connecting.private_copy(self._db)
+        migrate(self._db, str(self.path), then=lambda: mending.apply(self._db, self._follow))
+        if is_a_copy:
+            self._db.execute("PRAGMA query_only = ON")
+        elif is_older:
+            connecting.make_private(self.path)
+            # An earlier release may have left removed documents in free pages. The store is sound even if this fails.
+            with suppress(sqlite3.OperationalError):
+                self._db.execute("VACUUM")
+            self.checkpoint()
 
     def close(self) -> None:
         self._db.close()
@@ -75,26 +75,87 @@ class Store:
         with explained(self.path), nullcontext() if self._db.in_transaction else transaction(self._db, "DEFERRED"):
             yield self.graph.state()
 
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Whatever is read and written within it is one transaction, during which nobody else writes."""
+        if self._is_writing:
+            yield
+            return
+        self._is_writing = True
+        try:
+            with explained(self.path), transaction(self._db):
+                yield
+        except BaseException:
+            # What was worked out from the rows that are now rolled back must not be remembered.
+            self._state = None, ""
+            self.graph.forget()
+            raise
+        finally:
+            self._is_writing = False
+        if not self._is_ingesting:
+            self.checkpoint()
+
+    def checkpoint(self) -> None:
+        """Move the log into the store's own file, so that a copy of that is whole and the log keeps nothing removed.
+
+        If a reader is in the way, or the disk is full, it is left to the next checkpoint.
+        """
+        (patience,) = self._db.execute("PRAGMA busy_timeout").fetchone()
+        self._db.execute(f"PRAGMA busy_timeout = {_MILLISECONDS_TO_WAIT_FOR_READERS}")
+        with suppress(sqlite3.OperationalError):
+            self._db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        self._db.execute(f"PRAGMA busy_timeout = {patience}")
+
+    @contextmanager
+    def ingesting(self) -> Iterator[None]:
+        """Let others know that documents are pouring in, and leave summaries and checkpoints until the end."""
+        with self._ingests.running():
+            self._is_ingesting = True
+            try:
+                yield
+                self.summarise()
+            finally:
+                self._is_ingesting = False
+
+    def is_at_rest(self) -> bool:
+        return not self._ingests.is_one_running()
+
     def hold(self) -> None:
-        """Go on reading the store as it now stands, until this is called again. Nothing can be written meanwhile."""
+        """Go on reading the store as it now stands, until this or `release` is called. Nothing can be written."""
         with explained(self.path):
             self._db.rollback()
             self._db.execute("BEGIN")
             self.graph.state()
 
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        with explained(self.path), transaction(self._db):
-            yield
+    def release(self) -> None:
+        self._db.rollback()
+        self.checkpoint()
 
     def documents(self) -> list[StoredDocument]:
-        rows = self._db.execute("SELECT id, name, kind, extractor, rows, rows_used FROM documents ORDER BY name, id")
+        """The current ones."""
+        rows = self._db.execute(f"SELECT {_DOCUMENT} FROM current_documents ORDER BY name, id")
         return [StoredDocument(*row) for row in rows]
+
+    def document(self, document_id: str) -> StoredDocument | None:
+        """Current or not."""
+        row = self._db.execute(f"SELECT {_DOCUMENT} FROM documents WHERE id = ?", (document_id,)).fetchone()
+        return StoredDocument(*row) if row else None
 
     def origins(self) -> list[tuple[Path, str]]:
         """Each path that a document was read from, with the document's id."""
         rows = self._db.execute("SELECT path, id FROM origins JOIN documents ON number = document ORDER BY path")
         return [(Path(os.fsdecode(path)), document_id) for path, document_id in rows]
+
+    def read_from(self, origin: Path) -> str | None:
+        """Return the id of the document that was last read from a path."""
+        query = "SELECT id FROM origins JOIN documents ON number = document WHERE path = ?"
+        row = self._db.execute(query, (os.fsencode(origin),)).fetchone()
+        return str(row[0]) if row else None
+
+    def put_origin(self, origin: Path, document_id: str) -> None:
+        with self.writing():
+            query = "INSERT OR REPLACE INTO origins SELECT ?, number FROM documents WHERE id = ?"
+            self._db.execute(query, (os.fsencode(origin), document_id))
 
     def original(self, document_id: str) -> bytes:
         query = "SELECT content FROM originals JOIN documents ON number = document WHERE id = ?"
@@ -114,107 +175,69 @@ class Store:
         ]
 
     def put(
-        self, document: StoredDocument, content: bytes, extraction: Extraction, origin: Path | None, older: str = ""
-    ) -> bool:
-        """Store a document and all that was read from it, in one transaction. True if it replaced an older self.
-
-        That is the one from the same `origin`, or the one whose id is `older`.
-        """
-        with self._writing():
+        self, document: StoredDocument, content: bytes, extraction: Extraction, imprint: str, uploader: str
+    ) -> None:
+        """Store a document as a current one, with all that was read from it. `apply_corrections` must follow."""
+        with self.writing():
             (number,) = self._db.execute(
                 """INSERT INTO documents VALUES (NULL, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE SET
                 kind = excluded.kind, extractor = excluded.extractor, rows = excluded.rows,
                 rows_used = excluded.rows_used RETURNING number""",
                 astuple(document),
             ).fetchall()[0]
-            corrections.revert(self._db, document.name)
+            mending.revert(self._db, number)
+            self._db.execute("DELETE FROM superseded WHERE id = ?", (document.id,))
             self._db.execute("INSERT OR IGNORE INTO originals VALUES (?, ?)", (number, content))
+            self._db.execute(
+                """INSERT INTO editions VALUES (?, ?, CURRENT_TIMESTAMP, '', ?)
+                ON CONFLICT (document) DO UPDATE SET imprint = excluded.imprint""",
+                (number, uploader, imprint),
+            )
             for table, rows in _rows(extraction).items():
                 self._db.execute(f"DELETE FROM {table} WHERE document = ?", (number,))
                 if rows:
                     self._db.executemany(f"INSERT INTO {table} VALUES ({number}{', ?' * len(rows[0])})", rows)
-            replaced = origin is not None and self._set_origin(origin, document.id)
-            query = "SELECT number FROM documents WHERE id = ? AND id != ?"
-            if gone := self._db.execute(query, (older, document.id)).fetchone():
-                self._db.execute("UPDATE origins SET document = ? WHERE document = ?", (number, *gone))
-                self._supersede(gone[0], document.id)
-            corrections.apply(self._db, document.name)
-            return replaced or bool(gone)
-
-    def _supersede(self, older: int, document_id: str) -> None:
-        corrections.hand_on(self._db, older, document_id)
-        self._db.execute("DELETE FROM documents WHERE number = ?", (older,))
-
-    def put_origin(self, origin: Path, document: StoredDocument) -> bool:
-        """Record that a stored document also stands at this path. True if it replaced an older self."""
-        with self._writing():
-            if replaced := self._set_origin(origin, document.id):
-                corrections.apply(self._db, document.name)
-            return replaced
-
-    def _set_origin(self, origin: Path, document_id: str) -> bool:
-        path = os.fsencode(origin)
-        older = self._db.execute(
-            "SELECT document FROM origins JOIN documents ON number = document WHERE path = ? AND id != ?",
-            (path, document_id),
-        ).fetchone()
-        self._db.execute(
-            "INSERT OR REPLACE INTO origins SELECT ?, number FROM documents WHERE id = ?", (path, document_id)
-        )
-        if older:
-            # An unchanged copy elsewhere keeps the older self; a path that the file has moved away from does not.
-            copies = self._db.execute("SELECT path FROM origins WHERE document = ?", older).fetchall()
-            if not any(Path(os.fsdecode(copy)).exists() for (copy,) in copies):
-                self._supersede(older[0], document_id)
-        return older is not None
 
     def remove(self, document_id: str) -> None:
-        with self._writing():
-            for (name,) in self._db.execute(
-                "DELETE FROM documents WHERE id = ? RETURNING name", (document_id,)
-            ).fetchall():
-                corrections.apply(self._db, name)
+        """`apply_corrections` must follow."""
+        with self.writing():
+            self._db.execute("DELETE FROM documents WHERE id = ?", (document_id,))
+            self._db.execute("DELETE FROM derived")
 
-    def decide(self, decision: Decision) -> None:
-        with self._writing():
-            self._db.execute(_DECIDE, _columns(decision))
+    @property
+    def folder_of_copies(self) -> Path:
+        """Where the embedded engine keeps its copy of the graph."""
+        return Path(f"{self.path}.cypher")
 
-    def decide_anew(self, action: str, subjects: Iterable[str], decisions: Iterable[Decision]) -> None:
-        """Replace all decisions of one kind about some entities, in one transaction."""
-        with self._writing():
-            query = "DELETE FROM decisions WHERE action = ? AND subject = ?"
-            self._db.executemany(query, ((action, subject) for subject in subjects))
-            self._db.executemany(_DECIDE, map(_columns, decisions))
+    def forget_copies(self) -> None:
+        """They would still have what has been removed. The next query makes another."""
+        for copy in self.folder_of_copies.glob("*.lbdb"):
+            with suppress(OSError):
+                copy.unlink()
 
-    def decide_pair(self, pair: tuple[str, str], decision: Decision | None) -> None:
-        """In place of any on whether these two are one thing."""
-        with self._writing():
-            self._db.execute(
-                "DELETE FROM decisions WHERE action IN (?, ?) AND subject = ? AND value = ?", (SAME, DIFFERENT, *pair)
-            )
-            self._db.executemany(_DECIDE, map(_columns, filter(None, [decision])))
+    def apply_corrections(self) -> None:
+        """Bring the facts into line with the corrections, after a change to those or to the documents."""
+        with self.writing():
+            mending.apply(self._db, self._follow)
 
-    def correct(self, document: str, replaced: str, decision: Decision | None) -> None:
-        """Record a correction to the documents of one name, or forget one, or both; and bring their facts into line."""
-        with self._writing():
-            query = "DELETE FROM decisions WHERE action = ? AND subject IN (?, ?)"
-            self._db.execute(query, (corrections.CORRECTION, replaced, decision and decision.subject))
-            self._db.executemany(_DECIDE, map(_columns, filter(None, [decision])))
-            corrections.apply(self._db, document)
-        self.summarise()
-
-    def extracted(self, document_id: str) -> corrections.Extracted:
+    def extracted(self, document_id: str) -> Extracted:
         (number,) = self._db.execute("SELECT number FROM documents WHERE id = ?", (document_id,)).fetchone()
-        return corrections.Extracted(self._db, number)
+        return Extracted(self._db, number)
 
     def identity(self) -> str:
         """Random, and carried by a backup. It tells this store's copy on a server from another's."""
         return str(self._db.execute("SELECT id FROM identity").fetchone()[0])
 
     def state(self) -> str:
-        """Changes whenever the graph does."""
-        merged = sorted(f"{key}{group[0].id}" for key, group in self.graph.merges.groups.items())
-        return content_id(self.basis(), *merged, *(part for own in self.graph.decisions() for part in _columns(own)))
+        """Changes whenever the graph or a model does, and not with an upload that is still to be read."""
+        if self._state[0] != self.graph.state():
+            merged = sorted(f"{key}{group[0].id}" for key, group in self.graph.merges.groups.items())
+            decided = (
+                f"{own.action}{own.subject}{own.value}{own.author}{own.reason}" for own in self.graph.decisions()
+            )
+            models = (own.id for own in self.models())
+            self._state = self.graph.state(), content_id(self.graph.basis(), *merged, *decided, *models)
+        return self._state[1]
 
     def models(self) -> list[StoredModel]:
         return [StoredModel(*row) for row in self._db.execute("SELECT id, task, language FROM models ORDER BY 2, 3")]
@@ -227,33 +250,24 @@ class Store:
 
     def put_model(self, model: StoredModel, card: str, content: bytes) -> None:
         """In place of any for the same task and language."""
-        with self._writing():
+        with self.writing():
             self._db.execute("INSERT OR REPLACE INTO models VALUES (?, ?, ?, ?, ?)", (*astuple(model), card, content))
 
     def remove_models(self, task: str) -> int:
-        with self._writing():
+        with self.writing():
             return self._db.execute("DELETE FROM models WHERE task = ?", (task,)).rowcount
-
-    def basis(self) -> str:
-        """Changes whenever a document comes, goes or is read by another extractor."""
-        return content_id(*(document.id + document.extractor for document in self.documents()))
-
-    def _stale_summaries(self) -> list[str]:
-        basis, query = self.graph.basis(), "SELECT 1 FROM derived WHERE name = ? AND basis = ?"
-        return [name for name in SUMMARIES if not self._db.execute(query, (name, basis)).fetchone()]
-
-    def is_summarised(self) -> bool:
-        """Summaries are made last, so this is the sign that no ingest is half done."""
-        return not self._stale_summaries()
 
     def summarise(self) -> None:
         """Bring the graph's summaries up to date."""
         with self.reading():
-            basis, stale = self.graph.basis(), self._stale_summaries()
-            made = {name: json.dumps(self.graph.worked_out(name), ensure_ascii=False).encode() for name in stale}
-        for name, content in made.items():
-            with self._writing():
-                self._db.execute("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", (name, basis, content))
+            basis, query = self.graph.basis(), "SELECT 1 FROM derived WHERE name = ? AND basis = ?"
+            stale = [name for name in SUMMARIES if not self._db.execute(query, (name, basis)).fetchone()]
+            made = [
+                (name, basis, json.dumps(self.graph.worked_out(name), ensure_ascii=False).encode()) for name in stale
+            ]
+        if made:
+            with self.writing():
+                self._db.executemany("INSERT OR REPLACE INTO derived VALUES (?, ?, ?)", made)
 
 
 def _rows(extraction: Extraction) -> dict[str, list[tuple[object, ...]]]:

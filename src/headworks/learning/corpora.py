@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from headworks.documents.reading import load_text
+from headworks.files.writing import written
 from headworks.learning.tagging import OUTSIDE, Example, Link, Signature, Tag, apart, from_marks, to_bio, units
-from headworks.messages import HeadworksError, in_file, writing_to
+from headworks.messages import HeadworksError, in_file
 from headworks.text.folding import is_chinese
 
 _MARK = re.compile(r"O|[BIMES][-_]\S+")
@@ -179,5 +180,5 @@ def write_corpus(examples: Sequence[Example], path: Path | str) -> None:
     writers = {".jsonl": _WRITERS[".jsonl"]} if any(example.links for example in examples) else _WRITERS
     if (lines := writers.get(path.suffix.lower())) is None:
         raise HeadworksError("error.report_format", extension=path.suffix or path.name, choices=" ".join(writers))
-    with writing_to(path), path.open("x", encoding="utf-8", errors="replace", newline="\n") as file:
-        file.writelines(f"{line}\n" for line in lines(examples))
+    with written(path, may_replace=False) as file:
+        file.writelines(f"{line}\n".encode(errors="replace") for line in lines(examples))

@@ -7,11 +7,11 @@ import warnings
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
+from headworks.files.scratch import scratch_folder
 from headworks.learning.linking import LINKER_INPUTS
 from headworks.learning.runtime import DECODER, LINKER, NETWORK, TOKENIZER
 from headworks.learning.training import Trainer
@@ -38,7 +38,7 @@ def _network(trainer: Trainer) -> bytes:
     # With padding, so that the trace keeps the mask.
     sample = padded([Window(0, (1, 2, 3, 4, 5), (1, 2, 3)), Window(0, (1, 2, 3), (1,))])
     axes = {name: {0: "rows", 1: "pieces" if name in INPUTS[:2] else "units"} for name in (*INPUTS, "scores")}
-    with TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         exact, small = Path(folder, "exact.onnx"), Path(folder, "small.onnx")
         exact.write_bytes(_traced(trainer.network, {name: torch.from_numpy(own) for name, own in sample.items()}, axes))
         logging.disable(logging.WARNING)

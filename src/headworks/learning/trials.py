@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+from headworks.files.scratch import scratch_folder
 from headworks.graph.model import content_id
 from headworks.learning.card import Trial
 from headworks.learning.loop import Watcher
@@ -35,8 +35,8 @@ def trials(
     def score(own: Settings, train: Sequence[Example], test: Sequence[Example]) -> float:
         path = kept / content_id(json.dumps([asdict(own), train, test, texts]))
         if not (path.exists() and path.read_text()):
-            with TemporaryDirectory(dir=kept) as scratch:
-                path.write_text(str(run("", own, train, test, Path(scratch), watch, texts).evaluation.f1))
+            with scratch_folder(kept) as scratch:
+                path.write_text(str(run("", own, train, test, scratch, watch, texts).evaluation.f1))
         return float(path.read_text())
 
     for values in product(*sweep.values()):

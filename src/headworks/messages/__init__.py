@@ -7,7 +7,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
-from typing import Literal, Protocol, runtime_checkable
+from typing import Any, Literal, Protocol, runtime_checkable
 
 Language = Literal["zh", "en"]
 in_workbench = ContextVar("in_workbench", default=False)
@@ -59,6 +59,26 @@ class Message:
         return say(
             self.key, language, **{name: v if isinstance(v, str) else v.text(language) for name, v in self.values}
         )
+
+
+def plain_data(message: Message) -> list[Any]:
+    """Return a message in a form that JSON can hold, and that can still be said in either language."""
+
+    def plain(value: str | Sayable) -> object:
+        if isinstance(value, Message):
+            return plain_data(value)
+        return value if isinstance(value, str) else {"zh": value.text("zh"), "en": value.text("en")}
+
+    return [message.key, {name: plain(value) for name, value in message.values}]
+
+
+def message_from(data: list[Any]) -> Message:
+    def sayable(value: Any) -> object:
+        return (
+            message_from(value) if isinstance(value, list) else Wording(**value) if isinstance(value, dict) else value
+        )
+
+    return Message.of(data[0], **{name: sayable(value) for name, value in data[1].items()})
 
 
 class HeadworksError(Exception):

@@ -93,7 +93,7 @@ def account_sections(account: Account, cite: Citations, language: Language) -> I
 
 
 def account_report(account: Account, language: Language) -> Report:
-    cite = Citations()
+    cite = Citations(language)
     sections = tuple(account_sections(account, cite, language))
     title, footer = headline(account, language), say("carbon.footer", language)
     return Report(

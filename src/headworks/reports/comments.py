@@ -23,6 +23,7 @@ _AUTHOR = "Headworks"
 
 def _comments(review: Review, language: Language) -> Iterator[tuple[Source | None, str]]:
     yield None, f"{headline(review, language)}\n{summary(review, language)}"
+    yield from ((None, own.text(language)) for own in review.cautions)
     for finding in (finding for verdict in WORST_FIRST for finding in worst_first(review, verdict)):
         verdict, severity = (
             say(key, language) for key in (f"verdict.{finding.verdict}", f"severity.{finding.severity}")

@@ -29,7 +29,7 @@ _SIDE_BY_SIDE = 3
 class _Composer:
     def __init__(self, comparison: Comparison, language: Language) -> None:
         self._comparison, self._shown, self._project = comparison, comparison.recommendations, comparison.project
-        self._language, self.cite = language, Citations()
+        self._language, self.cite = language, Citations(language)
 
     def say(self, key: str, /, **blanks: object) -> str:
         return say(key if "." in key else f"compare.{key}", self._language, **blanks)

@@ -122,17 +122,24 @@ class Sheet(NamedTuple):
     charted: int = 0
 
 
-class Citations:
-    """Numbers each place as it is first cited."""
+def signed(text: str, source: Source | None, language: Language) -> str:
+    """Return a text with who wrote it and why, if it is a person's and not the document's."""
+    note = source.locator.correction if source else ""
+    return say("report.signed", language, text=text, note=note) if note else text
 
-    def __init__(self) -> None:
+
+class Citations:
+    """Numbers each place as it is first cited, and marks what a person wrote."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
         self._numbered: dict[tuple[object, ...], tuple[int, Source]] = {}
 
     def __call__(self, text: object, source: Source | None) -> Text:
         if source is None:
             return Text(str(text))
         number, _ = self._numbered.setdefault((source.document_id, source.locator), (len(self._numbered) + 1, source))
-        return Text(str(text), number, source)
+        return Text(signed(str(text), source, self._language), number, source)
 
     def sources(self) -> tuple[Source, ...]:
         return tuple(source for _, source in self._numbered.values())

@@ -34,7 +34,7 @@ def _whereabouts(work: PlanWork) -> str:
 class _Writer:
     def __init__(self, plan: Plan, language: Language) -> None:
         self._plan, self._language = plan, language
-        self.cite = Citations()
+        self.cite = Citations(language)
 
     def say(self, key: str, /, **values: object) -> str:
         return say(f"report.{key}", self._language, **values)
@@ -206,6 +206,9 @@ def plan_report(plan: Plan, language: Language) -> Report:
         title = writer.say(plan.status)
         sections += [*writer.open_questions(), *writer.further()]
     subtitle = _whereabouts(plan.work) if plan.work else ""
-    footer = writer.say("footer") if plan.measures else ""
+    measures = [*plan.measures, *(own for hazard in plan.hazards for own in hazard.measures)]
+    cited = [own.source for own in measures] + [own.source for factor in plan.factors for own in factor.prevention]
+    is_corrected = any(source.locator.correction for source in cited)
+    footer = writer.say("corrected_footer" if is_corrected else "footer") if plan.measures else ""
     tone = _TONES.get(plan.status, "ask")
     return Report(language, title, subtitle, tone, tuple(sections), writer.cite.sources(), footer)

@@ -46,7 +46,7 @@ def fact_in_words(fact: FactRead, language: Language) -> str:
 
 class _Writer:
     def __init__(self, language: Language) -> None:
-        self._language, self.cite = language, Citations()
+        self._language, self.cite = language, Citations(language)
 
     def say(self, key: str, /, **values: object) -> str:
         return say(f"respond.{key}", self._language, **values)

@@ -35,7 +35,10 @@ def summary(review: Review, language: Language) -> str:
 def requirement(finding: Finding, language: Language) -> str:
     """While it is unknown which of a table's cells applies, none of them is shown."""
     is_unread = finding.rule.type() == "manual" or (finding.rule.table and not finding.required)
-    return finding.words if is_unread else finding.rule.sentence(language)
+    said = finding.words if is_unread else finding.rule.sentence(language)
+    if finding.correction is None:
+        return said
+    return say("rule.signed", language, rule=said, who=finding.correction.signature().text(language))
 
 
 def explanation(finding: Finding, language: Language) -> str:
@@ -60,7 +63,7 @@ def worst_first(review: Review, verdict: Verdict) -> list[Finding]:
 
 class _Writer:
     def __init__(self, review: Review, language: Language) -> None:
-        self._review, self._language, self.cite = review, language, Citations()
+        self._review, self._language, self.cite = review, language, Citations(language)
         self._has_doubts = any(finding.source for finding in review.findings if finding.verdict == "manual")
 
     def say(self, key: str, /, **values: object) -> str:
@@ -123,8 +126,9 @@ def review_report(review: Review, language: Language) -> Report:
     writer, counts = _Writer(review, language), review.counts
     unchecked = _unchecked(review) > 0 or not counts["pass"]
     tone: Literal["act", "ask", "clear"] = "act" if counts["fail"] else "ask" if unchecked else "clear"
+    cautions = (Sentence(own.text(language), is_warning=True) for own in review.cautions)
     sections = (
-        Section(writer.say("overview"), (Sentence(summary(review, language), is_warning=tone != "clear"),)),
+        Section(writer.say("overview"), (Sentence(summary(review, language), is_warning=tone != "clear"), *cautions)),
         *writer.findings("fail"),
         *writer.remarks(),
         *writer.findings("missing"),

@@ -29,7 +29,8 @@ def review_sheets(review: Review, language: Language) -> list[Sheet]:
         ]
 
     about = say("review.subtitle", language, report=review.report, standards=" / ".join(review.standards))
-    overview = [[headline(review, language)], [about], [summary(review, language)], [said("footer")]]
+    overview = [[headline(review, language)], [about], [summary(review, language)]]
+    overview += [*([own.text(language)] for own in review.cautions), [said("footer")]]
     findings = [row(finding) for verdict in WORST_FIRST for finding in worst_first(review, verdict)]
     fills = {say(f"verdict.{verdict}", language): colour for verdict, colour in _FILLS.items()}
     remarks = [[remark.message.text(language), *cited(remark.source)] for remark in review.remarks]

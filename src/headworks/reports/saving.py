@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from headworks.compliance.review import Review
 from headworks.documents.formats import format_of
-from headworks.messages import HeadworksError, Language, writing_to
+from headworks.files.writing import write_file
+from headworks.messages import HeadworksError, Language
 from headworks.reports.data import to_json
 from headworks.reports.model import Report
 
@@ -86,16 +87,11 @@ def rendered(result: Result, extension: str, language: Language) -> bytes:
     return (word if extension == ".docx" else html).render(reports(result, language))  # type: ignore[no-any-return]
 
 
-def _write(path: Path, content: bytes, mode: str) -> None:
-    with writing_to(path), path.open(mode) as file:
-        file.write(content)
-
-
 def save(result: Result, path: Path | str, language: Language = "zh") -> None:
     """Write any result; plans and responses go in a list. As Word, the review of a Word report is a commented copy."""
     path = Path(path)
     check_format(path, _kind(result))
-    _write(path, rendered(result, path.suffix.lower(), language), "wb")
+    write_file(path, rendered(result, path.suffix.lower(), language))
 
 
 def save_case(case: "Case", path: Path | str, language: Language = "zh") -> None:
@@ -103,7 +99,7 @@ def save_case(case: "Case", path: Path | str, language: Language = "zh") -> None
     from headworks.reports import scheme_report, workbook
 
     _check(Path(path), (".xlsx",))
-    _write(Path(path), workbook.render(scheme_report.case_sheets(case, language)), "xb")
+    write_file(Path(path), workbook.render(scheme_report.case_sheets(case, language)), may_replace=False)
 
 
 def save_card(training: "Training", folder: Path, language: Language = "zh") -> None:
@@ -112,4 +108,4 @@ def save_card(training: "Training", folder: Path, language: Language = "zh") -> 
 
     for name in ("card.html", "card.json"):
         save(training, folder / name, language)
-    _write(folder / "loss.svg", loss_plot(training.card.history, language).encode(), "wb")
+    write_file(folder / "loss.svg", loss_plot(training.card.history, language).encode())

@@ -5,7 +5,7 @@ from typing import Any
 
 from headworks.messages import Language, say
 from headworks.reports.account_report import account_sections, tonnes
-from headworks.reports.model import Citations, Content, Fields, Grid, Report, Section, Sheet, Text
+from headworks.reports.model import Citations, Content, Fields, Grid, Report, Section, Sentence, Sheet, Text
 from headworks.schemes.carbon.items import Item
 from headworks.schemes.case import ALSO, FIGURES, LISTS, SINGLE, Case
 from headworks.schemes.library import Carbon, Shelf
@@ -44,8 +44,8 @@ def _case_data(case: Case, carbon: Carbon) -> dict[str, Any]:
 def shelf_data(shelf: Shelf) -> dict[str, Any]:
     if shelf.is_one:
         ((case, carbon),) = shelf.cases
-        return _case_data(case, carbon) | {"account": carbon.account}
-    return {"schemes": [_case_data(*pair) for pair in shelf.cases]}
+        return _case_data(case, carbon) | {"account": carbon.account, "cautions": shelf.cautions}
+    return {"schemes": [_case_data(*pair) for pair in shelf.cases], "cautions": shelf.cautions}
 
 
 def values(case: Case, name: str, cite: Citations, language: Language) -> Content:
@@ -80,7 +80,7 @@ def _details(case: Case, carbon: Carbon, cite: Citations, language: Language) ->
 
 
 def shelf_report(shelf: Shelf, language: Language) -> Report:
-    cite, title = Citations(), say("case.title", language)
+    cite, title = Citations(language), say("case.title", language)
     if shelf.is_one:
         ((case, carbon),) = shelf.cases
         title, subtitle, sections = (
@@ -100,6 +100,8 @@ def shelf_report(shelf: Shelf, language: Language) -> Report:
         )
         subtitle = say("case.count", language, count=len(rows))
         sections = (Section(subtitle, (Grid(columns, (7, 5, 3, 3, 3, 4), rows),)),)
+    if cautions := tuple(Sentence(own.text(language), is_warning=True) for own in shelf.cautions):
+        sections = Section(say("report.caution", language), cautions), *sections
     return Report(language, title, subtitle, "clear", sections, cite.sources(), say("case.footer", language))
 
 

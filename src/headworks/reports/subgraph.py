@@ -15,12 +15,17 @@ _Named = tuple[str, Source | None]
 
 
 def subgraph(plan: Plan, work: PlanWork, language: Language) -> Node:
+    def labelled(name: str, source: Source | None) -> str:
+        """A box has no room for who and why, and may be cut short, so its mark stands first."""
+        mark = say("report.by_a_person", language) if source and source.locator.correction else ""
+        return mark + " ".join(name.split())
+
     def nodes(relation: str, kind: str, named: Sequence[_Named], below: Iterable[tuple[Node, ...]] = ()) -> list[Node]:
         """A few nodes of one kind, and one that counts the rest."""
         shown = named if len(named) <= _MOST_OF_A_KIND else named[: _MOST_OF_A_KIND - 1]
         children = iter(below)
         edge = relation_label(relation, language)
-        found = [Node(" ".join(label.split()), kind, edge, next(children, ()), source) for label, source in shown]
+        found = [Node(labelled(name, source), kind, edge, next(children, ()), source) for name, source in shown]
         rest = say("report.and_more", language, count=len(named) - len(shown))
         return found + [Node(rest, "more", edge)] * (len(shown) < len(named))
 
@@ -48,6 +53,6 @@ def subgraph(plan: Plan, work: PlanWork, language: Language) -> Node:
         *nodes("located_in", "address", cited([work.address] if work.address else [])),
         *nodes("has_value", "risk_value", [(str(plan.risk_value), plan.risk_value_source)] if plan.risk_value else []),
         *nodes("has_level", "risk_level", [(plan.risk_level, plan.risk_level_source)] if plan.risk_level else []),
-        Node(plan.event or "", "event", edge, tuple(of_the_event), plan.event_source),
+        Node(labelled(plan.event or "", plan.event_source), "event", edge, tuple(of_the_event), plan.event_source),
     ]
     return Node(work.name, "work", "", tuple(of_the_work), work.source)

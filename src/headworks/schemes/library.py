@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from headworks.messages import Message
 from headworks.schemes.carbon.account import Account
 from headworks.schemes.carbon.factors import EmissionFactor, Factors
 from headworks.schemes.case import FIGURES, SINGLE, Case
@@ -36,6 +37,7 @@ class Shelf:
 
     cases: tuple[tuple[Case, Carbon], ...]
     is_one: bool = False
+    cautions: tuple[Message, ...] = ()
 
 
 def carbon_of(case: Case, factors: Factors) -> Carbon:

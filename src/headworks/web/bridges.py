@@ -1,26 +1,21 @@
 """Bridge schemes: the library, and comparisons."""
 
-import re
 import tomllib
-from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
 from pydantic import Field
 
 from headworks import examples
 from headworks.reports.saving import reports
-from headworks.schemes import project
-from headworks.schemes.comparison import Comparison
-from headworks.schemes.vocabulary import entries_of
 from headworks.web.markup import paged
 from headworks.web.shapes import SCHEME, SCHEMES, Body, Count, Format, Name, Terms, gives
 from headworks.web.visit import Visiting, attempt
-from headworks.workspace import Workspace
+from headworks.workspace import Workspace, project_form
+from headworks.workspace.results import Comparison
 
 api, pages = APIRouter(tags=["schemes"]), APIRouter()
 Amount = Annotated[float | Name | None, Field(description="A number, or text such as 1200万元")]
-_WEIGHT = "weight_"
 
 
 class Project(Body):
@@ -70,14 +65,6 @@ def scheme(visit: Visiting, scheme: Name, format: Format = "json") -> Response:
     return visit.result(shelf, format, shelf.cases[0][0].name)
 
 
-def _described(form: Mapping[str, str]) -> dict[str, Any]:
-    """A form's fields are all text, and most are empty."""
-    given: dict[str, Any] = {name: form[name].strip() for name in Project.model_fields if form.get(name, "").strip()}
-    for name in given.keys() & {*project.SETS, "geology", "exclude_methods"}:
-        given[name] = re.split("[、,，;；\n]", given[name])
-    return given | {"weights": {name: own for name in project.WEIGHTS if (own := form.get(_WEIGHT + name))}}
-
-
 def _example(workspace: Workspace) -> dict[str, object]:
     if language := examples.language_among(own.document.id for own in workspace.documents()):
         settings = tomllib.loads(examples.project(language).read_text(encoding="utf-8"))
@@ -89,11 +76,12 @@ def _example(workspace: Workspace) -> dict[str, object]:
 @pages.get("/schemes")
 def schemes_page(visit: Visiting, format: Format | None = None) -> Response:
     form = visit.request.query_params
-    described = _described(form)
+    described = project_form.described(form, Project.model_fields)
     if format:
         return visit.result(visit.lanes.use(lambda own: own.recommend(described)), format, visit.say("compare.table"))
     is_asked = len(described) > 1 or bool(described["weights"])
     made, fault = attempt(lambda: visit.lanes.use(lambda own: own.recommend(described))) if is_asked else (None, None)
+    choices = project_form.choices()
     return visit.page(
         "schemes",
         400 if fault else 200,
@@ -103,9 +91,9 @@ def schemes_page(visit: Visiting, format: Format | None = None) -> Response:
         report=made and reports(made, visit.language)[0],
         has_schemes="scheme" in visit.lanes.use(Workspace.kinds),
         example={} if is_asked else visit.lanes.use(_example),
-        choices={name: entries_of(table) for name, table in project.CATEGORIES.items()},
-        chosen={name: getattr(made.project, name) if made else form.get(name) for name in project.CATEGORIES},
-        weights=project.WEIGHTS,
+        choices=choices,
+        chosen={name: getattr(made.project, name) if made else form.get(name) for name in choices},
+        weights=project_form.WEIGHTS,
     )
 
 
@@ -113,7 +101,8 @@ def schemes_page(visit: Visiting, format: Format | None = None) -> Response:
 def library_page(visit: Visiting, page: Count = 1, format: Format | None = None) -> Response:
     if format:
         return list_schemes(visit, format)
-    return visit.page("library", page=paged(visit.lanes.use(Workspace.schemes).cases, page))
+    shelf = visit.lanes.use(Workspace.schemes)
+    return visit.page("library", page=paged(shelf.cases, page), cautions=shelf.cautions)
 
 
 @pages.get("/schemes/cases/{name}")

@@ -6,14 +6,13 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Query, Response, UploadFile
 from pydantic import BaseModel, Field
 
-from headworks.graph.keeping import KeptFile
 from headworks.reports.saving import reports
-from headworks.schemes.carbon.account import Account
-from headworks.schemes.carbon.factors import regions
 from headworks.web.shapes import Body, Format, Name, Terms, gives
-from headworks.web.visit import Visit, Visiting, attempt, name_of
+from headworks.web.uploads import jobs_to_show, to_its_result
+from headworks.web.visit import Visit, Visiting, attempt, only_file
 from headworks.workspace import Workspace
-from headworks.workspace.bills import EnteredFactor
+from headworks.workspace.bills import EnteredFactor, regions
+from headworks.workspace.results import Account, KeptFile
 
 api, pages = APIRouter(tags=["carbon"]), APIRouter()
 
@@ -55,9 +54,9 @@ def list_bills(visit: Visiting) -> Response:
 
 
 @api.post("/carbon", **gives(Account, as_files=True))
-def add_bill(visit: Visiting, file: UploadFile, how: Annotated[Counting, Query()]) -> Response:
+def add_bill(visit: Visiting, file: list[UploadFile], how: Annotated[Counting, Query()]) -> Response:
     """Keep a bill of quantities, and work out its carbon. `Location` is its address, even with a 400."""
-    bill = visit.lanes.think(_added, name_of(file), file.file.read(), visit.author)
+    bill = visit.lanes.think(_added, *only_file(file), visit.author)
     answer, fault = attempt(lambda: carbon(visit, bill, how))
     answer = answer or visit.json({"error": fault}, 400)
     answer.headers["Location"] = f"/api/carbon/{bill}"
@@ -84,18 +83,19 @@ def list_factors(visit: Visiting) -> Response:
 def enter_factor(visit: Visiting, factor: Factor) -> None:
     """An emission factor for every bill and scheme of the store."""
     given = factor.name, str(factor.kgco2e), factor.per
-    visit.lanes.use(lambda own: own.bills().enter_factor(*given, source=factor.source, author=visit.author))
+    visit.change(lambda own: own.bills().enter_factor(*given, source=factor.source, author=visit.author))
 
 
 @api.delete("/factors/{factor}", status_code=204)
 def remove_factor(visit: Visiting, factor: Name) -> None:
-    visit.lanes.use(lambda workspace: workspace.bills().remove_factor(factor))
+    visit.change(lambda workspace: workspace.bills().remove_factor(factor))
 
 
 @pages.get("/carbon")
 def bills_page(visit: Visiting) -> Response:
+    jobs = jobs_to_show(visit, "bills")
     files, factors = visit.lanes.use(lambda workspace: (workspace.bills().all(), workspace.bills().factors()))
-    return visit.page("bills", files=files, factors=factors)
+    return to_its_result(visit, jobs) or visit.page("bills", jobs=jobs, files=files, factors=factors)
 
 
 @pages.get("/carbon/{bill}")

@@ -1,24 +1,30 @@
-"""Mending the graph: merges and corrections."""
+"""Mending the graph: merges, corrections, and the history of every decision."""
 
 from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from headworks.graph.names import fusable_kinds
+from headworks.web.documents import status_of
 from headworks.web.markup import paged
-from headworks.web.shapes import Body, Count, Name, Words, gives
+from headworks.web.shapes import Body, Count, Limit, Name, Words, gives
 from headworks.web.visit import Visiting
 from headworks.workspace import Workspace
-from headworks.workspace.correcting import Corrected
-from headworks.workspace.fusing import Proposal, Verdict
+from headworks.workspace.correcting import Corrected, RuleCorrection
+from headworks.workspace.fusing import Verdict
+from headworks.workspace.history import Entry
+from headworks.workspace.proposing import Proposal
+from headworks.workspace.vocabulary import fusable_kinds
 
 api, pages = APIRouter(tags=["graph"]), APIRouter()
 
 
 class Pair(Body):
+    """With "accept", `name` is the one of the two whose name they go by."""
+
     first: Name
     second: Name
     action: Literal["accept", "reject", "undo"]
+    name: Name = ""
     reason: Words = ""
 
 
@@ -56,7 +62,10 @@ def list_merges(visit: Visiting) -> Response:
 @api.post("/fusion/decisions", **gives(Verdict))
 def decide_merge(visit: Visiting, pair: Pair) -> Response:
     who = {} if pair.action == "undo" else {"author": visit.author, "reason": pair.reason}
-    return visit.json(visit.lanes.use(lambda own: getattr(own.fusion(), pair.action)(pair.first, pair.second, **who)))
+    name = {"name": pair.name} if pair.action == "accept" else {}
+    return visit.json(
+        visit.change(lambda own: getattr(own.fusion(), pair.action)(pair.first, pair.second, **who, **name))
+    )
 
 
 @api.get("/corrections", **gives(list[Corrected]))
@@ -70,31 +79,52 @@ def add_fact(visit: Visiting, fact: NewFact) -> Response:
         triple = fact.subject, fact.relation, fact.object
         return workspace.corrections().add(*triple, within=fact.within, author=visit.author, reason=fact.reason)
 
-    return visit.json(visit.lanes.use(add))
+    return visit.json(visit.change(add))
 
 
 @api.post("/facts/{fact}/corrections", **gives(Corrected))
 def correct_fact(visit: Visiting, fact: Name, mending: Mending) -> Response:
     def mend(workspace: Workspace) -> Corrected:
-        own, who = workspace.corrections(), {"author": visit.author, "reason": mending.reason}
-        return own.reject(fact, **who) if mending.to is None else own.change(fact, mending.to, **who)
+        # With no accounts, everybody has one name. So even an id from before that name's own correction is stale.
+        own = workspace.corrections()
+        if mending.to is None:
+            return own.reject(fact, author=visit.author, reason=mending.reason, is_strict=True)
+        return own.change(fact, mending.to, author=visit.author, reason=mending.reason, is_strict=True)
 
-    return visit.json(visit.lanes.use(mend))
+    return visit.json(visit.change(mend))
 
 
-@api.delete("/corrections/{correction}", **gives(Corrected))
+@api.delete("/corrections/{correction}", **gives(Corrected | RuleCorrection))
 def undo_correction(visit: Visiting, correction: Name) -> Response:
-    return visit.json(visit.lanes.use(lambda workspace: workspace.corrections().undo(correction)))
+    return visit.json(visit.change(lambda workspace: workspace.corrections().undo(correction)))
+
+
+@api.get("/history", **gives(list[Entry]))
+def history(visit: Visiting, offset: Count = 0, limit: Limit = 100) -> Response:
+    """Every decision that was made or withdrawn, the newest first."""
+    return visit.json(visit.lanes.use(lambda workspace: workspace.history().all())[offset : offset + limit])
+
+
+@pages.get("/graph/history")
+def history_page(visit: Visiting, page: Count = 1) -> Response:
+    return visit.page("history", page=paged(visit.lanes.use(lambda workspace: workspace.history().all()), page))
 
 
 @pages.get("/graph/fusion")
-def fusion_page(visit: Visiting, kind: Name | None = None, page: Count = 1) -> Response:
+def fusion_page(
+    visit: Visiting, kind: Name | None = None, page: Count = 1, first: Name = "", second: Name = ""
+) -> Response:
+    """`first` and `second` are the pair that has just been decided, which can be undone at once."""
     found, verdicts = visit.lanes.think(_proposals, kind), visit.lanes.use(lambda own: own.fusion().verdicts())
     values = {"page": paged(found, page, 30), "total": len(found), "verdicts": verdicts}
+    values["just"] = [own for own in verdicts if {own.first.id, own.second.id} == {first, second} and own.made_at]
     return visit.page("fusion", kind=kind, kinds=fusable_kinds(), **values)
 
 
 @pages.get("/graph/corrections")
 def corrections_page(visit: Visiting, page: Count = 1) -> Response:
-    made, defects = visit.lanes.use(lambda own: own.corrections().all()), visit.lanes.think(Workspace.status).defects
+    to_facts, to_rules = visit.lanes.use(lambda own: (own.corrections().all(), own.corrections().to_rules()))
+    made: list[Corrected | RuleCorrection] = [*to_facts, *to_rules]
+    made.sort(key=lambda own: (not own.applies, own.made_at))
+    defects = visit.lanes.think(status_of).defects
     return visit.page("corrections", corrections=made[::-1], page=paged(defects, page), total=len(defects))

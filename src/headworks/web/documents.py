@@ -1,65 +1,62 @@
-"""The first page, and the documents: adding, looking at and removing them."""
+"""The first page, and the documents: adding, looking at and removing them, and choosing among their editions."""
 
-import shutil
-from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated
+from typing import Annotated, Literal, NamedTuple
 
 from fastapi import APIRouter, Form, Response, UploadFile
 
 from headworks import examples
-from headworks.messages import HeadworksError, Language, writing_to
-from headworks.web.jobs import Job
+from headworks.messages import HeadworksError
 from headworks.web.markup import paged
-from headworks.web.shapes import Count, Name, gives
-from headworks.web.visit import Visit, Visiting, attachment, name_of
+from headworks.web.shapes import Body, Count, Name, Words, gives
+from headworks.web.uploads import announced, jobs_to_show, started
+from headworks.web.visit import Editor, Visit, Visiting, attachment
 from headworks.workspace import Workspace
 from headworks.workspace.browsing import Found
-from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload
+from headworks.workspace.editions import Doubt, Edition
+from headworks.workspace.jobs import Job
+from headworks.workspace.outcomes import DocumentKind, Outcome
 from headworks.workspace.status import DocumentStatus, StoreStatus
 
 api, pages = APIRouter(tags=["documents"]), APIRouter()
 
 
-def _ingest(
-    files: list[Upload], kind: DocumentKind | None, workspace: Workspace, processes: int, progress: Progress
-) -> list[Outcome]:
-    return workspace.ingest(files, kind, processes=processes, progress=progress)
+class Choice(Body):
+    """With "use", the document supersedes the `other`. With "separate", they are not editions of one document.
+
+    By default, the other is the one that superseded it, or that it may be an edition of.
+    """
+
+    action: Literal["use", "separate"]
+    document: Name
+    other: Name | None = None
+    reason: Words = ""
 
 
-def _examples(language: Language, workspace: Workspace, _: int, progress: Progress) -> list[Outcome]:
-    files = [Upload(path.name, path) for path in sorted(examples.documents(language).iterdir())]
-    outcomes, report, bill = (
-        workspace.ingest(files, progress=progress),
-        examples.report(language),
-        examples.bill(language),
-    )
-    workspace.reviews().add(report.name, report.read_bytes())
-    workspace.bills().add(bill.name, bill.read_bytes())
-    return outcomes
+class _Spooled(NamedTuple):
+    upload: UploadFile
+
+    def read_bytes(self) -> bytes:
+        return self.upload.file.read()
 
 
-def _without_examples(workspace: Workspace, *_: object) -> list[Outcome]:
-    for kept in (workspace.reviews(), workspace.bills()):
-        for file_id in examples.ids().keys() & {file.id for file in kept.all()}:
-            kept.remove(file_id)
-    for document_id in examples.ids().keys() & {own.document.id for own in workspace.documents()}:
-        workspace.remove(document_id)
-    return []
+def status_of(workspace: Workspace) -> StoreStatus:
+    return workspace.status()
 
 
-def _reread(workspace: Workspace, processes: int, progress: Progress) -> list[Outcome]:
-    return workspace.reread(processes=processes, progress=progress)
+def _chosen(workspace: Workspace, choice: Choice, editor: Editor) -> Outcome:
+    choose = workspace.editions().use if choice.action == "use" else workspace.editions().separate
+    with editor.at(workspace):
+        return choose(choice.document, choice.other, author=editor.name, reason=choice.reason)
 
 
-def _remove(document_id: str, workspace: Workspace, *_: object) -> list[Outcome]:
-    workspace.remove(document_id)
-    return []
+def _line(visit: Visit, document_id: str) -> list[Edition]:
+    if line := visit.lanes.use(lambda workspace: workspace.editions().line(document_id)):
+        return line
+    raise HeadworksError("error.no_document", name=document_id)
 
 
-def _one(visit: Visit, document_id: str) -> DocumentStatus:
-    if found := [own for own in visit.lanes.use(Workspace.documents) if own.document.id == document_id]:
+def _edition(visit: Visit, document_id: str) -> Edition:
+    if found := [own for own in _line(visit, document_id) if own.id == document_id]:
         return found[0]
     raise HeadworksError("error.no_document", name=document_id)
 
@@ -67,11 +64,12 @@ def _one(visit: Visit, document_id: str) -> DocumentStatus:
 @api.get("/status", **gives(StoreStatus))
 def status(visit: Visiting) -> Response:
     """The documents, the counts of entities and facts, and the graph's defects."""
-    return visit.json(visit.lanes.think(Workspace.status))
+    return visit.json(visit.lanes.think(status_of))
 
 
 @api.get("/documents", **gives(list[DocumentStatus]))
 def list_documents(visit: Visiting) -> Response:
+    """The current editions."""
     return visit.json(visit.lanes.use(Workspace.documents))
 
 
@@ -80,16 +78,11 @@ def add_documents(
     visit: Visiting,
     files: list[UploadFile],
     kind: Annotated[DocumentKind | None, Form()] = None,
-    replace: Annotated[bool, Form(description="Replace a document of the same name; else keep both")] = False,
+    replace: Annotated[bool, Form(description="Each is a new edition of the document of its name")] = False,
 ) -> Response:
     """Start reading files into the graph. Their kind is detected unless it is given."""
-    with writing_to("upload"):
-        folder = TemporaryDirectory()
-        uploads = [Upload(name_of(file), Path(folder.name, str(n)), replace) for n, file in enumerate(files)]
-        for file, upload in zip(files, uploads, strict=True):
-            with upload.content.open("wb") as copy:
-                shutil.copyfileobj(file.file, copy)
-    return visit.json(visit.jobs.start(partial(_ingest, uploads, kind), folder), 202)
+    given = [(announced(file.filename, file.size), _Spooled(file)) for file in files]
+    return started(visit, lambda jobs: jobs.upload("documents", given, visit.author, kind=kind, replace=replace))
 
 
 @api.post("/examples", **gives(Job, status=202))
@@ -97,29 +90,47 @@ def add_examples(visit: Visiting) -> Response:
     """Start reading a fictional canal's documents. Only an empty store takes them."""
     if visit.lanes.use(Workspace.kinds):
         raise HeadworksError("error.not_empty")
-    return visit.json(visit.jobs.start(partial(_examples, visit.language)), 202)
+    return started(visit, lambda jobs: jobs.start("examples", visit.author, language=visit.language))
 
 
 @api.delete("/examples", **gives(Job, status=202))
 def remove_examples(visit: Visiting) -> Response:
-    return visit.json(visit.jobs.start(_without_examples), 202)
+    return started(visit, lambda jobs: jobs.start("remove-examples", visit.author))
 
 
 @api.post("/reread", **gives(Job, status=202))
 def reread(visit: Visiting) -> Response:
-    return visit.json(visit.jobs.start(_reread), 202)
+    return started(visit, lambda jobs: jobs.start("reread", visit.author))
 
 
 @api.get("/documents/{document_id}", **gives(list[Found]))
 def document_contents(visit: Visiting, document_id: Name) -> Response:
     """What was read from a document, kind by kind."""
-    _one(visit, document_id)
+    _edition(visit, document_id)
     return visit.json(visit.lanes.use(lambda workspace: workspace.contents(document_id)))
 
 
 @api.delete("/documents/{document_id}", **gives(Job, status=202))
 def remove_document(visit: Visiting, document_id: Name) -> Response:
-    return visit.json(visit.jobs.start(partial(_remove, _one(visit, document_id).document.id)), 202)
+    _edition(visit, document_id)
+    return started(visit, lambda jobs: jobs.start("remove", visit.author, document=document_id))
+
+
+@api.get("/editions", **gives(list[Edition]))
+def list_editions(visit: Visiting) -> Response:
+    """Every document, current or not."""
+    return visit.json(visit.lanes.use(lambda workspace: workspace.editions().all()))
+
+
+@api.get("/editions/doubts", **gives(list[Doubt]))
+def list_doubts(visit: Visiting) -> Response:
+    """The pairs that may be editions of one document."""
+    return visit.json(visit.lanes.use(lambda workspace: workspace.editions().doubts()))
+
+
+@api.post("/editions/decisions", **gives(Outcome))
+def choose_edition(visit: Visiting, choice: Choice) -> Response:
+    return visit.json(visit.lanes.think(_chosen, choice, visit.editor))
 
 
 @api.get(
@@ -130,34 +141,41 @@ def original(visit: Visiting, document_id: Name) -> Response:
     return attachment(*visit.lanes.use(lambda workspace: workspace.file(document_id)))
 
 
-@api.get("/jobs/{job_id}", **gives(Job))
-def job(visit: Visiting, job_id: Name) -> Response:
-    return visit.json(visit.jobs.get(job_id))
-
-
 @pages.get("/")
 def home(visit: Visiting) -> Response:
-    return visit.page("home", kinds=visit.lanes.use(Workspace.kinds))
+    kinds, doubts = visit.lanes.use(lambda workspace: (workspace.kinds(), workspace.editions().doubts()))
+    return visit.page("home", kinds=kinds, doubts=doubts)
 
 
 @pages.get("/documents")
 def documents_page(visit: Visiting, page: Count = 1) -> Response:
     # The jobs first: one that ends in between is then polled once more, and not missed.
-    jobs = visit.jobs.all()
-    running = [job for job in jobs if job.state in ("waiting", "running")]
-    ended = [job for job in jobs if job.id in visit.request.query_params.getlist("job") and job not in running]
-    documents = visit.lanes.use(Workspace.documents)
-    return visit.page(
-        "documents",
-        documents=documents,
-        page=paged(documents, page, 200),
-        running=running,
-        ended=ended,
-        examples=examples.ids(),
-    )
+    jobs = jobs_to_show(visit, "documents")
+
+    def shown(workspace: Workspace) -> dict[str, object]:
+        documents, editions = workspace.documents(), workspace.editions()
+        listed = paged(documents, page, 200)
+        with_earlier = (own.document.id for own in listed.items if own.edition.supersedes)
+        return {
+            "documents": documents,
+            "page": listed,
+            "doubts": editions.doubts(),
+            "selves": {own: len(editions.older_selves(own)) for own in with_earlier},
+            "lapsed": workspace.corrections().lapsed(),
+        }
+
+    return visit.page("documents", jobs=jobs, examples=examples.ids(), **visit.lanes.use(shown))
 
 
 @pages.get("/documents/{document_id}")
 def document_page(visit: Visiting, document_id: Name, page: Count = 1) -> Response:
-    entry, contents = _one(visit, document_id), visit.lanes.use(lambda workspace: workspace.contents(document_id))
-    return visit.page("document", entry=entry, contents=contents, page=paged(entry.notices, page))
+    """An earlier edition leads to the current one, whose page lists it."""
+    line, documents = _line(visit, document_id), visit.lanes.use(Workspace.documents)
+    entry = next((own for own in documents if own.document.id == line[0].id), None)
+    if entry is None:
+        raise HeadworksError("error.no_document", name=document_id)
+    others = [own.edition for own in documents if own.document.kind == entry.document.kind and own != entry]
+    contents = visit.lanes.use(lambda workspace: workspace.contents(entry.document.id))
+    return visit.page(
+        "document", entry=entry, line=line, others=others, contents=contents, page=paged(entry.notices, page)
+    )

@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 from fastapi import APIRouter, Response
 
-from headworks.graph import ontology
 from headworks.web.markup import paged, source_link
 from headworks.web.shapes import Count, Limit, Name, gives
 from headworks.web.visit import Visit, Visiting
+from headworks.workspace import vocabulary
 from headworks.workspace.browsing import EntityDetails, Hit
 
 api, pages = APIRouter(tags=["graph"]), APIRouter()
-_MOST_HITS, _FACTS_A_PAGE = 60, 40
+_HITS_A_PAGE, _FACTS_A_PAGE = 60, 40
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,12 @@ def _details(visit: Visit, entity: str) -> EntityDetails:
 
 
 @api.get("/graph/search", **gives(list[Hit]))
-def search(visit: Visiting, text: Name, kind: Name = "", limit: Limit = _MOST_HITS) -> Response:
-    return visit.json(_hits(visit, text, kind)[:limit])
+def search(visit: Visiting, text: Name, kind: Name = "", offset: Count = 0, limit: Limit = _HITS_A_PAGE) -> Response:
+    """`X-Total` says how many there are in all."""
+    hits = _hits(visit, text, kind)
+    answer = visit.json(hits[offset : offset + limit])
+    answer.headers["X-Total"] = str(len(hits))
+    return answer
 
 
 def _hits(visit: Visit, text: str, kind: str) -> list[Hit]:
@@ -74,10 +78,10 @@ def neighbours(visit: Visiting, entity: Name, limit: Limit = 18) -> Response:
     ends = {end.id: end for fact in shown.values() for end in (fact.subject, fact.object)} | {
         found.entity.id: found.entity
     }
-    nodes = [GraphNode(e.id, e.name, e.kind, ontology.kind_label(e.kind, visit.language)) for e in ends.values()]
+    nodes = [GraphNode(e.id, e.name, e.kind, vocabulary.kind_label(e.kind, visit.language)) for e in ends.values()]
     edges = [
         GraphEdge(
-            key, f.subject.id, f.object.id, ontology.relation_label(f.relation, visit.language), source_link(f.source)
+            key, f.subject.id, f.object.id, vocabulary.relation_label(f.relation, visit.language), source_link(f.source)
         )
         for key, f in shown.items()
     ]
@@ -85,16 +89,17 @@ def neighbours(visit: Visiting, entity: Name, limit: Limit = 18) -> Response:
 
 
 @pages.get("/graph")
-def graph_page(visit: Visiting, text: Name = "", kind: Name = "", entity: Name = "") -> Response:
+def graph_page(visit: Visiting, text: Name = "", kind: Name = "", entity: Name = "", page: Count = 1) -> Response:
     hits = _hits(visit, text, kind) if text.strip() else []
-    start = entity or next((hit.id for hit in hits), "")
-    values = {"text": text, "kind": kind, "hits": hits[:_MOST_HITS], "total": len(hits), "start": start}
-    return visit.page("graph", kinds=ontology.kinds(), **values)
+    shown = paged(hits, page, _HITS_A_PAGE)
+    start = entity or next((hit.id for hit in shown.items), "")
+    values = {"text": text, "kind": kind, "page": shown, "total": len(hits), "start": start}
+    return visit.page("graph", kinds=vocabulary.kinds(), **values)
 
 
 @pages.get("/graph/entities/{entity}")
 def entity_panel(visit: Visiting, entity: Name, page: Count = 1) -> Response:
     found = _details(visit, entity)
-    may = {action: ontology.correctable(action) for action in ("add", "change", "reject")}
-    additions = [own for own in may["add"] if any(head == found.entity.kind for head, _ in ontology.ends(own))]
+    may = {action: vocabulary.correctable(action) for action in ("add", "change", "reject")}
+    additions = vocabulary.additions(found.entity.kind)
     return visit.page("entity", found=found, page=paged(found.facts, page, _FACTS_A_PAGE), may=may, additions=additions)

@@ -1,6 +1,5 @@
 """What every request passes first: its host, its origin, who sent it, and its size."""
 
-import getpass
 import re
 import secrets
 from collections.abc import Sequence
@@ -14,19 +13,19 @@ from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.types import Message as Event
 
-from headworks.documents.reading import MAX_FILE_MB
-from headworks.graph.keeping import User
-from headworks.messages import Message, in_workbench
+from headworks.messages import HeadworksError, Message, in_workbench
 from headworks.web.signing import SESSION, SIGN_IN, SIGN_OUT
-from headworks.web.visit import LANGUAGE, Visit
+from headworks.web.visit import LANGUAGE, REVISION, Visit
 from headworks.workspace.accounts import with_token
+from headworks.workspace.results import MAX_FILE_MB, User
+from headworks.workspace.topic import login_name
 
 _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 # Another site can point a name of its own at this server, but not an address.
 _ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]")
 # Posts that change nothing. Any other needs an editor.
 _QUESTIONS = ("/api/plan", "/api/respond", "/api/schemes/recommend", SIGN_IN, SIGN_OUT)
-_UPLOADS = ("/api/documents", "/api/review", "/api/carbon")
+_UPLOADS = re.compile(r"/api/(?:documents|review|carbon|jobs/\w+/files/\d+)")
 _MB_OF_OTHER_BODIES, _A_YEAR = 1, 365 * 86400
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{}'; img-src 'self' data:; connect-src 'self'; "
@@ -56,9 +55,11 @@ class Guard:
     def _user(self, request: Request) -> User | None:
         """On a person's own computer, with no accounts, it is that person."""
         users: list[User] = request.app.state.lanes.users()
+        # It is taken before anything is read, so that a page never claims to have seen more than it shows.
+        request.state.revision = request.app.state.lanes.revision()
         request.state.is_protected = bool(users) or self._is_shared
         if not request.state.is_protected:
-            return User(getpass.getuser(), "editor", "password", "")
+            return User(login_name() or "editor", "editor", "password", "")
         scheme, _, token = request.headers.get("authorization", "").partition(" ")
         if scheme.lower() == "bearer":
             return with_token(users, token.strip())
@@ -76,7 +77,7 @@ class Guard:
         if is_foreign or (headers.get("sec-fetch-site") in ("cross-site", "same-site") and not is_a_link):
             return PlainTextResponse(visit.say("error.origin"), 403)
         user = request.state.user = await run_in_threadpool(self._user, request)
-        if user is None and path != SIGN_IN:
+        if user is None and path not in (SIGN_IN, SIGN_OUT):
             if only_reads and not visit.wants_json:
                 target = f"{path}?{request.scope['query_string'].decode(errors='replace')}".rstrip("?")
                 return RedirectResponse(f"{SIGN_IN}?{urlencode({'next': target})}", 303)
@@ -94,8 +95,8 @@ class Guard:
             await self._app(scope, receive, send)
             return
         in_workbench.set(True)
-        request, megabytes = Request(scope), MAX_FILE_MB if scope["path"] in _UPLOADS else _MB_OF_OTHER_BODIES
-        request.state.user, request.state.nonce = None, secrets.token_urlsafe()
+        request, megabytes = Request(scope), MAX_FILE_MB if _UPLOADS.fullmatch(scope["path"]) else _MB_OF_OTHER_BODIES
+        request.state.user, request.state.revision, request.state.nonce = None, None, secrets.token_urlsafe()
 
         async def with_headers(event: Event) -> None:
             if event["type"] == "http.response.start":
@@ -103,11 +104,16 @@ class Guard:
                 headers["Content-Security-Policy"] = _POLICY.format(request.state.nonce)
                 headers["X-Content-Type-Options"], headers["Referrer-Policy"] = "nosniff", "same-origin"
                 headers["Cache-Control"] = "no-cache" if scope["path"].startswith("/static/") else "no-store"
+                if request.state.user:
+                    headers[REVISION] = str(request.state.revision)
                 if "lang" in request.query_params and not (visit := Visit.of(request)).wants_json:
                     headers.append(
                         "Set-Cookie", f"{LANGUAGE}={visit.language}; Path=/; Max-Age={_A_YEAR}; SameSite=Lax"
                     )
             await send(event)
 
-        refusal = await self._refusal(request, megabytes)
+        try:
+            refusal = await self._refusal(request, megabytes)
+        except HeadworksError as error:
+            refusal = Visit.of(request).refusal(error.message, 503)
         await (refusal or self._app)(scope, _limited(receive, megabytes), with_headers)

@@ -3,10 +3,6 @@
 from fastapi import APIRouter, Response
 
 from headworks import examples
-from headworks.emergency.patrol.gazetteer import Work
-from headworks.emergency.planning.plan import Plan
-from headworks.emergency.planning.strip import Stretch
-from headworks.emergency.response.response import Response as Answer
 from headworks.reports.model import level_name
 from headworks.reports.response_report import fact_in_words, level_of
 from headworks.reports.saving import reports
@@ -14,6 +10,8 @@ from headworks.web.shapes import Body, Format, Name, Words, gives
 from headworks.web.strip_map import strip_map
 from headworks.web.visit import Visit, Visiting, attempt
 from headworks.workspace import Workspace, read_notes
+from headworks.workspace.results import Plan, Stretch, Work
+from headworks.workspace.results import Response as Answer
 
 api, pages = APIRouter(tags=["incidents"]), APIRouter()
 

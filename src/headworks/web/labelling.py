@@ -1,26 +1,22 @@
 """Checking a tagger's pre-labels."""
 
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from hashlib import sha256
 from typing import Literal
 
 from fastapi import APIRouter, Response
 
-from headworks.graph.model import content_id
-from headworks.learning.corpora import write_corpus
-from headworks.learning.tagging import Example, Tag
+from headworks.files.scratch import scratch_folder
 from headworks.web.markup import paged
 from headworks.web.shapes import Body, Count, Limit, Name, Words, gives
 from headworks.web.visit import Visiting, attachment, attempt
 from headworks.workspace import Workspace
-from headworks.workspace.labelling import LABELS
+from headworks.workspace.labelling import LABELS, write_corpus
+from headworks.workspace.results import Example, Tag
+from headworks.workspace.taggers import Tagging
 
 api, pages = APIRouter(tags=["labels"]), APIRouter()
 _TEXTS_A_PAGE = 10
-
-
-Tagging = Literal["patrol", "clauses", "schemes"]
 
 
 @dataclass(frozen=True)
@@ -41,16 +37,26 @@ class PreLabelled:
 
 
 class Checked(Body):
+    """With `checked` false, the text has its generated labels again."""
+
     model_config = Body.model_config | {"str_strip_whitespace": False}
     text: Words
     tags: list[Span]
     group: Name = ""
+    checked: bool = True
+
+
+def _examples(workspace: Workspace, task: Tagging) -> list[Example]:
+    return workspace.label(task)
 
 
 def _labelled(workspace: Workspace, task: Tagging) -> list[PreLabelled]:
     done = {example.text for example in workspace.checked_labels(task)}
     # Mixed, so that a page is not all of one template or one document.
-    examples = sorted({one.text: one for one in workspace.label(task)}.values(), key=lambda one: content_id(one.text))
+    examples = sorted(
+        {one.text: one for one in workspace.label(task)}.values(),
+        key=lambda one: sha256(one.text.encode(errors="replace")).digest(),
+    )
     return [PreLabelled(e.text, e.group, [Span(*tag) for tag in e.tags], e.text in done) for e in examples]
 
 
@@ -63,7 +69,10 @@ def labels(visit: Visiting, task: Tagging, offset: Count = 0, limit: Limit = 100
 @api.put("/labels/{task}", status_code=204)
 def check_labels(visit: Visiting, task: Tagging, checked: Checked) -> None:
     example = Example(checked.text, tuple(Tag(own.start, own.end, own.label) for own in checked.tags), checked.group)
-    visit.lanes.use(lambda workspace: workspace.check_labels(task, example, author=visit.author))
+    if checked.checked:
+        visit.change(lambda workspace: workspace.check_labels(task, example, author=visit.author))
+    else:
+        visit.change(lambda workspace: workspace.uncheck_labels(task, checked.text))
 
 
 @pages.get("/graph/labels")
@@ -75,8 +84,8 @@ def labels_page(
     format: Literal["jsonl"] | None = None,
 ) -> Response:
     if format:
-        with TemporaryDirectory() as folder:
-            write_corpus(visit.lanes.think(Workspace.label, task), path := Path(folder, f"{task}.jsonl"))
+        with scratch_folder() as folder:
+            write_corpus(visit.lanes.think(_examples, task), path := folder / f"{task}.jsonl")
             return attachment(path.name, path.read_bytes())
     found, fault = attempt(lambda: visit.lanes.think(_labelled, task))
     shown = paged([own for own in found or () if own.checked == checked], page, _TEXTS_A_PAGE)

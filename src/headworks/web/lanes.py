@@ -1,30 +1,31 @@
 """Where work is done, so that slow work never stands before quick work.
 
-A store's connection, and what is loaded from it, belong to one thread. So each lane is a thread with its own.
+A store's connection, and what is loaded from it, belong to one thread. So each lane, a thread or a process, has its own.
 """
 
 import threading
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
-from contextlib import suppress
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from queue import LifoQueue
 from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
-from headworks.graph.keeping import User
 from headworks.messages import HeadworksError
 from headworks.workspace import Workspace
 from headworks.workspace.processes import pool_of
+from headworks.workspace.results import User
 from headworks.workspace.steady import Steady
 
 Answer = TypeVar("Answer")
 Held = TypeVar("Held", Workspace, Steady)
 Given = ParamSpec("Given")
-_SHARED_LANES = 4
+Lane = TypeVar("Lane")
+_LANES_OF_A_KIND, _SECONDS_BETWEEN_LOOKS = 4, 0.2
 
 
-class _Lane(Generic[Held]):
+class _Thread(Generic[Held]):
     def __init__(self, kind: Callable[[Path], Held], store: Path) -> None:
         self._thread = ThreadPoolExecutor(1)
         self._held: Held = self._thread.submit(kind, store).result()
@@ -44,6 +45,43 @@ def _in_the_process(store: Path, work: Callable[..., Answer], arguments: Any, op
     return work(_opened(store), *arguments, **options)
 
 
+class _Process:
+    """It starts when it is first needed, and again after it has died."""
+
+    def __init__(self, store: Path) -> None:
+        self._store = store
+        self._pool: ProcessPoolExecutor | None = None
+
+    def do(self, work: Callable[..., Answer], arguments: Any, options: Any) -> Answer:
+        self._pool = self._pool or pool_of(1)
+        try:
+            return self._pool.submit(_in_the_process, self._store, work, arguments, options).result()
+        except BrokenExecutor as error:
+            self._pool = None
+            raise HeadworksError("error.reader_killed") from error
+
+    def close(self) -> None:
+        if self._pool:
+            self._pool.shutdown(cancel_futures=True)
+
+
+class _Shared(Generic[Lane]):
+    """The free lane that was last used is taken first, since it has the most loaded."""
+
+    def __init__(self, lanes: Sequence[Lane]) -> None:
+        self.all, self._free = lanes, LifoQueue[Lane]()
+        for lane in lanes:
+            self._free.put(lane)
+
+    @contextmanager
+    def one(self) -> Iterator[Lane]:
+        lane = self._free.get()
+        try:
+            yield lane
+        finally:
+            self._free.put(lane)
+
+
 def _warm(workspace: Workspace) -> None:
     with suppress(HeadworksError):
         workspace.plan("K1+000 渗水")
@@ -51,44 +89,54 @@ def _warm(workspace: Workspace) -> None:
 
 class Lanes:
     def __init__(self, store: Path) -> None:
-        self._quick, self._door = _Lane(Steady, store), _Lane(Workspace, store)
-        # After the threads, so that the pool knows not to fork.
-        self._store, self._process, self._lock = store, pool_of(1), threading.Lock()
-        self._all = [_Lane(Workspace, store) for _ in range(_SHARED_LANES)]
-        # The lane that was last used has the most loaded.
-        self._free: LifoQueue[_Lane[Workspace]] = LifoQueue()
-        for lane in self._all:
-            self._free.put(lane)
+        self._quick, self._door = _Thread(Steady, store), _Thread(Workspace, store)
+        self._threads = _Shared([_Thread(Workspace, store) for _ in range(_LANES_OF_A_KIND)])
+        self._for_reviews, self._for_the_rest = (
+            _Shared([_Process(store) for _ in range(_LANES_OF_A_KIND)]) for _ in range(2)
+        )
         self.ask(_warm)
+        self._closing, self._watcher = threading.Event(), threading.Thread(target=self._watch, daemon=True)
+        self._watcher.start()
+
+    def _watch(self) -> None:
+        """Have the steady view notice when an ingest begins or ends, though nobody asks it anything."""
+        while not self._closing.wait(_SECONDS_BETWEEN_LOOKS):
+            with suppress(HeadworksError):
+                self._quick.do(Steady.workspace)
 
     def users(self) -> list[User]:
         return self._door.do(lambda workspace: workspace.accounts().all())
+
+    def revision(self) -> int:
+        return self._door.do(lambda workspace: workspace.history().revision())
 
     def ask(self, work: Callable[[Workspace], Answer]) -> Answer:
         """For plans and responses, which people wait for in an emergency."""
         return self._quick.do(lambda steady: work(steady.workspace()))
 
     def use(self, work: Callable[[Workspace], Answer]) -> Answer:
-        lane = self._free.get()
-        try:
+        with self._threads.one() as lane:
             return lane.do(work)
-        finally:
-            self._free.put(lane)
 
     def think(
         self, work: Callable[Concatenate[Workspace, Given], Answer], /, *arguments: Given.args, **options: Given.kwargs
     ) -> Answer:
-        """In another process, for what may take many seconds. `work` must be a function of a module."""
-        process = self._process
-        try:
-            return process.submit(_in_the_process, self._store, work, arguments, options).result()
-        except BrokenExecutor as error:
-            with self._lock:
-                self._process = pool_of(1) if self._process is process else self._process
-            raise HeadworksError("error.reader_failed", cause="the reader was killed") from error
+        """In another process, for what may take some seconds. `work` must be a function of a module."""
+        with self._for_the_rest.one() as lane:
+            return lane.do(work, arguments, options)
+
+    def review(
+        self, work: Callable[Concatenate[Workspace, Given], Answer], /, *arguments: Given.args, **options: Given.kwargs
+    ) -> Answer:
+        """The same for reviews, which may take minutes, and so have processes of their own."""
+        with self._for_reviews.one() as lane:
+            return lane.do(work, arguments, options)
 
     def close(self) -> None:
-        self._process.shutdown(cancel_futures=True)
+        self._closing.set()
+        self._watcher.join()
+        for process in (*self._for_reviews.all, *self._for_the_rest.all):
+            process.close()
         self._quick.close()
-        for lane in (self._door, *self._all):
-            lane.close()
+        for thread in (self._door, *self._threads.all):
+            thread.close()

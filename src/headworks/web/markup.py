@@ -9,12 +9,12 @@ from urllib.parse import urlencode
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from headworks import __version__
-from headworks.graph import ontology
-from headworks.graph.model import Source
 from headworks.messages import Language, say
 from headworks.reports import layout
-from headworks.reports.model import citation
+from headworks.reports.model import citation, signed
 from headworks.text.folding import printable
+from headworks.workspace import vocabulary
+from headworks.workspace.results import MAX_FILE_MB, Source
 
 # Enough of a quote to find it in its cell or paragraph.
 _OPENING = 24
@@ -53,13 +53,15 @@ def _environment(language: Language) -> Environment:
         "said": lambda sayable: sayable.text(language),
         "link": source_link,
         "citation": partial(citation, language=language),
-        "kind": partial(ontology.kind_label, language=language),
-        "relation": partial(ontology.relation_label, language=language),
+        "signed": partial(signed, language=language),
+        "kind": partial(vocabulary.kind_label, language=language),
+        "relation": partial(vocabulary.relation_label, language=language),
     }
     environment.globals |= {
         "t": lambda key, /, **values: say(key if "." in key else f"web.{key}", language, **values),
         "language": language,
         "layout": layout,
+        "MAX_FILE_MB": MAX_FILE_MB,
         "Source": Source,
         "version": __version__,
     }

@@ -6,16 +6,23 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response, UploadFile
 
-from headworks.compliance.review import WORST_FIRST, Review, Verdict
-from headworks.compliance.rulebook import SHORT_ID, Rulebook, Understanding
-from headworks.compliance.rules import Severity
-from headworks.graph.keeping import KeptFile
-from headworks.reports import review_report
+from headworks.reports import review_report, rules_report
 from headworks.text.folding import name_key
 from headworks.web.markup import paged
 from headworks.web.shapes import Body, Count, Format, Name, Words, gives
-from headworks.web.visit import Visiting, attempt, name_of
+from headworks.web.uploads import jobs_to_show, to_its_result
+from headworks.web.visit import Editor, Visiting, attempt, only_file
 from headworks.workspace import Workspace
+from headworks.workspace.results import (
+    SHORT_ID,
+    WORST_FIRST,
+    KeptFile,
+    Review,
+    Rulebook,
+    Severity,
+    Understanding,
+    Verdict,
+)
 
 api, pages = APIRouter(tags=["review"]), APIRouter()
 Standards = Annotated[list[Name], Query(alias="standard", default_factory=list, description="Ids or parts of titles")]
@@ -59,13 +66,15 @@ def _review(workspace: Workspace, report: str, standards: Sequence[str]) -> Revi
     return workspace.reviews().review(report, standards)
 
 
-def _with_condition(workspace: Workspace, report: str, name: str, value: str | None, author: str) -> Review:
-    workspace.reviews().set_condition(report, name, value, author=author)
+def _with_condition(workspace: Workspace, report: str, name: str, value: str | None, editor: Editor) -> Review:
+    with editor.at(workspace):
+        workspace.reviews().set_condition(report, name, value, author=editor.name)
     return workspace.reviews().review(report)
 
 
-def _accept(workspace: Workspace, report: str, finding: str, author: str, reason: str) -> None:
-    workspace.reviews().accept(report, finding, author=author, reason=reason)
+def _accept(workspace: Workspace, report: str, finding: str, editor: Editor, reason: str) -> None:
+    with editor.at(workspace):
+        workspace.reviews().accept(report, finding, author=editor.name, reason=reason)
 
 
 @api.get("/review", **gives(list[KeptFile]))
@@ -74,9 +83,9 @@ def list_reports(visit: Visiting) -> Response:
 
 
 @api.post("/review", **gives(Review, as_files=True))
-def add_report(visit: Visiting, file: UploadFile, format: Format = "json") -> Response:
+def add_report(visit: Visiting, file: list[UploadFile], format: Format = "json") -> Response:
     """Keep a design report, and judge it against every standard."""
-    made = visit.lanes.think(_added, name_of(file), file.file.read(), visit.author)
+    made = visit.lanes.review(_added, *only_file(file), visit.author)
     answer = visit.result(made, format, visit.say("web.review"))
     answer.headers["Location"] = f"/api/review/{made.id}"
     return answer
@@ -84,7 +93,7 @@ def add_report(visit: Visiting, file: UploadFile, format: Format = "json") -> Re
 
 @api.get("/review/{report}", **gives(Review, as_files=True))
 def review(visit: Visiting, report: Name, standards: Standards, format: Format = "json") -> Response:
-    made = visit.lanes.think(_review, report, standards)
+    made = visit.lanes.review(_review, report, standards)
     return visit.result(made, format, f"{PurePath(made.report).stem}-{visit.say('web.review')}")
 
 
@@ -96,17 +105,17 @@ def remove_report(visit: Visiting, report: Name) -> None:
 @api.put("/review/{report}/conditions", **gives(Review))
 def set_condition(visit: Visiting, report: Name, condition: Condition) -> Response:
     """Correct or supply one of the project's conditions."""
-    return visit.json(visit.lanes.think(_with_condition, report, condition.name, condition.value, visit.author))
+    return visit.json(visit.lanes.review(_with_condition, report, condition.name, condition.value, visit.editor))
 
 
 @api.put("/review/{report}/departures/{finding}", status_code=204)
 def accept_departure(visit: Visiting, report: Name, finding: Name, why: Reason) -> None:
-    visit.lanes.think(_accept, report, finding, visit.author, why.reason)
+    visit.lanes.review(_accept, report, finding, visit.editor, why.reason)
 
 
 @api.delete("/review/{report}/departures/{finding}", status_code=204)
 def withdraw_departure(visit: Visiting, report: Name, finding: Name) -> None:
-    visit.lanes.use(lambda workspace: workspace.reviews().withdraw(report, finding))
+    visit.change(lambda workspace: workspace.reviews().withdraw(report, finding))
 
 
 @api.get("/rules", **gives(Rulebook, as_files=True))
@@ -118,13 +127,16 @@ def rules(visit: Visiting, standards: Standards, format: Format = "json") -> Res
 def correct_rule(visit: Visiting, correction: RuleCorrection) -> None:
     """Add, replace or remove a rule; or, with `restore`, drop a clause's corrections."""
     entry = correction.model_dump(exclude_none=True) | {"author": visit.author}
-    visit.lanes.use(lambda workspace: workspace.correct_rule(entry))
+    visit.change(lambda workspace: workspace.correct_rule(entry))
 
 
 @pages.get("/review")
 def reports_page(visit: Visiting) -> Response:
+    jobs = jobs_to_show(visit, "reports")
     files, kinds = visit.lanes.use(lambda workspace: (workspace.reviews().all(), workspace.kinds()))
-    return visit.page("reports", files=files, has_standards="standard" in kinds)
+    return to_its_result(visit, jobs) or visit.page(
+        "reports", jobs=jobs, files=files, has_standards="standard" in kinds
+    )
 
 
 @pages.get("/review/{report}")
@@ -139,7 +151,7 @@ def review_page(
 ) -> Response:
     if format:
         return review(visit, report, standards, format)
-    made = visit.lanes.think(_review, report, standards)
+    made = visit.lanes.review(_review, report, standards)
     given, documents = visit.lanes.use(lambda own: (own.reviews().conditions(report), own.documents()))
     ordered = (
         finding for own in WORST_FIRST if verdict in (None, own) for finding in review_report.worst_first(made, own)
@@ -175,5 +187,11 @@ def rules_page(
         if understood in (None, clause.understood) and name_key(text) in name_key(clause.number + clause.text)
     ]
     return visit.page(
-        "rules", book=book, page=paged(clauses, page, 50), text=text, understood=understood, short=SHORT_ID
+        "rules",
+        book=book,
+        page=paged(clauses, page, 50),
+        text=text,
+        understood=understood,
+        short=SHORT_ID,
+        wording=rules_report,
     )

@@ -4,6 +4,7 @@ import ipaddress
 import socket
 import ssl
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import uvicorn
@@ -22,16 +23,20 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
-def serve(
-    store: Path,
-    language: Language,
-    host: str,
-    port: int,
-    names: Sequence[str],
-    certificate: Path | None,
-    announce: Callable[[str], None],
-) -> None:
-    """Until it is interrupted. `names` are those that people reach it by, as through a proxy."""
+@dataclass(frozen=True)
+class Listening:
+    """`names` are those that people reach it by. Only the `proxies` are believed when they say who is asking."""
+
+    host: str
+    port: int
+    names: Sequence[str] = ()
+    proxies: Sequence[str] = ()
+    certificate: Path | None = None
+
+
+def serve(store: Path, language: Language, listening: Listening, announce: Callable[[str], None]) -> None:
+    """Until it is interrupted."""
+    host, port, names, certificate = listening.host, listening.port, listening.names, listening.certificate
     outside = [own for own in (host, *names) if not is_loopback(own)]
     with Workspace(store) as workspace:
         if outside and not workspace.accounts().all():
@@ -48,6 +53,8 @@ def serve(
     config = uvicorn.Config(
         create_app(store, language, known, is_shared=bool(outside)),
         ssl_certfile=certificate,
+        proxy_headers=bool(listening.proxies),
+        forwarded_allow_ips=list(listening.proxies),
         log_level="warning",
         server_header=False,
         ws="none",

@@ -10,14 +10,22 @@ from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_typ
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from headworks.compliance.rulebook import StandardRule
-from headworks.compliance.rules import Rule, Severity
-from headworks.documents.model import Locator, Notice
-from headworks.emergency.planning.plan import Plan
-from headworks.graph.model import Source
 from headworks.messages import Message, Wording
-from headworks.schemes.carbon.account import Account
-from headworks.schemes.case import ALSO, FIGURES, LISTS, SINGLE, Value
+from headworks.workspace.results import (
+    ALSO,
+    FIGURES,
+    LISTS,
+    SINGLE,
+    Account,
+    Locator,
+    Notice,
+    Plan,
+    Rule,
+    Severity,
+    Source,
+    StandardRule,
+    Value,
+)
 
 Name = Annotated[str, Field(max_length=500)]
 Words = Annotated[str, Field(max_length=20_000)]
@@ -95,6 +103,7 @@ FAULTS: dict[int | str, dict[str, Any]] = {
         401: "No valid token or session",
         403: "It needs an editor",
         404: "There is no such thing",
+        409: "Someone else has changed it since the revision or the id that was given",
         413: "The body is too large",
         422: "A field is missing or malformed",
         503: "The store cannot be used",
@@ -105,5 +114,5 @@ _OF_A_CASE |= dict.fromkeys(SINGLE, str | None) | dict.fromkeys((*FIGURES, "carb
 _MATERIAL = create_model("Material", name=str, quantity=float | None, unit=str, source=shape(Source))
 _OF_A_CASE |= {"materials": list[_MATERIAL], "carbon_complete": bool, "source": shape(Source)}  # type: ignore[valid-type]
 _CASE = create_model("Case", **_OF_A_CASE, cited=shape(dict[str, list[Value]]))
-SCHEME = create_model("Scheme", __base__=_CASE, account=shape(Account))
-SCHEMES = create_model("Schemes", schemes=list[_CASE])  # type: ignore[valid-type]
+SCHEME = create_model("Scheme", __base__=_CASE, account=shape(Account), cautions=shape(list[Message]))
+SCHEMES = create_model("Schemes", schemes=list[_CASE], cautions=shape(list[Message]))  # type: ignore[valid-type]

@@ -4,46 +4,36 @@ import re
 import secrets
 import threading
 import time
-from collections import deque
+from collections.abc import Callable
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Query, Response
 from fastapi.responses import RedirectResponse
 
-from headworks.graph.keeping import User
-from headworks.web.visit import Visiting
+from headworks.messages import Message
+from headworks.web.visit import Visit, Visiting
 from headworks.workspace.accounts import with_password
+from headworks.workspace.results import User
 
 SIGN_IN, SIGN_OUT, SESSION = "/sign-in", "/sign-out", "headworks_session"
-_SESSION_SECONDS, _MOST_FAILURES, _SECONDS_REMEMBERED = 12 * 3600, 10, 300
+_SESSION_SECONDS, _LONGEST_NAME = 12 * 3600, 100
 pages = APIRouter()
 
 
 class Sessions:
     """They are kept in memory, so a restart signs everybody out."""
 
-    def __init__(self) -> None:
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock, self._lock = clock, threading.Lock()
         self._open: dict[str, tuple[User, float]] = {}
-        self._tries: deque[tuple[float, str]] = deque()
-        self._lock = threading.Lock()
 
     def user(self, key: str) -> User | None:
         user, end = self._open.get(key, (None, 0))
-        return user if time.monotonic() < end else None
+        return user if self._clock() < end else None
 
-    def may_try(self, client: str) -> bool:
-        """Counts a failure in advance, so that tries made at once are limited too."""
+    def begin(self, user: User) -> str:
+        key, now = secrets.token_urlsafe(32), self._clock()
         with self._lock:
-            while self._tries and self._tries[0][0] < time.monotonic() - _SECONDS_REMEMBERED:
-                self._tries.popleft()
-            if is_allowed := sum(own == client for _, own in self._tries) < _MOST_FAILURES:
-                self._tries.append((time.monotonic(), client))
-            return is_allowed
-
-    def begin(self, user: User, client: str) -> str:
-        key, now = secrets.token_urlsafe(32), time.monotonic()
-        with self._lock:
-            self._tries.remove(next(own for own in reversed(self._tries) if own[1] == client))
             self._open = {own: entry for own, entry in self._open.items() if entry[1] > now}
             self._open[key] = user, now + _SESSION_SECONDS
         return key
@@ -51,6 +41,13 @@ class Sessions:
     def end(self, key: str) -> None:
         with self._lock:
             self._open.pop(key, None)
+
+
+def _refusal(visit: Visit, key: str, status: int) -> Response:
+    """A page's script signs in without leaving the page, so that what was typed there is kept."""
+    if visit.wants_json:
+        return visit.refusal(Message.of(key), status)
+    return visit.page("sign_in", status, fault=visit.say(key))
 
 
 @pages.get(SIGN_IN)
@@ -66,14 +63,21 @@ def sign_in(
     target: Annotated[str, Query(alias="next")] = "/",
 ) -> Response:
     request = visit.request
-    sessions, client = request.app.state.sessions, request.client.host if request.client else ""
-    if not sessions.may_try(client):
-        return visit.page("sign_in", 429, fault=visit.say("web.too_many_tries"))
+    throttle, who = (
+        request.app.state.throttle,
+        (request.client.host if request.client else "", name.strip()[:_LONGEST_NAME]),
+    )
+    if not throttle.may_try(*who):
+        return _refusal(visit, "web.too_many_tries", 429)
     if (user := with_password(visit.lanes.users(), name, password)) is None:
-        return visit.page("sign_in", 401, fault=visit.say("web.wrong_password"))
+        return _refusal(visit, "web.wrong_password", 401)
+    throttle.succeeded(*who)
     # "//host" and "/\host" would lead to another site.
-    answer = RedirectResponse(target if re.match(r"/\w", target) else "/", 303)
-    answer.set_cookie(SESSION, sessions.begin(user, client), httponly=True, secure=request.scope["scheme"] == "https")
+    onward = target if re.match(r"/\w", target) else "/"
+    answer = Response(status_code=204) if visit.wants_json else RedirectResponse(onward, 303)
+    # Behind a proxy, it is the browser's origin that says whether the traffic is encrypted.
+    is_encrypted = request.scope["scheme"] == "https" or request.headers.get("origin", "").startswith("https://")
+    answer.set_cookie(SESSION, request.app.state.sessions.begin(user), httponly=True, secure=is_encrypted)
     return answer
 
 

@@ -5,10 +5,9 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Response
 from pydantic import BaseModel, Field
 
-from headworks.documents.excerpts import Excerpt
-from headworks.documents.model import Locator
 from headworks.web.shapes import Count, Name, Words, gives
 from headworks.web.visit import Visit, Visiting
+from headworks.workspace.results import Excerpt, Locator
 
 api, pages = APIRouter(tags=["sources"]), APIRouter()
 _WIDE = 40

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from math import ceil
 from typing import NamedTuple
 
-from headworks.emergency.planning.plan import Plan
-from headworks.emergency.planning.strip import Stretch
 from headworks.text.chainage import Chainage
+from headworks.workspace.results import Plan, Stretch
 
 _MARGIN, _MOST_TICKS, _TIERS, _ROOM = 4, 6, 3, 1.6
 _STEPS_IN_KM = (1, 2, 5, 10, 20, 50, 100, 200, 500)

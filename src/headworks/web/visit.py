@@ -2,32 +2,41 @@
 
 import re
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import PureWindowsPath
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any, NamedTuple, TypeVar
 from urllib.parse import quote, urlencode
 
 from fastapi import Depends, Request, Response, UploadFile
 from fastapi.responses import HTMLResponse
 
-from headworks.graph.keeping import User
 from headworks.messages import HeadworksError, Language, Message, say
 from headworks.reports.data import to_json
 from headworks.reports.saving import Result, rendered
 from headworks.text.folding import printable
-from headworks.web.jobs import Jobs
 from headworks.web.lanes import Lanes
 from headworks.web.markup import filled
+from headworks.web.running import Runner
 from headworks.web.shapes import MEDIA_TYPES, Format
+from headworks.workspace import Workspace
+from headworks.workspace.results import User
 
-LANGUAGE = "headworks_lang"
+LANGUAGE, REVISION = "headworks_lang", "X-Revision"
 _LONGEST_NAME = 200
 Answer = TypeVar("Answer")
 
 
-def name_of(upload: UploadFile) -> str:
+def name_of(path: str | None) -> str:
     """Only a label: no upload is ever written under its own name."""
-    return printable(PureWindowsPath(upload.filename or "").name)[-_LONGEST_NAME:]
+    return printable(PureWindowsPath(path or "").name)[-_LONGEST_NAME:]
+
+
+def only_file(files: list[UploadFile]) -> tuple[str, bytes]:
+    """A call that answers for one file must not pass over a second."""
+    if len(files) != 1:
+        raise HeadworksError("error.one_file", count=len(files))
+    return name_of(files[0].filename), files[0].file.read()
 
 
 def attachment(name: str, content: bytes, media_type: str = "application/octet-stream") -> Response:
@@ -43,6 +52,16 @@ def attempt(work: Callable[[], Answer]) -> tuple[Answer | None, Message | None]:
         return work(), None
     except HeadworksError as error:
         return None, error.message
+
+
+class Editor(NamedTuple):
+    """Who makes a change, and the revision that they last saw, if they say. It can be sent to another process."""
+
+    name: str
+    seen: int | None
+
+    def at(self, workspace: Workspace) -> AbstractContextManager[None]:
+        return workspace.history().editing(self.name, self.seen)
 
 
 @dataclass(frozen=True)
@@ -61,9 +80,9 @@ class Visit:
         return lanes
 
     @property
-    def jobs(self) -> Jobs:
-        jobs: Jobs = self.request.app.state.jobs
-        return jobs
+    def runner(self) -> Runner:
+        runner: Runner = self.request.app.state.runner
+        return runner
 
     @property
     def user(self) -> User | None:
@@ -73,6 +92,22 @@ class Visit:
     @property
     def author(self) -> str:
         return self.user.name if self.user else ""
+
+    @property
+    def editor(self) -> Editor:
+        seen = self.request.headers.get(REVISION, "")
+        return Editor(self.author, int(seen) if re.fullmatch("[0-9]{1,15}", seen) else None)
+
+    def change(self, work: Callable[[Workspace], Answer]) -> Answer:
+        """Make or withdraw a decision. The answer then gives the revision that includes it."""
+
+        def changed(workspace: Workspace) -> Answer:
+            with self.editor.at(workspace):
+                answer = work(workspace)
+            self.request.state.revision = workspace.history().revision()
+            return answer
+
+        return self.lanes.use(changed)
 
     @property
     def is_editor(self) -> bool:

@@ -3,11 +3,12 @@
 import hashlib
 import hmac
 import secrets
+from typing import Literal
 
 from headworks.graph.keeping import Role, User
-from headworks.graph.store import Store
 from headworks.messages import HeadworksError
 from headworks.text.folding import printable
+from headworks.workspace.topic import Topic
 
 SHORTEST_PASSWORD, _LONGEST_NAME = 8, 60
 
@@ -33,31 +34,29 @@ def with_token(users: list[User], token: str) -> User | None:
     return next((own for own in users if own.kind == "token" and hmac.compare_digest(own.secret, _digest(token))), None)
 
 
-class Accounts:
-    """Giving a name again replaces its secret and its role, and ends its sessions."""
-
-    def __init__(self, store: Store) -> None:
-        self._store = store
+class Accounts(Topic):
+    """Giving a name again replaces its secret and ends its sessions. With no role it keeps its own, or is a reader."""
 
     def all(self) -> list[User]:
         with self._store.reading():
             return self._store.users.all()
 
-    @staticmethod
-    def _checked(name: str) -> str:
+    def _put(self, name: str, role: Role | None, kind: Literal["password", "token"], secret: str) -> None:
         if not 0 < len(name.strip()) <= _LONGEST_NAME or printable(name) != name:
             raise HeadworksError("error.account_name", limit=_LONGEST_NAME)
-        return name.strip()
+        with self._store.writing():
+            roles = {user.name: user.role for user in self.all()}
+            self._store.users.put(User(name.strip(), role or roles.get(name.strip(), "reader"), kind, secret))
 
-    def add(self, name: str, password: str, role: Role = "reader") -> None:
+    def add(self, name: str, password: str, role: Role | None = None) -> None:
         if len(password) < SHORTEST_PASSWORD:
             raise HeadworksError("error.short_password", limit=SHORTEST_PASSWORD)
-        self._store.users.put(User(self._checked(name), role, "password", _stretched(password, secrets.token_hex(16))))
+        self._put(name, role, "password", _stretched(password, secrets.token_hex(16)))
 
-    def token(self, name: str, role: Role = "reader") -> str:
+    def token(self, name: str, role: Role | None = None) -> str:
         """A new token, which cannot be shown again."""
         token = secrets.token_urlsafe(32)
-        self._store.users.put(User(self._checked(name), role, "token", _digest(token)))
+        self._put(name, role, "token", _digest(token))
         return token
 
     def remove(self, name: str) -> None:

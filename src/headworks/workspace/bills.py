@@ -9,16 +9,17 @@ from headworks.documents.outline import plain_cells
 from headworks.documents.respelling import Respelt
 from headworks.graph.keeping import KeptFile
 from headworks.graph.model import Decision, content_id
-from headworks.graph.store import Store
-from headworks.messages import HeadworksError, in_file
+from headworks.messages import HeadworksError, Message, in_file
 from headworks.schemes.amounts import unit_of
 from headworks.schemes.carbon.account import Account
 from headworks.schemes.carbon.factor_table import read_factors
-from headworks.schemes.carbon.factors import EmissionFactor, Factors
+from headworks.schemes.carbon.factors import EmissionFactor, Factors, regions
 from headworks.text.folding import name_key
 from headworks.workspace import bridges
 from headworks.workspace.readings import document_of, keep
+from headworks.workspace.topic import Topic
 
+__all__ = ["Bills", "EnteredFactor", "regions"]
 _FACTOR = "factor"
 # A bill that is refused for these is kept, since a column or a sheet can still be chosen.
 _OPEN_QUESTIONS = ("error.several_quantities", "error.several_sheets", "error.measurement_sheet")
@@ -45,26 +46,27 @@ def _factor(name: str, kgco2e: str, per: str, source: str) -> EmissionFactor:
             Respelt(Document("", (Table(tuple(plain_cells(rows)), Locator()),)), are_amounts=True).document, ""
         )
     except (HeadworksError, ValueError) as error:
-        raise HeadworksError("error.entered_factor") from error
+        raise HeadworksError("error.entered_factor", name=Message.of("field.kgco2e"), value=kgco2e) from error
     return replace(factor, cell=None)
 
 
-class Bills:
-    def __init__(self, store: Store) -> None:
-        self._store = store
-
+class Bills(Topic):
     def all(self) -> list[KeptFile]:
         with self._store.reading():
             return self._store.files.all("bill")
 
-    def add(self, name: str, content: bytes, *, author: str = "") -> str:
-        """Keep a bill, if it has quantities. Returns its id."""
+    def check(self, name: str, content: bytes) -> None:
+        """Refuse a bill that has no quantities."""
         with in_file(name):
             try:
                 bridges.account_of(document_of(self._store, name, content), content, Factors())
             except HeadworksError as error:
                 if error.message.key not in _OPEN_QUESTIONS:
                     raise
+
+    def add(self, name: str, content: bytes, *, author: str = "") -> str:
+        """Keep a bill, if it has quantities. Returns its id."""
+        self.check(name, content)
         return keep(self._store, name, content, "bill", author)
 
     def remove(self, bill: str) -> None:
@@ -95,11 +97,17 @@ class Bills:
 
     def enter_factor(self, name: str, kgco2e: str, per: str, *, source: str, author: str = "") -> None:
         """For every bill and scheme of the store. It replaces one of that name and kind of unit."""
-        unit = unit_of(_factor(name, kgco2e, per, source).per)
-        if not (unit and source.strip()):
-            raise HeadworksError("error.entered_factor")
+        for label, text in (("name", name), ("kgco2e", kgco2e), ("per", per), ("source", source)):
+            if not text.strip():
+                raise HeadworksError("error.empty_field", name=Message.of(f"field.{label}"))
+        if not unit_of(per):
+            raise HeadworksError("error.factor_per", name=Message.of("field.per"), value=per)
+        factor = _factor(name, kgco2e, per, source)
+        bridges.check_are_not_negative([factor])
+        unit = unit_of(factor.per)
+        assert unit is not None
         key, value = content_id(name_key(name), unit.dimension), json.dumps([name, kgco2e, per], ensure_ascii=False)
-        self._store.decide_anew(_FACTOR, [key], [Decision(_FACTOR, key, value, author, source)])
+        self._store.decisions.replace(_FACTOR, [key], [Decision(_FACTOR, key, value, author, source)])
 
     def remove_factor(self, factor: str) -> None:
-        self._store.decide_anew(_FACTOR, [factor], [])
+        self._store.decisions.replace(_FACTOR, [factor], [])

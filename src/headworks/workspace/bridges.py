@@ -1,6 +1,5 @@
 """The files that go with bridge schemes: bills, tables of factors, and projects. None of them is stored."""
 
-import os
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from headworks.documents.model import Document, condensed
 from headworks.graph.model import Evidence, Source, content_id
-from headworks.messages import HeadworksError, in_file
+from headworks.messages import HeadworksError, Message, in_file
 from headworks.text.folding import name_key
+from headworks.workspace.topic import AnyPath
 
 if TYPE_CHECKING:
     from headworks.schemes.carbon.account import Account
@@ -17,8 +17,14 @@ if TYPE_CHECKING:
     from headworks.schemes.case import Case
     from headworks.schemes.project import Project
 
-AnyPath = str | os.PathLike[str]
 _MOST_CHOICES = 12
+
+
+def check_are_not_negative(factors: Sequence["EmissionFactor"]) -> None:
+    """A negative factor would take carbon off every total that it is in."""
+    for factor in factors:
+        if factor.kgco2e < 0:
+            raise HeadworksError("error.negative_factor", name=Message.of("field.kgco2e"), material=factor.name)
 
 
 def factors_from(
@@ -37,6 +43,7 @@ def factors_from(
         own, notices = read_factors(
             Respelt(document, are_amounts=True).document.whole(), content_id(document.name, content)
         )
+        check_are_not_negative(own)
     named = {name_key(factor.name.zh) for factor in own}
     kept = (factor for factor in entered if name_key(factor.name.zh) not in named)
     return Factors([*own, *kept], region, year, [notice.about(document.name) for notice in condensed(notices)])
@@ -102,6 +109,12 @@ def project_of(project: AnyPath | Mapping[str, Any]) -> "Project":
     with in_file(project):
         read = parse_project(load_text(Path(project)))
     return replace(read, factors=read.factors and str(Path(project).parent / read.factors))
+
+
+def factors_named_by(project: AnyPath) -> Path | None:
+    """Return the table of factors that a project's file names, which is one of a comparison's inputs too."""
+    factors = project_of(project).factors
+    return Path(factors) if factors else None
 
 
 def find(cases: Sequence["Case"], name: str) -> "Case":

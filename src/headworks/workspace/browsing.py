@@ -4,10 +4,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from headworks.graph import ontology
-from headworks.graph.model import Entity, Fact, Source
+from headworks.graph.model import Decision, Entity, Fact, Source
 from headworks.graph.queries import Graph
 from headworks.messages import HeadworksError
+from headworks.text.chainage import Chainage, find_chainages
 from headworks.text.folding import name_key
+from headworks.workspace.topic import Topic
 
 SHORT_ID, _MOST_CHOICES, _MOST_OF_A_KIND = 8, 12, 200
 
@@ -63,8 +65,18 @@ def hits_of(graph: Graph, entities: list[Entity]) -> list[Hit]:
 
 
 def search(graph: Graph, text: str) -> list[Hit]:
-    """Things first, and after them the statements that are merely named after them."""
-    return hits_of(graph, sorted(graph.search(text), key=lambda entity: ontology.is_statement(entity.kind)))
+    """Things first, and after them the statements that are merely named after them.
+
+    A chainage in the text also finds whatever lies there, the shortest stretch first.
+    """
+    found = sorted(graph.search(text), key=lambda entity: ontology.is_statement(entity.kind))
+    for start, end, wanted, _ in find_chainages(text)[:1]:
+        words = f"{text[:start]} {text[end:]}".replace("桩号", "")
+        named = graph.search(words) if words.strip() else [*graph.entities("work"), *graph.entities("material_point")]
+        places = ((Chainage.parse(own.attributes.get("chainage", "")), own) for own in named)
+        there = [(place.length, own) for place, own in places if place and wanted and place.within(wanted)]
+        found = [*(own for _, own in sorted(there, key=lambda pair: (pair[0], pair[1].name, pair[1].id))), *found]
+    return hits_of(graph, list(dict.fromkeys(found)))
 
 
 def is_its_id(text: str, entity_id: str) -> bool:
@@ -99,3 +111,20 @@ def details(graph: Graph, name: str) -> EntityDetails:
     }
     aliases = tuple(graph.aliases().get(hit.id, ()))
     return EntityDetails(hit, aliases, tuple(source for _, source in graph.mentions(hit.id)), facts, scopes)
+
+
+class Browser(Topic):
+    def search(self, text: str) -> list[Hit]:
+        """Entities that have every word of the text in their name, an alias, their office or their chainage."""
+        with self._store.reading():
+            return search(self._graph, text)
+
+    def show(self, entity: str) -> EntityDetails:
+        """An entity, by its id or its name, with every fact that it takes part in."""
+        with self._store.reading():
+            return details(self._graph, entity)
+
+    def alias(self, entity: str, name: str, *, author: str = "", reason: str = "") -> None:
+        """Record another name for an entity. It outlives edits to the documents, and their removal."""
+        with self._store.writing():
+            self._store.decisions.change([], [Decision("alias", find(self._graph, entity).id, name, author, reason)])

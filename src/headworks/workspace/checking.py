@@ -28,4 +28,8 @@ def check(store: Store, task: str, labels: Sequence[str], example: Example, auth
     if len(tags) < len(example.tags) or not text.strip() or any(tag.label not in labels for tag in tags):
         raise HeadworksError("error.checked_labels", choices=", ".join(labels))
     action, value = f"labels:{task}", json.dumps([text, tags, example.group], ensure_ascii=False)
-    store.decide_anew(action, [content_id(text)], [Decision(action, content_id(text), value, author, "")])
+    store.decisions.replace(action, [content_id(text)], [Decision(action, content_id(text), value, author, "")])
+
+
+def uncheck(store: Store, task: str, text: str) -> None:
+    store.decisions.replace(f"labels:{task}", [content_id(text)], [])

@@ -6,25 +6,37 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from typing import Literal
 
+from headworks.compliance import amendments
+from headworks.compliance.amendments import Amendment, RuleCorrection
+from headworks.compliance.rulebook import rule_corrections
+from headworks.emergency.manual.following import scale_of
 from headworks.emergency.manual.levels import level_name
 from headworks.graph import ontology
-from headworks.graph.corrections import CORRECTION, Correction, End
-from headworks.graph.model import Decision, Fact
-from headworks.graph.store import Store
-from headworks.messages import HeadworksError
-from headworks.text.folding import fold, printable
+from headworks.graph.corrections import CORRECTION, Correction, End, Extracted
+from headworks.graph.model import COPY_OF, FOLLOWS, Decision, Fact
+from headworks.messages import HeadworksError, Message, Wording
+from headworks.text.folding import fold, name_key, printable
 from headworks.workspace.browsing import Hit, find, hits_of, only
+from headworks.workspace.topic import Topic
 
+__all__ = ["Corrected", "Corrections", "RuleCorrection", "shown"]
 _LEVELS = ("I", "II", "III", "IV")
+# A work has one of each in a statement, so a second is a change to the first.
+_SINGLE = ("has_value", "has_level")
+_LONGEST_IN_A_SUMMARY = 60
 
 
 @dataclass(frozen=True)
 class Corrected:
-    """`old` and `new` are a subject's name and an object's. One that no longer `applies` is kept, and may again."""
+    """`old` and `new` are a subject's name and an object's. One that no longer `applies` is kept, and may again.
+
+    `document` and `document_id` are those of the edition that it was made on.
+    """
 
     id: str
     action: Literal["add", "change", "reject"]
     document: str
+    document_id: str
     within: str
     relation: str
     old: tuple[str, ...]
@@ -34,78 +46,167 @@ class Corrected:
     made_at: str
     applies: bool
 
+    def summary(self) -> Message:
+        def brief(name: str) -> str:
+            return name if len(name) <= _LONGEST_IN_A_SUMMARY else f"{name[:_LONGEST_IN_A_SUMMARY]}…"
 
-def _end(kind: str, text: str) -> End:
-    """A new end of a fact, which the applications must be able to read."""
+        def triple(ends: tuple[str, ...]) -> Wording:
+            labels = ontology.relation_label(self.relation, "zh"), ontology.relation_label(self.relation, "en")
+            return Wording(*(f" ─{label}→ ".join(map(brief, ends)) for label in labels))
+
+        return Message.of(f"history.{self.action}", old=triple(self.old), new=triple(self.new))
+
+    def signature(self) -> Message:
+        return Message.of("rule.signature", author=self.author, reason=self.reason)
+
+
+def shown(decision: Decision, *, applies: bool) -> Corrected:
+    own = Correction.of(decision)
+    action: Literal["add", "change", "reject"] = "add" if not own.old else "change" if own.new else "reject"
+    old, new = (tuple(end.name for end in ends or ()) for ends in (own.old, own.new))
+    where = own.document, own.document_id, own.scope.name if own.scope else ""
+    who = decision.author, decision.reason, decision.made_at
+    return Corrected(decision.subject, action, *where, own.relation, old, new, *who, applies)
+
+
+def _risk_value(name: str, label: Wording, manual: Extracted) -> str:
+    if not re.fullmatch(r"\d{1,6}(?:\.\d{1,4})?", fold(name)):
+        raise HeadworksError("error.not_a_number", name=label, value=name)
+    value, scale = Decimal(fold(name)), scale_of(manual)
+    if scale and not any(level.holds(value) for level in scale):
+        ranges = ", ".join(f"{level.name} {level.interval[0]}" for level in scale)
+        raise HeadworksError("error.off_the_scale", name=label, value=name, choices=ranges)
+    return f"{value.normalize():f}"
+
+
+def _end(kind: str, text: str, document: Extracted) -> End:
+    """Return a new end of a fact, which the applications must be able to read."""
     name = printable(text).strip()
-    if kind == "risk_value" and re.fullmatch(r"\d{1,4}(?:\.\d{1,4})?", fold(name)):
-        return End(kind, f"{Decimal(fold(name)).normalize():f}")
-    if kind in ("risk_level", "response_level") and level_name(name) in _LEVELS:
+    label = Wording(ontology.kind_label(kind, "zh"), ontology.kind_label(kind, "en").capitalize())
+    if not name:
+        raise HeadworksError("error.empty_field", name=label)
+    if kind == "risk_value":
+        return End(kind, _risk_value(name, label, document))
+    if kind in ("risk_level", "response_level"):
+        own = [level.name for level in scale_of(document)] if kind == "risk_level" else []
+        if level_name(name) not in (levels := list(dict.fromkeys((*own, *_LEVELS)))):
+            raise HeadworksError("error.not_a_level", name=label, value=name, choices=", ".join(levels))
         return End(kind, level_name(name))
-    if not name or kind in ("risk_value", "risk_level", "response_level"):
-        raise HeadworksError("error.not_a_value", name=text, kind=kind)
     return End(kind, name)
 
 
-class Corrections:
-    def __init__(self, store: Store) -> None:
-        self._store, self._graph = store, store.graph
-
+class Corrections(Topic):
     def _decisions(self) -> dict[str, Decision]:
-        return {own.subject: own for own in self._graph.decisions() if own.action == CORRECTION}
-
-    def _listed(self) -> Iterator[Corrected]:
-        applied = self._graph.applied_corrections()
-        for key, decision in sorted(self._decisions().items(), key=lambda pair: pair[1].made_at):
-            own = Correction.of(decision)
-            action: Literal["add", "change", "reject"] = "add" if not own.old else "change" if own.new else "reject"
-            old, new = (tuple(end.name for end in ends or ()) for ends in (own.old, own.new))
-            where, who = (own.document, own.scope.name if own.scope else ""), (decision.author, decision.reason)
-            yield Corrected(key, action, *where, own.relation, old, new, *who, decision.made_at, key in applied)
+        return {own.subject: own for own in self._graph.decisions(CORRECTION)}
 
     def all(self) -> list[Corrected]:
+        """Those to facts, the oldest first."""
+        with self._store.reading():
+            applied, decisions = self._graph.applied_corrections(), self._graph.decisions(CORRECTION)
+        return [shown(own, applies=own.subject in applied) for own in sorted(decisions, key=lambda own: own.made_at)]
+
+    def to_rules(self) -> list[RuleCorrection]:
         """The oldest first."""
         with self._store.reading():
-            return list(self._listed())
+            return rule_corrections(self._graph)
 
-    def _one(self, correction_id: str) -> Corrected:
-        if found := [own for own in self.all() if own.id == correction_id.strip().lower()]:
-            return found[0]
-        raise HeadworksError("error.no_correction", name=correction_id)
+    def lapsed(self) -> list[Corrected | RuleCorrection]:
+        """Those to facts or to rules that no longer apply."""
+        made: list[Corrected | RuleCorrection] = [*self.all(), *self.to_rules()]
+        return [own for own in made if not own.applies]
+
+    def _replace(self, old: list[str], new: list[Decision]) -> None:
+        self._store.decisions.replace(CORRECTION, [*old, *(own.subject for own in new)], new)
+        self._store.apply_corrections()
+        self._store.summarise()
+
+    def _renamed(self, earlier: Correction, now: End) -> Iterator[Decision]:
+        """Yield anew each fact that a person added to what an earlier correction had named, under its name now."""
+        assert earlier.new is not None
+        line = self._store.lines.current_of
+        for decision in self._decisions().values():
+            own = Correction.of(decision)
+            is_beside = own.scope == earlier.scope and line(own.document_id) == line(earlier.document_id)
+            if is_beside and own.new and not own.old and own.new[0][:2] == earlier.new[1][:2] != now[:2]:
+                yield replace(decision, value=replace(own, new=(now, own.new[1])).decision("", "").value)
 
     def _record(self, correction: Correction, author: str, reason: str, replaced: str = "") -> Corrected:
         if not (author.strip() and reason.strip()):
             raise HeadworksError("error.no_reason")
-        self._store.correct(correction.document, replaced, correction.decision(printable(author), printable(reason)))
-        return self._one(correction.id)
+        decisions = [correction.decision(printable(author), printable(reason))]
+        if replaced and correction.new:
+            decisions += self._renamed(Correction.of(self._decisions()[replaced]), correction.new[1])
+        self._replace([replaced], decisions)
+        return next(own for own in self.all() if own.id == correction.id)
 
-    def _rejection(self, fact_id: str, action: str) -> tuple[Fact, Correction]:
-        """A fact that a person made leads back to their correction."""
-        with self._store.reading():
-            if not (fact := self._graph.fact(fact_id)):
-                raise HeadworksError("error.no_fact", name=fact_id)
-            if "correction" in fact.attributes:
-                return fact, Correction.of(self._decisions()[fact.attributes["correction"]])
-            if fact.relation not in ontology.correctable(action) and not (fact.by_model and action == "reject"):
-                raise HeadworksError(f"error.cannot_{action}", name=fact.relation)
-            read = self._store.extracted(fact.source.document_id)
-        row = read.rows[int(fact.id.rpartition("-")[2])]
-        old, document = (read.ends[row.subject], read.ends[row.object]), (fact.source.document, fact.source.document_id)
-        is_alone = len(read.alike(old, row.relation)) == 1
-        return fact, Correction(*document, read.ends.get(row.scope), row.relation, old, None, row.marks, is_alone)
+    def _fact(self, fact_id: str, author: str, is_strict: bool) -> Fact:
+        """An id from before someone's correction is refused, so that the second of two editors overwrites nothing."""
+        if not (fact := self._graph.fact(fact_id)):
+            raise HeadworksError("error.no_fact", name=fact_id)
+        if fact.id == fact_id.strip().lower():
+            return fact
+        if (earlier := self._decisions().get(fact.attributes.get("correction", ""))) is None:
+            raise HeadworksError("error.no_fact", name=fact_id)
+        if is_strict or earlier.author != author:
+            who = {"author": earlier.author, "made_at": earlier.made_at}
+            raise HeadworksError(
+                "error.fact_changed", value=fact.object.name[:_LONGEST_IN_A_SUMMARY], id=fact.id, **who
+            )
+        return fact
 
-    def reject(self, fact_id: str, *, author: str, reason: str) -> Corrected:
-        """`fact_id` is as `show` gives it."""
-        fact, own = self._rejection(fact_id, "reject")
-        earlier = fact.attributes.get("correction", "")
-        return self._record(replace(own, new=None), author, reason, earlier) if own.old else self.undo(earlier)
+    def _rejection(self, fact: Fact, action: str, read: Extracted) -> Correction:
+        """A fact that a person made leads back to their correction, and a copy to the fact that it repeats."""
+        if "correction" in fact.attributes and FOLLOWS not in fact.attributes:
+            return Correction.of(self._decisions()[fact.attributes["correction"]])
+        if fact.relation not in ontology.correctable(action) and not (fact.by_model and action == "reject"):
+            label = Wording(ontology.relation_label(fact.relation, "zh"), ontology.relation_label(fact.relation, "en"))
+            raise HeadworksError(f"error.cannot_{action}", name=label)
+        where = fact.source.document, fact.source.document_id, read.ends.get(fact.scope), fact.relation
+        if FOLLOWS in fact.attributes:
+            subject = self._own_end(fact.subject.id, read) or End(fact.subject.kind, fact.subject.name)
+            return Correction(*where, (subject, End(fact.object.kind, fact.object.name)), None, FOLLOWS)
+        row = read.rows[fact.attributes.get(COPY_OF, int(fact.id.split("-")[1]))]
+        old = read.ends[row.subject], read.ends[row.object]
+        return Correction(*where, old, None, row.marks, is_alone=len(read.alike(old, row.relation)) == 1)
 
-    def change(self, fact_id: str, to: str, *, author: str, reason: str) -> Corrected:
+    def _own_end(self, entity_id: str, read: Extracted) -> End | None:
+        return next((read.ends[own] for own in self._graph.merges.members(entity_id) if own in read.ends), None)
+
+    @staticmethod
+    def _made_by(fact: Fact) -> str:
+        """Return the id of the correction that wrote a fact, if one did."""
+        return "" if FOLLOWS in fact.attributes else str(fact.attributes.get("correction", ""))
+
+    def reject(self, fact_id: str, *, author: str, reason: str, is_strict: bool = False) -> Corrected:
+        """`fact_id` is as `show` gives it. Unless it `is_strict`, an id from before one's own correction will do."""
+        with self._store.writing():
+            fact = self._fact(fact_id, author, is_strict)
+            own = self._rejection(fact, "reject", self._store.extracted(fact.source.document_id))
+            if own.old:
+                return self._record(replace(own, new=None), author, reason, self._made_by(fact))
+            with self._store.decisions.withdrawn_by(author):
+                return self._undo_fact(self._made_by(fact))
+
+    def change(self, fact_id: str, to: str, *, author: str, reason: str, is_strict: bool = False) -> Corrected:
         """Give a fact another object; or another subject, where the object is the scheme."""
-        fact, own = self._rejection(fact_id, "change")
-        subject, target = next(filter(None, (own.new, own.old)))
-        new = (_end(subject.kind, to), target) if fact.object.id == fact.scope else (subject, _end(target.kind, to))
-        return self._record(replace(own, new=new), author, reason, fact.attributes.get("correction", ""))
+        with self._store.writing():
+            fact = self._fact(fact_id, author, is_strict)
+            read = self._store.extracted(fact.source.document_id)
+            own = self._rejection(fact, "change", read)
+            subject, target = next(filter(None, (own.new, own.old)))
+            is_turned = fact.object.id == fact.scope
+            new = (_end(subject.kind, to, read), target) if is_turned else (subject, _end(target.kind, to, read))
+            if own.marks == FOLLOWS and own.relation in _SINGLE:
+                own = self._on_what_was_read(own, fact, read)
+            return self._record(replace(own, new=new), author, reason, self._made_by(fact))
+
+    def _on_what_was_read(self, own: Correction, fact: Fact, read: Extracted) -> Correction:
+        """A level that a person gives stands in for the manual's, whatever then becomes of the value."""
+        subjects = self._graph.merges.members(fact.subject.id)
+        rows = (row for row in read.rows.values() if (row.scope, row.relation) == (fact.scope, fact.relation))
+        if row := next((row for row in rows if row.subject in subjects), None):
+            return replace(own, old=(read.ends[row.subject], read.ends[row.object]), marks=row.marks)
+        return replace(own, old=None, marks="")
 
     def _scope(self, about: Hit, relation: str, within: str | None) -> tuple[str, Fact]:
         """The one statement that can hold the new fact, or none, with a fact from its document."""
@@ -135,7 +236,7 @@ class Corrections:
         names = [own for own in ontology.relations_called(relation) if own in ontology.correctable("add")]
         if not names:
             raise HeadworksError("error.cannot_add", name=relation, choices=", ".join(ontology.correctable("add")))
-        with self._store.reading():
+        with self._store.writing():
             # The geology is the subject, and it is the scheme that is known.
             is_turned = ontology.is_statement(ontology.ends(names[0])[0][1])
             kinds = {
@@ -144,14 +245,35 @@ class Corrections:
             about = find(self._graph, target if is_turned else subject, kinds)
             relation, kind = kinds[about.kind]
             scope, fact = self._scope(about, relation, within)
+            beside = list(self._graph.facts(subject=about.id, relation=relation, scope=scope))
+            if beside and relation in _SINGLE:
+                standing = max(beside, key=lambda own: own.by_person)
+                return self.change(standing.id, target, author=author, reason=reason)
             read = self._store.extracted(fact.source.document_id)
-            known = next((read.ends[own] for own in self._graph.merges.members(about.id) if own in read.ends), None)
-        ends = known or _end(about.kind, about.name), _end(kind, subject if is_turned else target)
-        document, new = (fact.source.document, fact.source.document_id), ends[::-1] if is_turned else ends
-        return self._record(Correction(*document, read.ends.get(scope), relation, None, new), author, reason)
+            known = self._own_end(about.id, read) or _end(about.kind, about.name, read)
+            ends = known, _end(kind, subject if is_turned else target, read)
+            if any(name_key(own.object.name) == name_key(ends[1].name) for own in beside):
+                raise HeadworksError("error.already_said", name=ends[1].name[:_LONGEST_IN_A_SUMMARY])
+            where = fact.source.document, fact.source.document_id, read.ends.get(scope), relation
+            new = Correction(*where, None, ends[::-1] if is_turned else ends, fills_a_gap=relation in _SINGLE)
+            return self._record(new, author, reason)
 
-    def undo(self, correction_id: str) -> Corrected:
-        """Forget a correction. Returns what it was."""
-        own = self._one(correction_id)
-        self._store.correct(own.document, own.id, None)
+    def _undo_fact(self, correction_id: str) -> Corrected:
+        own = next(own for own in self.all() if own.id == correction_id)
+        correction = Correction.of(self._decisions()[correction_id])
+        self._replace(
+            [own.id], list(self._renamed(correction, correction.old[1])) if correction.old and correction.new else []
+        )
         return own
+
+    def undo(self, correction_id: str) -> Corrected | RuleCorrection:
+        """Forget a correction to a fact or to a rule. Returns what it was."""
+        wanted = correction_id.strip().lower()
+        with self._store.writing():
+            if wanted in self._decisions():
+                return self._undo_fact(wanted)
+            for own in (own for own in self.to_rules() if own.id == wanted):
+                stored = self._graph.decisions(amendments.CORRECTION)
+                self._store.decisions.change([one for one in stored if Amendment(one).id == wanted], [])
+                return own
+        raise HeadworksError("error.no_correction", name=correction_id)

@@ -8,7 +8,7 @@ from typing import Literal
 
 from headworks.emergency.kinds import RIVER
 from headworks.emergency.manual.levels import default_scale
-from headworks.graph.model import Fact, Source
+from headworks.graph.model import FOLLOWS, Fact, Source
 from headworks.graph.queries import Graph
 from headworks.graph.store import Store
 from headworks.messages import Message
@@ -65,8 +65,8 @@ def _risks_at_odds(graph: Graph, events: list[Fact]) -> Iterator[Defect]:
     scale = default_scale()
     for level in _stated(graph, "has_level"):
         value = values.get((level.scope, level.subject.id))
-        # A level that came from the manual's own scale is right by that scale, until its value is corrected.
-        if value and (value.by_person or "description" not in level.attributes):
+        # A level that came from the manual's own scale is right by that scale.
+        if value and level.attributes.keys().isdisjoint(("description", FOLLOWS)):
             fitting = [own.name for own in scale if own.holds(Decimal(value.object.name))]
             if fitting and level.object.name not in fitting:
                 yield _contradiction("level", value, level, fitting=fitting[0])

@@ -1,37 +1,20 @@
-"""Proposals that two entities are one thing, and people's decisions on them."""
+"""Merges: asking for proposals, and people's decisions on them."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from headworks.graph.merges import DIFFERENT, SAME, pair_of
-from headworks.graph.model import Decision, Source
+from headworks.graph.merges import DIFFERENT, GOES_BY, SAME, pair_of
+from headworks.graph.model import Decision
 from headworks.graph.names import Named, fusable_kinds
 from headworks.graph.store import Store
-from headworks.learning.fusion import LEAST_SCORE, Likeness, Ranker, candidates, decided, expanded, full_names, likeness
-from headworks.learning.vectors import WordVectors
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import name_key
 from headworks.workspace.browsing import Hit, is_its_id, only
+from headworks.workspace.topic import Loaded, Topic
 
-
-@dataclass(frozen=True)
-class Side:
-    """`expanded` is the name as it was compared."""
-
-    entity: Hit
-    expanded: str
-    documents: int
-    source: Source
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """`score` is the SVM's margin; it ranks, and is no probability."""
-
-    first: Side
-    second: Side
-    score: float
-    likeness: Likeness
+if TYPE_CHECKING:
+    from headworks.learning.vectors import WordVectors
+    from headworks.workspace.proposing import Proposal
 
 
 @dataclass(frozen=True)
@@ -47,34 +30,31 @@ class Verdict:
     made_at: str = ""
 
 
-class Fusion:
-    def __init__(self, store: Store, vectors: Callable[[], WordVectors]) -> None:
-        self._store, self._graph, self._vectors = store, store.graph, vectors
+class Fusion(Topic):
+    def __init__(self, store: Store) -> None:
+        super().__init__(store)
+        self._vectors: Loaded[WordVectors] = Loaded()
+
+    def word_vectors(self) -> "WordVectors":
+        """Vectors of the words of the manuals' own text, which names are compared by."""
+        from headworks.learning.vectors import WordVectors
+
+        with self._store.reading():
+            return self._vectors.get(self._graph.basis(), lambda: WordVectors.train(self._graph.quotes("manual")))
 
     def _hit(self, entity: Named) -> Hit:
         office = [own.name for own in self._graph.entities(entity_id=entity.office)] if entity.office else []
         return Hit(entity.id, entity.kind, entity.name, " ".join(filter(None, (*office, entity.chainage))))
 
-    def _side(self, entity: Named, name: str) -> Side:
-        return Side(self._hit(entity), expanded(name), entity.documents, next(self._graph.mentions(entity.id))[1])
-
-    def proposals(self, kind: str | None = None) -> list[Proposal]:
+    def proposals(self, kind: str | None = None) -> list["Proposal"]:
         """The likeliest first."""
+        from headworks.workspace.proposing import proposals
+
         kinds = fusable_kinds()
         if kind and kind not in kinds:
             raise HeadworksError("error.not_fusable", name=kind, choices=", ".join(kinds))
         with self._store.reading():
-            merges, vectors = self._graph.merges, self._vectors()
-            names = full_names(merges)
-            pairs = list(candidates(merges, names, [kind] if kind else kinds))
-            alike = [likeness(names[first.id], names[second.id], vectors) for first, second in pairs]
-            scored = zip(pairs, Ranker(vectors, decided(merges, names)).scores(alike), alike, strict=True)
-            found = [
-                Proposal(self._side(a, names[a.id]), self._side(b, names[b.id]), round(score, 3), own)
-                for (a, b), score, own in scored
-                if score > LEAST_SCORE
-            ]
-        return sorted(found, key=lambda own: (-own.score, own.first.entity.id, own.second.entity.id))
+            return proposals(self._graph, [kind] if kind else kinds, self.word_vectors(), self._hit)
 
     def verdicts(self) -> list[Verdict]:
         with self._store.reading():
@@ -103,22 +83,35 @@ class Fusion:
             raise HeadworksError("error.one_entity", name=first.name)
         return first, second
 
-    def _decide(self, action: str, names: tuple[str, str], author: str, reason: str) -> Verdict:
-        with self._store.reading():
+    def _replace(self, pair: tuple[str, str], decisions: list[Decision]) -> None:
+        """Put decisions in place of any on whether two are one thing, and on what that is called."""
+        verdicts = (own for key, own in self._graph.merges.decided.items() if key == pair)
+        names = (own for own in self._graph.decisions(GOES_BY) if own.subject == " ".join(pair))
+        self._store.decisions.change((*verdicts, *names), decisions)
+
+    def _decide(self, action: str, names: tuple[str, str], author: str, reason: str, name: str = "") -> Verdict:
+        with self._store.writing():
             pair = self._pair(*names)
-            others = self._graph.merges.without(pair_of(*pair))
+            key, others = pair_of(*pair), self._graph.merges.without(pair_of(*pair))
             if action == SAME and not others.are_one(*pair) and (obstacle := others.obstacle(*pair)):
                 cause, one, other = obstacle
                 raise HeadworksError(
                     "error.never_merged", first=one.name, second=other.name, cause=Message.of(f"fuse.{cause}")
                 )
+            decisions = [Decision(action, *key, author, reason)]
+            if name:
+                if not (
+                    chosen := [own for own in pair if is_its_id(name, own.id) or name_key(name) == name_key(own.name)]
+                ):
+                    raise HeadworksError("error.neither_name", name=name, first=pair[0].name, second=pair[1].name)
+                decisions.append(Decision(GOES_BY, " ".join(key), chosen[0].id, author, reason))
             verdict = Verdict(action, self._hit(pair[0]), self._hit(pair[1]), True, author, reason)
-        self._store.decide_pair(pair_of(*pair), Decision(action, *pair_of(*pair), author, reason))
+            self._replace(key, decisions)
         return verdict
 
-    def accept(self, first: str, second: str, *, author: str = "", reason: str = "") -> Verdict:
-        """Each is an id, the start of one, or a name."""
-        return self._decide(SAME, (first, second), author, reason)
+    def accept(self, first: str, second: str, *, name: str = "", author: str = "", reason: str = "") -> Verdict:
+        """Each is an id, the start of one, or a name. So is `name`, for the one whose name the two go by."""
+        return self._decide(SAME, (first, second), author, reason, name)
 
     def reject(self, first: str, second: str, *, author: str = "", reason: str = "") -> Verdict:
         """It also parts two that were merged."""
@@ -130,13 +123,16 @@ class Fusion:
         def is_named(name: str, hit: Hit) -> bool:
             return is_its_id(name, hit.id) or name_key(name) == name_key(hit.name)
 
-        found = [
-            own
-            for own in self.verdicts()
-            if own.action != "spelling"
-            and any(is_named(a, own.first) and is_named(b, own.second) for a, b in ((first, second), (second, first)))
-        ]
-        if len(found) != 1:
-            raise HeadworksError("error.no_decision", first=first, second=second)
-        self._store.decide_pair((found[0].first.id, found[0].second.id), None)
+        with self._store.writing():
+            found = [
+                own
+                for own in self.verdicts()
+                if own.action != "spelling"
+                and any(
+                    is_named(a, own.first) and is_named(b, own.second) for a, b in ((first, second), (second, first))
+                )
+            ]
+            if len(found) != 1:
+                raise HeadworksError("error.no_decision", first=first, second=second)
+            self._replace((found[0].first.id, found[0].second.id), [])
         return found[0]

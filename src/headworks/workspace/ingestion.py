@@ -1,111 +1,24 @@
-"""Files into the store: read on as many cores as are given, and stored one transaction a document."""
+"""Files into the store, one transaction a document."""
 
 import os
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import BrokenExecutor, Future
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from headworks.documents.packing import packed
-from headworks.documents.reading import load_file, read_document
-from headworks.graph.extraction import Extraction
+from headworks.documents.reading import load_file
+from headworks.graph.connecting import files_of
 from headworks.graph.model import StoredDocument, content_id
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import mended
-from headworks.workspace import routing
-from headworks.workspace.models import Models, models_of
-from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload
-from headworks.workspace.processes import pool_of
+from headworks.workspace import placing, routing
+from headworks.workspace.extracting import Given, Read, read_all
+from headworks.workspace.models import models_of
+from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload, quietly
 
 # What Word, Excel and the system leave in a folder.
 _LITTER = ("~$", ".", "Thumbs.db", "desktop.ini")
-
-
-@dataclass(frozen=True)
-class _Job:
-    name: str
-    content: bytes
-    kind: str | None
-    models: Models
-    path: Path | None = None
-    older: str = ""
-
-
-_Read = tuple[StoredDocument, Extraction, bytes | None] | Message
-
-
-def _read(job: _Job) -> _Read:
-    try:
-        document = read_document(job.name, job.content)
-        kind, extraction = routing.extract(document, content_id(job.name, job.content), job.kind, job.models)
-    except HeadworksError as error:
-        return error.message
-    except Exception as error:  # One strange file must not cost the user the others.
-        return Message.of("error.reader_failed", cause=f"{type(error).__name__}: {error}"[:200])
-    counts = extraction.rows, extraction.rows_used
-    version = routing.version(kind, job.models)
-    return StoredDocument(extraction.document_id, job.name, kind, version, *counts), extraction, packed(document)
-
-
-def _read_alone(job: _Job) -> _Read:
-    """A process that dies takes its neighbours' work with it. Reading each again, alone, finds the file at fault."""
-    with pool_of(1) as pool:
-        try:
-            return pool.submit(_read, job).result()
-        except BrokenExecutor:
-            return Message.of("error.reader_failed", cause="the reader was killed")
-
-
-def _read_all(jobs: Iterable[_Job | Outcome], processes: int) -> Iterator[tuple[_Job, _Read] | Outcome]:
-    """Each job's result in order, with only a few files in memory at a time."""
-    if processes <= 1:
-        yield from (job if isinstance(job, Outcome) else (job, _read(job)) for job in jobs)
-        return
-    waiting: deque[tuple[_Job, Future[_Read] | None] | Outcome] = deque()
-
-    def finished() -> tuple[_Job, _Read] | Outcome:
-        if isinstance(first := waiting.popleft(), Outcome):
-            return first
-        job, future = first
-        return job, _read_alone(job) if future is None or future.exception() else future.result()
-
-    with pool_of(processes) as pool:
-        for job in jobs:
-            try:
-                waiting.append(job if isinstance(job, Outcome) else (job, pool.submit(_read, job)))
-            except BrokenExecutor:
-                waiting.append(job if isinstance(job, Outcome) else (job, None))
-            if len(waiting) > 3 * processes:
-                yield finished()
-        while waiting:
-            yield finished()
-
-
-def _store_all(
-    store: Store, jobs: Iterable[_Job | Outcome], count: int, processes: int, progress: Progress
-) -> list[Outcome]:
-    outcomes = []
-    progress(0, count)
-    for item in _read_all(jobs, min(processes, count)):
-        outcomes.append(item if isinstance(item, Outcome) else _store(store, *item))
-        progress(len(outcomes), count)
-    return outcomes
-
-
-def _store(store: Store, job: _Job, read: _Read) -> Outcome:
-    file = str(job.path or job.name)
-    if isinstance(read, Message):
-        return Outcome(file, "refused", cause=read)
-    document, extraction, reading = read
-    known = any(stored.id == document.id for stored in store.documents())
-    replaced = store.put(document, job.content, extraction, job.path and job.path.resolve(), job.older)
-    if reading:
-        store.files.put_reading(document.id, reading)
-    result: Literal["added", "replaced", "reread"] = "replaced" if replaced else "reread" if known else "added"
-    return Outcome(file, result, document, tuple(extraction.notices))
 
 
 def _files(path: Path, store: Store, given: Sequence[Path]) -> list[Path]:
@@ -121,49 +34,133 @@ def _files(path: Path, store: Store, given: Sequence[Path]) -> list[Path]:
         links = (Path(folder, name) for name in folders if Path(folder, name).is_symlink())
         found += [link for link in links if not any(link.resolve().is_relative_to(own) for own in given)]
     found += [Path(error.filename) for error in closed]
-    own = {Path(f"{store.path.resolve()}{suffix}") for suffix in ("", "-wal", "-shm")}
+    own = files_of(store.path)
     return [file for file in found if file.resolve() not in own] or [path]
 
 
-def ingest(
-    store: Store, paths: Sequence[Path | Upload], kind: DocumentKind | None, processes: int, progress: Progress
-) -> list[Outcome]:
-    given = [path.resolve() for path in paths if isinstance(path, Path)]
-    found = {file.resolve(): file for path in paths if isinstance(path, Path) for file in _files(path, store, given)}
-    files: list[Path | Upload] = [*found.values(), *(path for path in paths if isinstance(path, Upload))]
-    models = models_of(store)
-    current = {
-        d.id: d for d in store.documents() if d.extractor == routing.version(d.kind, models) and kind in (None, d.kind)
-    }
+@dataclass
+class Ingestion:
+    """`record` is told each file's number and outcome, in the transaction that stores it."""
 
-    def uploaded(file: Upload) -> _Job | Outcome:
-        content = file.content.read_bytes()
-        if document := current.get(content_id(file.name, content)):
-            return Outcome(file.name, "unchanged", document)
-        namesakes = [d.id for d in store.documents() if file.replaces and d.name == file.name]
-        if len(namesakes) > 1:
-            return Outcome(file.name, "refused", cause=Message.of("error.several_to_replace"))
-        return _Job(file.name, content, kind, models, older="".join(namesakes))
+    store: Store
+    processes: int = 1
+    progress: Progress = quietly
+    uploader: str = ""
+    record: Callable[[int, Outcome], None] | None = None
 
-    def job(file: Path | Upload) -> _Job | Outcome:
-        if isinstance(file, Upload):
-            return uploaded(file)
-        if file.is_symlink() and file.is_dir() and file not in paths:
-            return Outcome(str(file), "refused", cause=Message.of("error.linked_folder"))
+    def __post_init__(self) -> None:
+        self._models = models_of(self.store)
+        self._versions: dict[str, str] = {}
+
+    def ingest(self, paths: Sequence[Path | Upload], kind: DocumentKind | None) -> list[Outcome]:
+        given = [path.resolve() for path in paths if isinstance(path, Path)]
+        found = {
+            own.resolve(): own for path in paths if isinstance(path, Path) for own in _files(path, self.store, given)
+        }
+        files: list[Path | Upload] = [*found.values(), *(path for path in paths if isinstance(path, Upload))]
+
+        def prepared(file: Path | Upload) -> Given | Outcome:
+            if isinstance(file, Upload):
+                return self._of_an_upload(file, kind)
+            if file.is_symlink() and file.is_dir() and file not in paths:
+                return Outcome(str(file), "refused", cause=Message.of("error.linked_folder"))
+            return self._of_a_path(file, kind)
+
+        return self._store_all(map(prepared, files), len(files))
+
+    def reread(self, kinds: Sequence[str] | None = None) -> list[Outcome]:
+        with self.store.reading():
+            documents = [own for own in self.store.documents() if kinds is None or own.kind in kinds]
+
+        def prepared(document: StoredDocument) -> Given | Outcome:
+            with self.store.reading():
+                if not self._is_current(document.id):
+                    return Outcome(document.name, "unchanged", document)
+                return Given(document.name, self.store.original(document.id), document.kind, self._models)
+
+        return self._store_all(map(prepared, documents), len(documents), is_rereading=True)
+
+    def _is_current(self, document_id: str) -> bool:
+        return self.store.document(document_id) is not None and self.store.lines.current_of(document_id) == document_id
+
+    def _needs_no_reading(self, document: StoredDocument, kind: DocumentKind | None) -> bool:
+        if document.kind not in self._versions:
+            self._versions[document.kind] = routing.version(document.kind, self._models)
+        is_up_to_date = document.extractor == self._versions[document.kind]
+        return kind in (None, document.kind) and (is_up_to_date or not self._is_current(document.id))
+
+    def _unchanged(self, file: str, document: StoredDocument) -> Outcome:
+        remarks = () if self._is_current(document.id) else placing.remarks_on(self.store, document, set())
+        return Outcome(file, "unchanged", document, remarks=remarks)
+
+    def _of_an_upload(self, file: Upload, kind: DocumentKind | None) -> Given | Outcome:
+        with self.store.reading():
+            content = file.content.read_bytes()
+            known = self.store.document(content_id(file.name, content))
+            if known and kind not in (None, known.kind) and not file.replaces:
+                cause = Message.of("error.held_as_another_kind", kind=Message.of(f"cli.{known.kind}"))
+                return Outcome(file.name, "refused", cause=cause)
+            if known and self._needs_no_reading(known, kind) and (self._is_current(known.id) or not file.replaces):
+                return self._unchanged(file.name, known)
+        return Given(file.name, content, kind or (known.kind if known else None), self._models, replaces=file.replaces)
+
+    def _of_a_path(self, file: Path, kind: DocumentKind | None) -> Given | Outcome:
         try:
             content = load_file(file)
         except HeadworksError as error:
             return Outcome(str(file), "refused", cause=error.message)
-        name = mended(file.name)
-        if (document := current.get(content_id(name, content))) and document in store.documents():
-            replaced = store.put_origin(file.resolve(), document)
-            return Outcome(str(file), "replaced" if replaced else "unchanged", document)
-        return _Job(name, content, kind, models, file)
+        name, origin = mended(file.name), file.resolve()
+        with self.store.writing():
+            known = self.store.document(content_id(name, content))
+            if known and self._needs_no_reading(known, kind) and self.store.read_from(origin) in (None, known.id):
+                self.store.put_origin(origin, known.id)
+                return self._unchanged(str(file), known)
+        return Given(name, content, kind, self._models, file)
 
-    return _store_all(store, map(job, files), len(files), processes, progress)
+    def _store_all(self, files: Iterable[Given | Outcome], count: int, *, is_rereading: bool = False) -> list[Outcome]:
+        outcomes: list[Outcome] = []
+        with self.store.ingesting():
+            self.progress(0, count)
+            for item in read_all(files, min(self.processes, count)):
+                with self.store.writing():
+                    outcome = item if isinstance(item, Outcome) else self._store(*item, is_rereading=is_rereading)
+                    if self.record:
+                        self.record(len(outcomes), outcome)
+                outcomes.append(outcome)
+                self.progress(len(outcomes), count)
+        return outcomes
 
+    def _has_a_copy(self, document_id: str) -> bool:
+        """An unchanged copy elsewhere keeps an older self current. A path that the file has left does not."""
+        return any(own == document_id and path.exists() for path, own in self.store.origins())
 
-def reread(store: Store, processes: int, progress: Progress, kinds: Sequence[str] | None = None) -> list[Outcome]:
-    documents, models = [d for d in store.documents() if kinds is None or d.kind in kinds], models_of(store)
-    jobs = (_Job(document.name, store.original(document.id), document.kind, models) for document in documents)
-    return _store_all(store, jobs, len(documents), processes, progress)
+    def _store(self, given: Given, read: Read | Message, *, is_rereading: bool) -> Outcome:
+        store, file = self.store, str(given.path or given.name)
+        if isinstance(read, Message):
+            return Outcome(file, "refused", cause=read)
+        document = read.document
+        is_known = store.document(document.id) is not None
+        previous = store.read_from(given.path.resolve()) if given.path else None
+        is_changed = previous not in (None, document.id)
+        # It may have been removed or superseded while it was being read.
+        if (is_rereading or (is_known and previous == document.id)) and not self._is_current(document.id):
+            return self._unchanged(file, document) if is_known else Outcome(file, "unchanged", document)
+        current = store.lines.imprints(document.kind)
+        read.put(store, self.uploader)
+        if given.path:
+            store.put_origin(given.path.resolve(), document.id)
+        older = placing.namesake_to_replace(store, document) if given.replaces else None
+        # An edit to an edition that was set aside must not bring it back unasked.
+        was_set_aside = is_changed and previous is not None and not self._is_current(previous)
+        if is_changed and previous and not was_set_aside and not self._has_a_copy(previous):
+            older = previous
+        if older:
+            store.lines.supersede(older, document.id)
+        is_first_compared = not current.get(document.id)
+        placing.recognise(store, document, may_win=is_first_compared and not was_set_aside, may_lose=is_first_compared)
+        store.apply_corrections()
+        result: Literal["added", "replaced", "reread"] = (
+            "replaced" if older or is_changed else "reread" if is_known else "added"
+        )
+        remarks = placing.remarks_on(store, document, current.keys() - {older})
+        return Outcome(file, result, document, tuple(read.extraction.notices), remarks=remarks)

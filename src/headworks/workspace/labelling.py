@@ -1,6 +1,7 @@
 """Each task's labels, and text to train on, labelled from a store's graph."""
 
 from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
 from typing import get_args
 
 from headworks.compliance.standard.labelling import label_clauses
@@ -13,8 +14,9 @@ from headworks.emergency.patrol.mentions import MentionType
 from headworks.emergency.response import relations as plan_relations
 from headworks.graph.model import Fact
 from headworks.graph.store import Store
+from headworks.learning.corpora import read_corpus, write_corpus
 from headworks.learning.prose import Genre
-from headworks.learning.tagging import Example, Signature, Tag
+from headworks.learning.tagging import Example, Tag
 from headworks.messages import HeadworksError
 from headworks.reading.sentences import sentences
 from headworks.schemes import relations as scheme_relations
@@ -23,6 +25,7 @@ from headworks.text.phrases import Phrases
 from headworks.workspace.models import KINDS, Task, models_of
 from headworks.workspace.readings import document_of
 
+__all__ = ["GENRES", "LABELS", "corpus_for", "label", "texts_to_mask", "write_corpus"]
 GENRES: dict[Task, Genre] = {"scheme-relations": scheme_relations.GENRE, "plan-relations": plan_relations.GENRE}
 LABELS: dict[Task, Sequence[str]] = {
     "patrol": get_args(MentionType),
@@ -37,9 +40,9 @@ _FROM_FACTS: dict[Task, Callable[[Document, Sequence[Fact]], Iterator[Example]]]
 _FEWEST_DOCUMENTS, _LONGEST_NAME, _SHORTEST_SENTENCE = 3, 30, 6
 
 
-def relations_of(task: Task) -> list[Signature]:
-    """Those that a corpus for the task may have."""
-    return GENRES[task].signatures if task in GENRES else []
+def corpus_for(task: Task, path: Path) -> list[Example]:
+    """Read a corpus, which may have only the task's own relations."""
+    return read_corpus(path, GENRES[task].signatures if task in GENRES else [])
 
 
 def _documents(store: Store, task: Task) -> Iterator[tuple[str, Document]]:

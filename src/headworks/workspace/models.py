@@ -14,6 +14,7 @@ from headworks.learning.extras import needing
 from headworks.learning.tagging import Model, Reading, Tag
 from headworks.messages import HeadworksError
 from headworks.text.folding import is_chinese
+from headworks.workspace.topic import open_store
 
 Task = Literal["patrol", "clauses", "schemes", "scheme-relations", "plan-relations"]
 # The kind of document that each task learns from. All but the patrol tagger read such documents too.
@@ -27,7 +28,7 @@ KINDS: dict[Task, str] = {
 
 
 def reads(task: str) -> list[str]:
-    return [kind for own, kind in KINDS.items() if own == task != "patrol"]
+    return [kind for own, kind in KINDS.items() if own == task and task != "patrol"]
 
 
 @lru_cache(maxsize=4)
@@ -35,7 +36,7 @@ def _loaded(store: Path, model_id: str) -> Model:
     with needing("models"):
         from headworks.learning.runtime import load_tagger
 
-    with closing(Store(store)) as opened:
+    with closing(open_store(store)) as opened:
         return load_tagger(opened.model(model_id))
 
 

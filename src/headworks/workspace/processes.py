@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.process import BaseProcess
 
 # Windows allows a pool no more than 61.
 CORES = min(os.cpu_count() or 1, 61)
@@ -20,17 +21,27 @@ def _follow_the_parent() -> None:
         os._exit(1)
 
 
-def _start(prepare: Callable[[], None] | None) -> None:
+def _start() -> None:
     # Reading makes millions of small objects and few cycles; looking for those takes a fifth of the time.
     gc.set_threshold(200_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_follow_the_parent, daemon=True).start()
-    if prepare:
-        prepare()
 
 
-def pool_of(processes: int, prepare: Callable[[], None] | None = None) -> ProcessPoolExecutor:
+def pool_of(processes: int) -> ProcessPoolExecutor:
     # A fork of a process that has threads, as one that has trained or that serves does, may hang.
     has_threads = "onnxruntime" in sys.modules or threading.active_count() > 1
     context = multiprocessing.get_context("spawn" if has_threads else None)
-    return ProcessPoolExecutor(processes, context, initializer=_start, initargs=(prepare,))
+    return ProcessPoolExecutor(processes, context, initializer=_start)
+
+
+def _run(work: Callable[..., None], *arguments: object) -> None:
+    _start()
+    work(*arguments)
+
+
+def started(work: Callable[..., None], *arguments: object) -> BaseProcess:
+    """Return a new process that is doing some work, and that can be ended at any moment."""
+    process = multiprocessing.get_context("spawn").Process(target=_run, args=(work, *arguments))
+    process.start()
+    return process

@@ -39,7 +39,9 @@ def gaps_in(store: Store, sources: Iterable[Source], *, is_all_of_it_used: bool)
 
 def keep(store: Store, name: str, content: bytes, purpose: Purpose, author: str) -> str:
     """Returns its id."""
-    file_id = store.files.put(name, content, purpose, author)
-    if reading := packed(document_of(store, name, content)):
-        store.files.put_reading(file_id, reading)
+    reading = packed(document_of(store, name, content))
+    with store.writing():
+        file_id = store.files.put(name, content, purpose, author)
+        if reading:
+            store.files.put_reading(file_id, reading)
     return file_id

@@ -1,88 +1,143 @@
-"""Design reports that are kept, with the conditions and the departures that people have recorded for each."""
+"""Reviews of design reports, with the conditions and the departures that people have recorded for each."""
 
 import json
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from headworks.compliance.review import Departure, Review
-from headworks.compliance.reviewing import review
-from headworks.compliance.rulebook import CORRECTION, rulebook
+from headworks.compliance.review import Departure, ReportRemark, Review
+from headworks.documents.model import Document, Locator
 from headworks.graph.keeping import KeptFile
-from headworks.graph.model import Decision, content_id
+from headworks.graph.model import Decision, Source, content_id
 from headworks.graph.store import Store
-from headworks.messages import HeadworksError, in_file
-from headworks.workspace.conditions import truth_of
+from headworks.messages import HeadworksError, Message, in_file
+from headworks.text.folding import printable
+from headworks.workspace.conditions import Conditions, truth_of
 from headworks.workspace.readings import document_of, keep
+from headworks.workspace.standards import Names, Standards
+from headworks.workspace.topic import AnyPath, Topic
 
-_CONDITION, _DEPARTURE = "condition", "departure"
+CONDITION, DEPARTURE = "condition", "departure"
 _MOST_REMEMBERED = 8
+_Given = Mapping[str, str | bool]
 
 
-class Reviews:
-    """What is recorded belongs to one edition of a report: an edited report is judged afresh."""
+class Reviews(Topic):
+    """What is recorded belongs to a report's bytes, under any name. An edited report is judged afresh."""
 
     def __init__(self, store: Store) -> None:
-        self._store = store
+        super().__init__(store)
         self._remembered: dict[str, Review] = {}
 
     def all(self) -> list[KeptFile]:
         with self._store.reading():
             return self._store.files.all("report")
 
+    def check(self, name: str, content: bytes) -> None:
+        """Refuse a report that cannot be read, or that there is nothing to review against."""
+        with self._store.reading():
+            if all(document.kind != "standard" for document in self._store.documents()):
+                raise HeadworksError("error.no_standard")
+        with in_file(name):
+            document_of(self._store, name, content)
+
     def add(self, name: str, content: bytes, *, author: str = "") -> str:
         """Keep a report, if it can be reviewed. Returns its id."""
-        self._judged(name, content, (), {})
+        self.check(name, content)
         return keep(self._store, name, content, "report", author)
 
     def remove(self, report: str) -> None:
         self._store.files.remove(report, "report")
 
-    def _recorded(self, action: str, report: str) -> dict[str, Decision]:
-        with self._store.reading():
-            found = self._store.graph.decisions(action)
-        return {own.subject.partition(" ")[2]: own for own in found if own.subject.startswith(f"{report} ")}
-
-    def conditions(self, report: str) -> dict[str, str | bool]:
-        return {name: json.loads(own.value) for name, own in self._recorded(_CONDITION, report).items()}
-
-    def _judged(
-        self, name: str, content: bytes, standards: Sequence[str], kept: Mapping[str, str | bool], new: str = ""
-    ) -> Review:
-        """Only the `new` condition must be of use: the standard that asked for an older one may have gone."""
-        with self._store.reading():
-            rules = [own.subject + own.value for own in self._store.graph.decisions(CORRECTION)]
-            key = content_id(name, content, self._store.basis(), json.dumps([standards, kept, rules], sort_keys=True))
-            if key in self._remembered:
-                return self._remembered[key]
-            book = rulebook(self._store.graph, standards)
-        with in_file(name):
-            document = document_of(self._store, name, content)
-        made = review(document, content, book, kept, may_be_unused=kept.keys() - {new})
-        self._remembered = dict([*self._remembered.items(), (key, made)][-_MOST_REMEMBERED:])
-        return made
-
     def _file(self, report: str) -> tuple[str, bytes]:
         with self._store.reading():
             return self._store.files.get(report, "report")
 
-    def review(self, report: str, standards: Sequence[str] = ()) -> Review:
-        made = self._judged(*self._file(report), standards, self.conditions(report))
-        accepted = self._recorded(_DEPARTURE, report)
-        findings = (
+    def _ids(self, name: str, content: bytes) -> list[str]:
+        return sorted({content_id(name, content), *self._store.files.ids_of(content, "report")})
+
+    def _recorded(self, action: str, name: str, content: bytes) -> dict[str, Decision]:
+        """Return the decisions of one kind on a report by what each is about, the latest first."""
+        with self._store.reading():
+            ids, found = self._ids(name, content), self._graph.decisions(action)
+        recorded: dict[str, Decision] = {}
+        for own in sorted(found, key=lambda own: own.made_at, reverse=True):
+            report, _, about = own.subject.partition(" ")
+            if report in ids:
+                recorded.setdefault(about, own)
+        return recorded
+
+    def _record(self, action: str, report: str, about: str, decisions: Sequence[Decision]) -> None:
+        with self._store.writing():
+            self._store.decisions.replace(
+                action, (f"{own} {about}" for own in self._ids(*self._file(report))), decisions
+            )
+
+    def _conditions(self, name: str, content: bytes) -> dict[str, str | bool]:
+        return {about: json.loads(own.value) for about, own in self._recorded(CONDITION, name, content).items()}
+
+    def conditions(self, report: str) -> dict[str, str | bool]:
+        return self._conditions(*self._file(report))
+
+    def _judged(self, document: Document, content: bytes, standards: Names, given: _Given) -> Review:
+        """What is `given` overrides what was kept. Only it must be of use: a kept one's standard may have gone."""
+        from headworks.compliance.amendments import CORRECTION
+        from headworks.compliance.reviewing import review
+
+        with self._store.reading():
+            kept = {name: own for name, own in self._conditions(document.name, content).items() if name not in given}
+            rules = self._graph.decisions(CORRECTION), self._graph.successors(), self._store.lines.doubts()
+            key = content_id(document.name, content, self._graph.basis(), repr((standards, dict(given), kept, rules)))
+            if key in self._remembered:
+                return self._remembered[key]
+            book = Standards(self._store).rules(standards)
+        made = review(document, content, book, {**given, **kept}, may_be_unused=kept.keys())
+        self._remembered = dict([*self._remembered.items(), (key, made)][-_MOST_REMEMBERED:])
+        return made
+
+    def _with_departures(self, made: Review, standards: Names) -> Review:
+        accepted = self._recorded(DEPARTURE, made.report, made.original)
+        findings = tuple(
             replace(finding, departure=Departure(own.author, own.reason, own.made_at))
             if (own := accepted.get(finding.id))
             else finding
             for finding in made.findings
         )
-        return replace(made, findings=tuple(findings))
+        # Under only some of the standards, a departure from another is merely out of sight.
+        lapsed = [] if standards else sorted(accepted.keys() - {finding.id for finding in findings})
+        cautions = (
+            Message.of("review.lapsed_departure", author=accepted[key].author, reason=accepted[key].reason)
+            for key in lapsed
+        )
+        return replace(made, findings=findings, cautions=(*made.cautions, *cautions))
+
+    def _kept_document(self, report: str) -> tuple[Document, bytes]:
+        name, content = self._file(report)
+        with in_file(name):
+            return document_of(self._store, name, content), content
+
+    def review(self, report: str, standards: Sequence[str] = ()) -> Review:
+        return self._with_departures(self._judged(*self._kept_document(report), standards, {}), standards)
+
+    def review_file(self, report: AnyPath, *, standard: Names = (), conditions: _Given | None = None) -> Review:
+        """Judge a design report, which is not stored. `conditions` override what it says, and what was kept for it."""
+        from headworks.documents.reading import open_document
+
+        with in_file(report):
+            document, content = open_document(Path(report))
+        made = self._with_departures(self._judged(document, content, standard, conditions or {}), standard)
+        said = conditions.remarks if isinstance(conditions, Conditions) else ()
+        of_the_file = (ReportRemark(own, "", Source(made.report, made.id, Locator(), "")) for own in said)
+        return replace(made, remarks=(*of_the_file, *made.remarks))
 
     def set_condition(self, report: str, name: str, value: str | None, *, author: str = "") -> None:
         """Correct or supply one; with None, go back to what the report says."""
-        file, subject = self._file(report), f"{report} {name}"
+        decisions = []
         if value is not None:
-            self._judged(*file, (), self.conditions(report) | {name: truth_of(value)}, new=name)
-        said = [] if value is None else [json.dumps(truth_of(value), ensure_ascii=False)]
-        self._store.decide_anew(_CONDITION, [subject], (Decision(_CONDITION, subject, v, author, "") for v in said))
+            self._judged(*self._kept_document(report), (), {name: truth_of(value)})
+            said = json.dumps(truth_of(value), ensure_ascii=False)
+            decisions.append(Decision(CONDITION, f"{report} {name}", said, author, ""))
+        self._record(CONDITION, report, name, decisions)
 
     def accept(self, report: str, finding: str, *, author: str, reason: str) -> None:
         """Record that a failure is justified. It lapses if the requirement or the value changes."""
@@ -93,8 +148,8 @@ class Reviews:
             raise HeadworksError("error.no_failure", name=finding)
         if found.severity == "mandatory":
             raise HeadworksError("error.mandatory", number=found.clause)
-        subject = f"{report} {finding}"
-        self._store.decide_anew(_DEPARTURE, [subject], [Decision(_DEPARTURE, subject, "", author, reason)])
+        decision = Decision(DEPARTURE, f"{report} {finding}", "", printable(author), printable(reason), found.clause)
+        self._record(DEPARTURE, report, finding, [decision])
 
     def withdraw(self, report: str, finding: str) -> None:
-        self._store.decide_anew(_DEPARTURE, [f"{report} {finding}"], [])
+        self._record(DEPARTURE, report, finding, [])

@@ -11,7 +11,7 @@ from headworks.emergency.response.titles import is_a_response_plan
 from headworks.graph.extraction import Extraction
 from headworks.messages import HeadworksError, Message
 from headworks.schemes.titles import is_titled_a_scheme, may_be_a_scheme
-from headworks.workspace import triples
+from headworks.workspace import profiles, triples
 from headworks.workspace.models import Models
 from headworks.workspace.other_kinds import is_titled_otherwise
 
@@ -27,7 +27,7 @@ _EXTRACTORS = {
 def version(kind: str, models: Models) -> str:
     """Of the extractor that now reads a kind of document."""
     extractor = import_module(_EXTRACTORS[kind]) if kind in _EXTRACTORS else manuals
-    return f"{extractor.version()}+reader-{REVISION}{models.version(kind)}"
+    return f"{extractor.version()}+reader-{REVISION}.{profiles.REVISION}{models.version(kind)}"
 
 
 def _as_scheme(

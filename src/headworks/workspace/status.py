@@ -1,13 +1,14 @@
 """A store's documents, its counts, and what in it needs a person."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from headworks.documents.model import Notice
 from headworks.graph import ontology
+from headworks.graph.editions import Doubt, Edition
 from headworks.graph.model import StoredDocument, StoredModel
 from headworks.graph.store import Store
-from headworks.workspace.correcting import Corrected, Corrections
+from headworks.workspace.correcting import Corrected, Corrections, RuleCorrection
 from headworks.workspace.defects import Defect, defects
 from headworks.workspace.models import models_of
 from headworks.workspace.routing import version
@@ -21,11 +22,15 @@ class DocumentStatus:
     outdated: bool
     facts: int
     notices: tuple[Notice, ...]
+    edition: Edition = field(compare=False)
 
 
 @dataclass(frozen=True)
 class StoreStatus:
-    """`stale_corrections` no longer apply: their fact or their document is gone."""
+    """Stale corrections no longer apply: their fact, their clause's wording or their document is gone.
+
+    `earlier_editions` are kept and give no facts. `doubts` are the pairs that may be editions of one document.
+    """
 
     format_version: int
     documents: tuple[DocumentStatus, ...]
@@ -34,12 +39,19 @@ class StoreStatus:
     models: tuple[StoredModel, ...]
     defects: tuple[Defect, ...]
     stale_corrections: tuple[Corrected, ...]
+    stale_rule_corrections: tuple[RuleCorrection, ...]
+    earlier_editions: tuple[Edition, ...] = field(compare=False)
+    doubts: tuple[Doubt, ...] = field(compare=False)
 
 
 def documents(store: Store) -> list[DocumentStatus]:
     stored, models, facts = store.documents(), models_of(store), store.graph.facts_by_document()
     versions = {kind: version(kind, models) for kind in {d.kind for d in stored}}
-    return [DocumentStatus(d, d.extractor != versions[d.kind], facts[d.id], tuple(store.notices(d.id))) for d in stored]
+    editions = {own.id: own for own in store.lines.all()}
+    return [
+        DocumentStatus(d, d.extractor != versions[d.kind], facts[d.id], tuple(store.notices(d.id)), editions[d.id])
+        for d in stored
+    ]
 
 
 def status(store: Store) -> StoreStatus:
@@ -52,4 +64,7 @@ def status(store: Store) -> StoreStatus:
         models_of(store).held,
         tuple(defects(store)),
         tuple(own for own in Corrections(store).all() if not own.applies),
+        tuple(own for own in Corrections(store).to_rules() if not own.applies),
+        tuple(own for own in store.lines.all() if own.superseded_by),
+        tuple(store.lines.doubts()),
     )

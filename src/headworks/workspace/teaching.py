@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Any
 
 from headworks.compliance.standard.tagger import TrainedTagger
 from headworks.emergency.planning.planner import Planner
+from headworks.files.writing import write_file
 from headworks.graph.model import StoredModel, content_id
 from headworks.graph.store import Store
-from headworks.learning.card import Card, Trial
+from headworks.learning.card import Card, Epoch, Trial
 from headworks.learning.extras import needing
 from headworks.learning.partial import with_unknowns
 from headworks.learning.prose import LEAST_CONFIDENCE
@@ -27,6 +28,7 @@ from headworks.workspace.models import Task, models_of
 if TYPE_CHECKING:
     from headworks.learning.loop import Watcher
 
+__all__ = ["Epoch", "Settings", "Teacher", "Training"]
 MODEL_FILE = "model.zip"
 _HELD_OUT_SHARE = 0.2
 # With no extractor in use, any at all would be better by F1.
@@ -118,7 +120,7 @@ class Teacher:
                 tried = tuple(trials(settings, sweep, folds, examples, texts, folder, watch))
                 settings = replace(settings, **max(tried, key=lambda trial: trial.mean).changes)
             model, card, evaluation, _ = run(self._task, settings, examples, held_out, folder, watch, texts)
-            (folder / MODEL_FILE).write_bytes(model)
+            write_file(folder / MODEL_FILE, model)
         card = replace(card, trials=tried)
         if current is None:
             verdict = Message.of("train.foreign", labels=", ".join(foreign), choices=", ".join(LABELS[self._task]))

@@ -31,6 +31,13 @@ class Fault:
     limit: Source | None = None
 
 
+def _marked(message: Message, entry: StandardRule) -> Message:
+    """A limit that a person wrote must not pass for the clause's own."""
+    if entry.correction is None:
+        return message
+    return Message.of("remark.by_a_correction", remark=message, who=entry.correction.signature())
+
+
 def _quoted_beside(report: Statements, value: Value) -> list[Value]:
     """The allowable value that follows a value in its row or sentence."""
     group = report.by_group[value.group]
@@ -71,6 +78,7 @@ def _misquotations(report: Statements, lookup: Lookup, judged: Judged) -> Iterat
         uneased = [other.rule.limits[0][0].amount for other in clause.rules if entry.cell and other.cell == entry.cell]
         if all(not set(quoted.quantity.ends) <= set(right.ends) for right in (*(m[2] for m in meant), *uneased)):
             message = Message.of("remark.misquoted", quoted=quoted.quantity, limit=limit, clause=clause.number)
+            message = _marked(message, entry)
             fault = faults.get(message) or Fault(message, clause.number, (), entry.cell or entry.source)
             faults[message] = replace(fault, evidence=(*fault.evidence, quoted.evidence))
     yield from faults.values()
@@ -79,7 +87,7 @@ def _misquotations(report: Statements, lookup: Lookup, judged: Judged) -> Iterat
 def _false_claims(report: Statements, judged: Judged) -> Iterator[Fault]:
     said: set[tuple[Evidence, str]] = set()
     for clause, pairs in judged:
-        for value, outcome in ((o.value, o) for _, o in pairs if o.verdict == "fail" and o.value):
+        for entry, value, outcome in ((e, o.value, o) for e, o in pairs if o.verdict == "fail" and o.value):
             rows = [used for used in outcome.used if used.evidence.locator.table]
             for claim in filter(None, (report.claims.get(covered.group) for covered in (value, *rows))):
                 # 保护层均满足要求 claims nothing of the strength in the same table.
@@ -87,7 +95,7 @@ def _false_claims(report: Statements, judged: Judged) -> Iterator[Fault]:
                 if (not named or value.head in named or claim == value.evidence) and (claim, clause.number) not in said:
                     said.add((claim, clause.number))
                     message = Message.of("remark.false_claim", working=outcome.working, clause=clause.number)
-                    yield Fault(message, clause.number, (claim, value.evidence))
+                    yield Fault(_marked(message, entry), clause.number, (claim, value.evidence))
 
 
 def _identity(value: Value) -> tuple[object, ...] | None:

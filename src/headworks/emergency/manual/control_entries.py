@@ -99,7 +99,7 @@ def add_details(
             for name in items(cited.quote):
                 supplies.append(supply := extraction.entity(meaning, name, cited))
                 for subject in measures[:1] or [event]:
-                    extraction.fact(subject, f"needs_{meaning}", supply, cited, scope)
+                    extraction.fact(subject, f"needs_{meaning}", supply, cited, scope, listed=True)
     for meaning, cited in details:
         if meaning == "storage":
             _add_storage(extraction, scope, supplies, cited)

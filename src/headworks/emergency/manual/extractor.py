@@ -20,7 +20,7 @@ from headworks.text import knowledge
 from headworks.text.folding import name_key, one_line
 
 # Raise this whenever a change makes the same document give other facts.
-_REVISION = 1
+_REVISION = 2
 
 
 def version() -> str:
@@ -48,7 +48,7 @@ def extract(document: Document, extraction: Extraction, *, tables_only: bool = F
     controls += [] if tables_only else read_passages(document, extraction, general=general)
     preventions = Preventions(tables["prevention"], extraction)
     if tables["risk"] or (controls and office):
-        owner = _add_office(document, office, extraction)
+        owner = _add_office(document, office, scale, extraction)
         _read_risks(document, tables, owner, scale, preventions, controls, extraction)
     for table in tables["stock"]:
         read_stock(table, extraction)
@@ -77,12 +77,16 @@ def _report_unknown_columns(table: HeadedTable, extraction: Extraction) -> None:
                 extraction.notice("column_unused", table.table.locator, header=one_line(header))
 
 
-def _add_office(document: Document, office: offices.Office | None, extraction: Extraction) -> Entity:
+def _add_office(
+    document: Document, office: offices.Office | None, scale: list[Level], extraction: Extraction
+) -> Entity:
+    """It carries its manual's scale, by which a corrected risk value gets its level."""
     if office is None:
         office = offices.Office(PurePath(document.name).stem, Evidence(Locator(), document.name))
         extraction.notice("no_office", Locator(), name=office.name)
     shown = f"{office.name}（{office.other_name}）" if office.other_name else office.name
-    return extraction.entity("office", shown, office.evidence, (name_key(office.name),))
+    printed = tuple((level.name, level.interval[0], level.description) for level in scale)
+    return extraction.entity("office", shown, office.evidence, (name_key(office.name),), scale=printed)
 
 
 def _read_risks(

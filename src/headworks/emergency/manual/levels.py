@@ -1,7 +1,7 @@
 """The scale that turns a risk value into a level, as the manual prints it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -38,9 +38,13 @@ class Level:
         return above and (value < Decimal(high) or (closing == "]" and value == Decimal(high)))
 
 
+def scale_from(levels: Iterable[Sequence[str]]) -> list[Level]:
+    """Each level is a name, an interval and a description."""
+    return [Level(name, found, about) for name, text, about in levels if (found := _INTERVAL.fullmatch(text))]
+
+
 def default_scale() -> list[Level]:
-    printed = knowledge.load("headworks.emergency", "headers")["levels"]
-    return [Level(name, interval) for name, text in printed.items() if (interval := _INTERVAL.fullmatch(text))]
+    return scale_from((*level, "") for level in knowledge.load("headworks.emergency", "headers")["levels"].items())
 
 
 def printed_scale(table: Table) -> list[Level]:

@@ -1,12 +1,11 @@
 """What the manuals say of works and events, asked of the graph once and then remembered."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
 
-from headworks.emergency.controls import Control
+from headworks.emergency.controls import Control, control_from
 from headworks.emergency.kinds import work_kinds
-from headworks.emergency.manual.levels import default_scale
 from headworks.emergency.patrol.gazetteer import Work
 from headworks.emergency.supplies import as_supply
 from headworks.graph.model import Entity, Fact, Source
@@ -45,14 +44,6 @@ class ControlRow:
     source: Source
 
 
-def _level(value: Fact | None, level: Fact | None) -> Fact | None:
-    """A corrected value brings its own level, unless that has been corrected too."""
-    if not (value and value.by_person) or (level and level.by_person):
-        return level
-    fitting = (Entity("", "risk_level", own.name) for own in default_scale() if own.holds(Decimal(value.object.name)))
-    return next((replace(value, object=own, attributes={"default_scale": True}) for own in fitting), None)
-
-
 class Manuals:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
@@ -74,7 +65,7 @@ class Manuals:
                     f.attributes.get("sign", ""),
                     f.source,
                     values.get(f.scope),
-                    _level(values.get(f.scope), levels.get(f.scope)),
+                    levels.get(f.scope),
                 )
                 for f in facts
                 if f.relation == "has_event"
@@ -128,7 +119,4 @@ def _in_order(row: ControlRow) -> tuple[object, ...]:
 
 
 def _row(entry: Entity, source: Source) -> ControlRow:
-    known = entry.attributes
-    name, subtype, works, caption = (known.get(field, "") for field in ("event", "subtype", "works", "caption"))
-    control = Control(name, subtype, works, caption, tuple(known.get("section", ())), known["is_passage"])
-    return ControlRow(entry.id, control, known["general"], source)
+    return ControlRow(entry.id, control_from(entry.attributes), entry.attributes["general"], source)

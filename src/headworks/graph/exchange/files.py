@@ -11,13 +11,15 @@ from typing import IO
 
 from lxml import etree
 
+from headworks.files.scratch import scratch_folder
 from headworks.graph.exchange.elements import EDGE_PROPERTIES, NODE_PROPERTIES, OURS, edges, nodes
 from headworks.graph.queries import Graph
+from headworks.messages import HeadworksError
 
 # What a spreadsheet would run. "-5℃" and "- an item" are only text to it.
 _FORMULA = re.compile(r"\s*(?:=|[-+@][^(|!]*[(|!])")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-CSV_FILES = ("nodes.csv", "relationships.csv")
+_CSV_FILES = ("nodes.csv", "relationships.csv")
 
 
 def _write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> Path:
@@ -39,13 +41,16 @@ def _write_table(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]
 
 
 def write_csv(graph: Graph, folder: Path) -> tuple[Path, Path]:
-    """Returns the file of nodes and that of relationships."""
+    """Return the file of nodes and that of relationships. Neither appears until both are whole."""
+    if taken := [path for name in _CSV_FILES for end in ("", ".gz") if (path := folder / f"{name}{end}").exists()]:
+        raise HeadworksError("error.exists", path=taken[0])
+    folder.mkdir(parents=True, exist_ok=True)
     first = ([*node.properties.values(), f"{OURS};{node.label}"] for node in nodes(graph))
     second = ([edge.start, edge.end, edge.type, *edge.properties.values()] for edge in edges(graph))
-    return (
-        _write_table(folder / CSV_FILES[0], ("id:ID", *NODE_PROPERTIES[1:], ":LABEL"), first),
-        _write_table(folder / CSV_FILES[1], (":START_ID", ":END_ID", ":TYPE", *EDGE_PROPERTIES), second),
-    )
+    with scratch_folder(folder) as scratch:
+        of_nodes = _write_table(scratch / _CSV_FILES[0], ("id:ID", *NODE_PROPERTIES[1:], ":LABEL"), first)
+        of_edges = _write_table(scratch / _CSV_FILES[1], (":START_ID", ":END_ID", ":TYPE", *EDGE_PROPERTIES), second)
+        return of_nodes.rename(folder / of_nodes.name), of_edges.rename(folder / of_edges.name)
 
 
 def _graphml(tag: str, label: str, properties: dict[str, str], **attributes: str) -> etree._Element:

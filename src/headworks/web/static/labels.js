@@ -3,7 +3,7 @@
 import { busy, call } from "./api.js";
 
 function changed(example) {
-  const button = example.querySelector("button");
+  const button = example.querySelector("[data-confirmed]");
   button.disabled = false;
   button.textContent = button.dataset.first ?? button.textContent;
 }
@@ -51,9 +51,16 @@ async function save(example, button) {
     if (node.dataset) tags.push({ start, end: at, label: node.dataset.tag });
   }
   const { task, text, group } = example.dataset;
-  await call("PUT", `/api/labels/${task}`, { text: JSON.parse(text), tags, group });
+  await call("PUT", `/api/labels/${task}`, { text: JSON.parse(text), tags, group }, example);
+  example.querySelector("[data-uncheck]").hidden = false;
   button.dataset.first ??= button.textContent;
   Object.assign(button, { textContent: button.dataset.confirmed, disabled: true });
+}
+
+async function uncheck(example) {
+  const { task, text } = example.dataset;
+  await call("PUT", `/api/labels/${task}`, { text: JSON.parse(text), tags: [], checked: false }, example);
+  location.reload();
 }
 
 for (const button of document.querySelectorAll(".palette button")) {
@@ -62,8 +69,9 @@ for (const button of document.querySelectorAll(".palette button")) {
   button.addEventListener("click", () => label(button));
 }
 
-for (const button of document.querySelectorAll(".example button")) {
-  const example = button.parentElement;
+for (const button of document.querySelectorAll(".example [data-confirmed]")) {
+  const example = button.closest(".example");
+  example.querySelector("[data-uncheck]").addEventListener("click", () => busy(example, () => uncheck(example)));
   button.addEventListener("click", () => busy(example, () => save(example, button)));
   example.addEventListener("click", ({ target }) => {
     if (target.matches("mark") && getSelection().isCollapsed) {

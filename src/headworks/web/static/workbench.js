@@ -21,6 +21,7 @@ function openDialog(button) {
   const dialog = document.getElementById(button.dataset.open);
   const [form, given] = [dialog.querySelector("form"), JSON.parse(button.dataset.fields)];
   form.reset();
+  form.querySelector("output").textContent = "";
   for (const field of form.querySelectorAll("[name]")) {
     if (field.name in given || field.type === "hidden") field.value = given[field.name] ?? "";
   }

@@ -1,0 +1,1 @@
+"""Writing files so that neither a fault nor a kill costs anyone their work."""

@@ -1,0 +1,218 @@
+"""What a document says of itself: its title, its number, its date and its edition."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache
+from itertools import takewhile
+from pathlib import PurePath
+
+from headworks.documents.model import Block, Document, Paragraph, own_cells
+from headworks.text import knowledge
+from headworks.text.folding import fold, one_line
+
+_LINES_OF_A_COVER, _LINES_OF_A_SIGNATURE, _LONGEST_TITLE = 16, 4, 110
+_FIGURES = str.maketrans("〇○零o一二三四五六七八九", "0000123456789")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
+_YEAR, _MONTH = r"(?P<year>(?:19[5-9]|20\d)\d)", rf"(?P<month>{'|'.join(_MONTHS)})[a-z]*\.?"
+_DATES = tuple(
+    map(
+        re.compile,
+        (
+            # 2026年3月1日, 2026-03, 2026.3.1
+            rf"(?<!\d){_YEAR} ?[年\-—./_] ?(?P<month>1[0-2]|0?[1-9])(?![\d号])"
+            r"(?: ?[月\-—./_] ?(?P<day>\d\d?)(?!\d))?[月日]?",
+            # 20260301
+            rf"(?<!\d){_YEAR}(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)?(?!\d)",
+            # 1 March 2026; March 1, 2026
+            rf"(?<![a-z\d])(?:(?P<day>\d\d?)(?:st|nd|rd|th)? )?{_MONTH}[ ,]+(?:\d\d?(?:st|nd|rd|th)?,? )?{_YEAR}",
+            # In 01/03/2026 only the year is sure.
+            rf"(?<![\d.])(?:\d\d?[/.]\d\d?[/.])?{_YEAR}(?![\d号+m米]|\.\d)(?:年度?)?",
+        ),
+    )
+)
+# 二〇二六年三月, 二○二五年十二月
+_DATE_IN_WORDS = re.compile("([一二][〇○零o一二三四五六七八九]{3})年(?:(十[一二]?|[一二三四五六七八九])月)?")
+# SL 265-2016, GB/T 50662—2011, Q/QL 03.1-2024
+_STANDARD_NUMBER = re.compile(
+    rf"(?<![a-z])([a-z]{{1,5}}\d{{0,4}}(?:[/_][a-z]{{1,6}})?[ _-]?[a-z]?\d{{1,5}}(?:[.-]\d\d?)?)"
+    rf" ?[-—–_:] ?{_YEAR}(?!\d)"
+)
+# 青水发〔2026〕12号
+_OFFICIAL_NUMBER = re.compile(rf"[一-鿿]{{1,8}}[〔\[(【]{_YEAR}[〕\])】] ?第?(\d{{1,4}}) ?号")
+# 第2版, 第二次修订, V2.1, Rev B, Issue 3, second edition
+_VERSION = re.compile(
+    r"第([\d一二三四五六七八九]{1,2})(?:版|次修[订改])"
+    r"|(?<![a-z])(?:v|ver|version|rev|revision|issue|edition|版本号?|版次)[ .:_|-]*(?:no\.? ?)?"
+    r"(\d\d?(?:\.\d\d?)*(?!\d)|(?<=[ .:_|-])[a-h](?![a-z]))"
+    rf"|\b({'|'.join(_ORDINALS)}|\d\d?(?:st|nd|rd|th)) (?:edition|revision)"
+)
+# 本预案自2026年3月1日起施行; "comes into force on 1 March 2026"
+_TAKES_EFFECT = re.compile(
+    r"自([^,。;]{4,16})起?(?:施行|实施|执行|生效)"
+    r"|(?:effective|takes? effect|in(?:to)? force|applies)(?: date:?| from| on| as of)+ ([^.;]{4,22})"
+)
+# 1 总则, 一、工程概况, 第一章
+_FIRST_SECTION = re.compile(r"\d\d?(?:\.\d+)*[ .、]+[^\d ]|1(?:总则|\.\d)|一、|第[一1][章条]")
+# The last two characters of a name with its kind (青岚县, 芦花河大桥), a numbered work (2号闸), or "Alder Reservoir"
+_NAME = r"(?:[一-鿿]{{2}}|\d{{1,2}}[号#])({chinese})|\b[A-Z][a-z]+ ({english})\b"
+
+
+@cache
+def _words(name: str) -> str:
+    """Return one of the word lists as a pattern."""
+    listed = sorted(knowledge.words(knowledge.load("headworks.reading", "imprints")[name]), key=len, reverse=True)
+    return "|".join(rf"(?<![a-z]){re.escape(own)}(?![a-z])" if own.isascii() else re.escape(own) for own in listed)
+
+
+@dataclass(frozen=True)
+class Dating:
+    """What tells an edition from the next, as a cover or a file's name has it.
+
+    `date` is a year, and perhaps a month and a day. `serial` is an official number's year and count.
+    """
+
+    date: tuple[int, ...] = ()
+    version: tuple[int, ...] = ()
+    serial: tuple[int, ...] = ()
+    is_revised: bool = False
+    is_draft: bool = False
+    is_void: bool = False
+
+
+@dataclass(frozen=True)
+class Imprint:
+    """`key` is what the titles of all its editions share. It comes from the file's name if there is no `title`.
+
+    `series` is a standard's number without the year. `replaces` has the numbers that it says it supersedes.
+    """
+
+    title: str
+    key: str
+    number: str
+    series: str
+    replaces: tuple[str, ...]
+    printed: Dating
+    filed: Dating
+
+
+def number_key(number: str) -> str:
+    return re.sub(r"[\W_]", "", fold(number))
+
+
+def _in_figures(found: re.Match[str]) -> str:
+    month = (found[2] or "").replace("十", "1", 1) + ("0" if found[2] == "十" else "")
+    return f"{found[1]}年{month}".translate(_FIGURES) + ("月" if month else "")
+
+
+def _dates(text: str) -> Iterator[tuple[int, ...]]:
+    """
+    >>> list(_dates("二〇二五年十月 | 3 march 2026 | 2024版"))
+    [(2025, 10), (2026, 3, 3), (2024,)]
+    """
+    text = _DATE_IN_WORDS.sub(_in_figures, text)
+    for pattern in _DATES:
+        for found in pattern.finditer(text):
+            parts = takewhile(bool, (found.groupdict().get(name) for name in ("year", "month", "day")))
+            yield tuple(_MONTHS.index(own) + 1 if own in _MONTHS else int(own or 0) for own in parts)
+        text = pattern.sub(" ", text)
+
+
+def _version(found: re.Match[str]) -> tuple[int, ...]:
+    said = next(filter(None, found.groups()))
+    if said in _ORDINALS:
+        return (_ORDINALS.index(said) + 1,)
+    return tuple(map(int, re.findall(r"\d+", said.translate(_FIGURES)))) or (ord(said[0]) - ord("a") + 1,)
+
+
+def _dating(text: str, takes_effect: str = "") -> Dating:
+    years = [(int(found["year"]),) for own in (_STANDARD_NUMBER, _OFFICIAL_NUMBER) for found in own.finditer(text)]
+    official = _OFFICIAL_NUMBER.search(text)
+    words = _OFFICIAL_NUMBER.sub(" ", _STANDARD_NUMBER.sub(" ", text))
+    return Dating(
+        max((*_dates(words), *years, *_dates(takes_effect)), default=()),
+        max(map(_version, _VERSION.finditer(words)), default=()),
+        (int(official[1]), int(official[2])) if official else (),
+        *(re.search(_words(name), words) is not None for name in ("revised", "draft", "void")),
+    )
+
+
+def _key(title: str) -> str:
+    """
+    >>> _key("03-青岚县2026年度防汛预案（修订版）")
+    '青岚县防汛预案'
+    """
+    text = _DATE_IN_WORDS.sub(" ", re.sub(r"^\d{1,3}[-_.、 ]|\(\d\)$", "", fold(title)))
+    for pattern in (_STANDARD_NUMBER, _OFFICIAL_NUMBER, _VERSION, *_DATES):
+        text = pattern.sub(" ", text)
+    return re.sub(r"[\W_]", "", re.sub("|".join(map(_words, ("revised", "draft", "void", "of_an_edition"))), "", text))
+
+
+def _lines(block: Block) -> list[str]:
+    """A row of one or two cells is a title or a labelled entry, and any wider one is data."""
+    if isinstance(block, Paragraph):
+        return block.text.splitlines()
+    rows = [own_cells(row) for row in block.grid.values()]
+    return [block.caption, *(" ".join(one_line(cell.text) for cell in row) for row in rows if len(row) <= 2)]
+
+
+def _title(cover: list[str]) -> str:
+    """A notice of issue gives the title in quotation marks."""
+    for line in cover:
+        quoted = re.search("(?:^|印发|发布)《(.+?)》", line)
+        title = quoted[1] if quoted else line
+        key = _key(re.sub(r"[(（][^()（）]*[)）]", "", title))
+        is_a_sentence = re.search("[。；]|: |：|[a-z]\\.$", title) and not re.search(_words("parts"), fold(title))
+        if is_a_sentence or re.fullmatch(f".{{0,10}}(?:{_words('not_titles')})", key):
+            continue
+        if re.search(_words("titles"), fold(title)):
+            return title.strip()
+    return ""
+
+
+def imprint_of(document: Document) -> Imprint:
+    def filled(blocks: tuple[Block, ...]) -> list[str]:
+        return [line.strip() for block in blocks for line in _lines(block) if line.strip()]
+
+    top = filled(document.blocks[:_LINES_OF_A_COVER])[:_LINES_OF_A_COVER]
+    cover = [
+        own for own in takewhile(lambda line: not _FIRST_SECTION.match(fold(line)), top) if len(own) < _LONGEST_TITLE
+    ]
+    signature = [
+        own for own in filled(document.blocks[-_LINES_OF_A_SIGNATURE:])[-_LINES_OF_A_SIGNATURE:] if len(own) < 30
+    ]
+    prose = fold("\n".join(own.text for own in document.paragraphs))
+    # From such a word on, a line speaks of another edition or another time.
+    labels = [re.split(_words("of_another"), fold(line))[0] for line in cover if not line.endswith("。")]
+    signed = [fold(line) for line in signature if not _key(re.sub(".*[:：]", "", line))]
+    labels += [line for line in signed if not re.search(_words("of_another"), line)]
+    effect = " | ".join(found[1] or found[2] for found in _TAKES_EFFECT.finditer(prose))
+    stem, title, printed = PurePath(document.name).stem, _title(cover), " | ".join(labels)
+    number = _STANDARD_NUMBER.search(printed) or _OFFICIAL_NUMBER.search(printed) or _STANDARD_NUMBER.search(fold(stem))
+    parts = (line for line in cover if line != title and re.match(rf"\(?(?:{_words('parts')})", fold(line)))
+    replacing = (own for own in re.split(r"[。;\n]|\. ", prose) if re.search(_words("replaces"), own))
+    named = (
+        found[0] for own in replacing for kind in (_STANDARD_NUMBER, _OFFICIAL_NUMBER) for found in kind.finditer(own)
+    )
+    return Imprint(
+        title,
+        _key(title or stem) + _key(next(parts, "")),
+        number[0].upper() if number else "",
+        number_key(number[1]) if number and number.re is _STANDARD_NUMBER else "",
+        tuple(dict.fromkeys(map(number_key, named))),
+        _dating(printed, effect),
+        _dating(fold(stem)),
+    )
+
+
+def names_in(text: str) -> Iterator[tuple[str, str]]:
+    """Yield what looks like the name of a place, an office or a work, with its kind.
+
+    >>> list(names_in("适用于青岚县2号闸"))
+    [('青岚县', '县'), ('2号闸', '闸')]
+    """
+    kinds = knowledge.words(knowledge.load("headworks.reading", "imprints")["named_things"])
+    chinese, english = ("|".join(own for own in kinds if own.isascii() == is_ascii) for is_ascii in (False, True))
+    for found in re.finditer(_NAME.format(chinese=chinese, english=english), text):
+        yield found[0], found[1] or found[2]

@@ -1,0 +1,112 @@
+"""Whether two documents of one kind are editions of one, and which of them is in force.
+
+Setting a document aside wrongly is the worst mistake, since offices copy one another's templates. So it takes the same
+title or number, shared text, no change of subject and a plain order. Anything less is a question for a person.
+"""
+
+from datetime import date
+from typing import Literal
+
+from headworks.graph.names import Named, bar
+from headworks.reading.imprints import Dating, Imprint, number_key
+from headworks.text.similarity import name_similarity
+from headworks.workspace.profiles import Profile, shared_text
+
+Kinship = Literal["unrelated", "unsure", "later", "earlier"]
+# Shares of the shorter document's text that the longer has too.
+_SOME_TEXT, _ENOUGH_TEXT, _MOST_TEXT = 0.15, 0.3, 0.6
+_LIKE_TITLES, _MOST_TOPICS = 0.6, 0.6
+# An extract is much shorter than its whole, and is no edition of it.
+_LEAST_SHARE_OF_THE_LENGTH = 0.4
+
+
+def _compared(new: tuple[int, ...], old: tuple[int, ...]) -> int:
+    """Return 1 if the first is the later, and -1 if the second is. They are compared as far as both go."""
+    return next((1 if one > other else -1 for one, other in zip(new, old, strict=False) if one != other), 0)
+
+
+def _signs(new: Dating, old: Dating) -> set[int]:
+    versions = [(*own.version, 0, 0) if own.version else () for own in (new, old)]
+    return {_compared(new.date, old.date), _compared(new.serial, old.serial), _compared(*versions)} - {0}
+
+
+def _favoured(is_new: bool, is_old: bool) -> set[int]:
+    if is_new == is_old:
+        return set()
+    return {1 if is_new else -1}
+
+
+def _says_it_replaces(own: Imprint, other: Imprint) -> bool:
+    number = number_key(other.number)
+    return bool(number) and number != number_key(own.number) and any(said.endswith(number) for said in own.replaces)
+
+
+def order(new: Imprint, old: Imprint) -> int:
+    """Return 1 if the new document is plainly the one in force, -1 if the old one is, and otherwise 0."""
+    datings = [(own.printed, own.filed) for own in (new, old)]
+    drafts = [any(own.is_draft for own in pair) for pair in datings]
+    voids = [any(own.is_void for own in pair) for pair in datings]
+    signs = _signs(new.printed, old.printed) | _signs(new.filed, old.filed)
+    signs |= _favoured(_says_it_replaces(new, old), _says_it_replaces(old, new))
+    signs |= _favoured(not voids[0], not voids[1]) | _favoured(not drafts[0], not drafts[1])
+    # A revision of 2015 is not later than an undated edition, so the word counts only where neither has a date.
+    if not signs and not any(own.date for pair in datings for own in pair):
+        signs = _favoured(*(any(own.is_revised for own in pair) for pair in datings))
+    if len(signs) != 1:
+        return 0
+    (sign,) = signs
+    is_yet_to_come = _compared((new if sign > 0 else old).printed.date, date.today().timetuple()[:3]) > 0
+    return 0 if is_yet_to_come else sign
+
+
+def _swaps_a_name(first: Profile, second: Profile) -> bool:
+    """Whether each dwells on a place or a work of the same kind that the other never names."""
+    one, other = (
+        {kind for name, kind in a.leading if name not in b.names} for a, b in ((first, second), (second, first))
+    )
+    return not one.isdisjoint(other)
+
+
+def _are_apart(first: frozenset[str], second: frozenset[str]) -> bool:
+    return bool(first and second) and first.isdisjoint(second)
+
+
+def is_another_subject(new: Profile, old: Profile) -> bool:
+    """Whether they are for different offices, places or works."""
+    titles = [Named("", "", own.imprint.key) for own in (new, old) if own.imprint.title]
+    is_retitled = len(titles) == 2 and titles[0] != titles[1]
+    return _are_apart(new.owners, old.owners) or (is_retitled and bool(_swaps_a_name(new, old) or bar(*titles)))
+
+
+def _of_one_title(new: Profile, old: Profile, shared: float) -> Kinship:
+    is_numbered = bool(new.imprint.series) and new.imprint.series == old.imprint.series
+    is_titled = is_numbered or bool(new.imprint.title and old.imprint.title)
+    has_other_topics = _are_apart(new.topics, old.topics)
+    if (has_other_topics and shared < _MOST_TEXT) or (shared < _ENOUGH_TEXT and not is_titled):
+        return "unrelated"
+    is_whole = min(new.size, old.size) >= _LEAST_SHARE_OF_THE_LENGTH * max(new.size, old.size)
+    is_one = is_numbered or (shared >= _ENOUGH_TEXT and not has_other_topics and not _swaps_a_name(new, old))
+    sign = order(new.imprint, old.imprint) if is_one and is_whole else 0
+    return "unsure" if not sign else "later" if sign > 0 else "earlier"
+
+
+def kinship(new: Profile, old: Profile, kind: str) -> Kinship:
+    """Return what the new document is to the old one."""
+    one, other, shared = new.imprint, old.imprint, shared_text(new, old)
+    if is_another_subject(new, old) and not (one.series and one.series == other.series):
+        # An office may be renamed, and its works stay the same.
+        has_its_works = len(new.topics & old.topics) > _MOST_TOPICS * len(new.topics | old.topics)
+        return "unsure" if kind in ("manual", "table") and has_its_works and shared >= _MOST_TEXT else "unrelated"
+    if new.digest == old.digest:
+        return "earlier" if order(one, other) < 0 else "later"
+    if shared >= _SOME_TEXT and (_says_it_replaces(one, other) or _says_it_replaces(other, one)):
+        sign = order(one, other)
+        return "unsure" if not sign else "later" if sign > 0 else "earlier"
+    if one.series and other.series and one.series != other.series:
+        return "unsure" if one.key == other.key and shared >= _MOST_TEXT else "unrelated"
+    if one.key == other.key or (one.series and one.series == other.series):
+        return _of_one_title(new, old, shared)
+    if _are_apart(new.topics, old.topics):
+        return "unrelated"
+    is_alike = name_similarity(one.key, other.key) >= _LIKE_TITLES and shared >= _ENOUGH_TEXT
+    return "unsure" if is_alike or shared >= _MOST_TEXT else "unrelated"
