@@ -12,16 +12,27 @@ from headworks.compliance.report.statements import Statements
 from headworks.compliance.review import WORST_FIRST, Finding, ProjectCondition, ReportRemark, Review, Verdict
 from headworks.compliance.rulebook import Rulebook, StandardClause, StandardRule
 from headworks.conditions.logic import Comparison, leaves
-from headworks.documents.model import Document, condensed
+from headworks.documents.model import Document, Locator, condensed
 from headworks.documents.respelling import Respelt
 from headworks.graph.model import Evidence, Source, content_id
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import is_chinese
 
+_FIELDS_IN_EVERY_ID = {
+    *("sheet", "section", "paragraph", "file_line", "page", "ocr"),
+    *("table", "label", "row", "column", "line", "correction"),
+}
+
 
 def _counted(verdicts: Iterable[Verdict]) -> dict[Verdict, int]:
     counted = Counter(verdicts)
     return {verdict: counted[verdict] for verdict in WORST_FIRST}
+
+
+def _place_in_an_id(locator: Locator) -> str:
+    """Stores keep departures under findings' ids, so this text must not change. A newer field counts only if set."""
+    fields = [f"{name}={own!r}" for name, own in locator._asdict().items() if own or name in _FIELDS_IN_EVERY_ID]
+    return f"Locator({', '.join(fields)})"
 
 
 class _Citer:
@@ -36,7 +47,7 @@ class _Citer:
         rule, sources = entry.rule, [self.source(evidence) for evidence in dict.fromkeys(outcome.evidence)]
         # A table's limit depends on the conditions, so it is not shown while those are unknown.
         required = "" if rule.table else rule.requirement("zh" if is_chinese(entry.words) else "en")
-        place = str(sources[0].locator) if sources else ""
+        place = _place_in_an_id(sources[0].locator) if sources else ""
         return Finding(
             content_id(entry.id, outcome.verdict, outcome.required, outcome.found, outcome.case, place),
             clause.standard,
