@@ -7,9 +7,12 @@ import os
 import re
 import signal
 import socket
+import socketserver
 import subprocess
 import sys
+import threading
 from collections import Counter
+from contextlib import contextmanager
 from pathlib import Path
 
 import networkx
@@ -17,7 +20,7 @@ import pytest
 import rdflib
 
 from headworks import examples
-from headworks.graph.exchange.cypher import check
+from headworks.graph.exchange.cypher import check, on_server
 from headworks.graph.exchange.server import Server
 from headworks.workspace import HeadworksError, Workspace
 
@@ -160,6 +163,42 @@ def test_a_query_that_does_more_than_read_is_refused(query):
         check(query)
 
 
+# Neo4j reads each of these as a query that goes on to load a file.
+HIDDEN_LOADS = [
+    r"WITH 1 AS a \u004cOAD CSV FROM $file AS row RETURN row",
+    r"WITH 1 AS a LO\u0041D CSV FROM $file AS row RETURN row",
+    r"WITH 1 AS a \u+04cOAD CSV FROM $file AS row RETURN row",
+    r"WITH 1 AS a\u202fLOAD CSV FROM $file AS row RETURN row",
+    r"WITH 'a\u0027 AS a LOAD CSV FROM $file AS row RETURN row //'",
+    r"WITH 'a\\\u0027 AS a LOAD CSV FROM $file AS row RETURN row //'",
+    r"WITH 'a\u005c\' AS a LOAD CSV FROM $file AS row RETURN row //'",
+    r'WITH "a\u0022 AS a LOAD CSV FROM $file AS row RETURN row //"',
+    r"WITH 1 AS `a\u0060 LOAD CSV FROM $file AS row RETURN row //`",
+    r"WITH 1 AS a // \u000a LOAD CSV FROM $file AS row RETURN row",
+    r"WITH 1 AS a /* *\u002f LOAD CSV FROM $file AS row RETURN row // */",
+]
+
+
+@pytest.mark.parametrize("query", [*HIDDEN_LOADS, r"WITH 1 AS a \uu004cOAD CSV FROM $file AS row RETURN row"])
+def test_an_escape_that_could_hide_a_clause_is_refused(query):
+    with pytest.raises(HeadworksError, match="cannot use the escape"):
+        check(query)
+
+
+@pytest.mark.parametrize("query", HIDDEN_LOADS)
+def test_an_escape_with_which_neo4j_would_read_a_file_never_reaches_it(workspace, neo4j, tmp_path, query):
+    (tmp_path / "scratch.csv").write_text("private")
+    parameters = {"file": (tmp_path / "scratch.csv").as_uri()}
+    assert on_server(Server.from_environment(), query, parameters).rows == ((["private"],),)
+    with pytest.raises(HeadworksError, match="cannot use the escape"):
+        workspace.exchange().cypher(query, parameters)
+
+
+def test_a_string_may_escape_letters_beyond_ascii_and_backslashes(workspace, neo4j):
+    query = r"RETURN '\u6e20\u00E9\ud842\udfb7', 'C:\\users\\u004c'"
+    assert workspace.exchange().cypher(query).rows == (("渠é𠮷", r"C:\users\u004c"),)
+
+
 def test_the_embedded_copy_keeps_names_and_follows_the_store(awkward, ladybug):
     def factors():
         query = "// set\nMATCH (e:Event {name: $e})-[r:HAS_FACTOR]->(f) WHERE f.name <> 'delete; it' RETURN f, r.scope;"
@@ -201,6 +240,27 @@ def test_a_push_leaves_what_is_not_ours(awkward, canal, neo4j):
     assert neo4j("MATCH (n) RETURN count(n)") == [[2]]
 
 
+@pytest.mark.parametrize("has_the_old_index", [False, True])
+def test_a_very_long_name_arrives_whole(workspace, neo4j, tmp_path, has_the_old_index):
+    if has_the_old_index:
+        neo4j("CREATE INDEX headworks_name IF NOT EXISTS FOR (n:Headworks) ON (n.name)")
+        neo4j("CALL db.awaitIndexes()")
+    # Its 45,000 bytes or so are too many for a range index and for a text index.
+    name = "。".join(["渠堤渗水"] * 3000)
+    (tmp_path / "long.json").write_text(json.dumps([["管涌", "has_factor", name]]))
+    workspace.ingest(tmp_path / "long.json")
+    workspace.exchange().push()
+    assert workspace.exchange().cypher("MATCH (f:Factor) RETURN f.name").rows == ((name,),)
+
+
+def test_each_remedy_for_another_stores_graph_is_one_that_community_has(awkward, canal, neo4j):
+    awkward.exchange().push()
+    with pytest.raises(HeadworksError, match="Add --replace to overwrite it, or point NEO4J_URI at another server"):
+        canal.exchange().push()
+    canal.exchange().push(replace=True)
+    assert counts_in(neo4j) == counts(canal)
+
+
 def test_a_push_that_is_killed_halfway_is_finished_by_the_next(awkward, neo4j, tmp_path):
     kill = "lambda done, total: 2 * done > total and os.kill(os.getpid(), 9)"
     script = f"""import os, sys, headworks.workspace as w, headworks.graph.exchange.push as p
@@ -240,6 +300,67 @@ def failed_push(headworks, tmp_path):
 def test_a_refused_password_is_one_line(neo4j, headworks, tmp_path, monkeypatch):
     monkeypatch.setenv("NEO4J_PASSWORD", "s3cret")
     assert "refused the user tester" in failed_push(headworks, tmp_path)
+
+
+@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
+def test_a_database_that_does_not_exist_is_named(neo4j, headworks, tmp_path, monkeypatch, scheme):
+    monkeypatch.setenv("NEO4J_URI", os.environ["NEO4J_URI"].replace("bolt", scheme))
+    monkeypatch.setenv("NEO4J_DATABASE", "second")
+    said = "has no database “second”, which NEO4J_DATABASE names"
+    assert said in failed_push(headworks, tmp_path)
+    assert said in headworks("--lang", "en", "cypher", "RETURN 1").err
+
+
+def packed(value):
+    """Returns a short text, list or mapping in Bolt's encoding."""
+    if isinstance(value, str):
+        return bytes([0xD0, len(value)]) + value.encode("ascii")
+    if isinstance(value, list):
+        return bytes([0x90 + len(value)]) + b"".join(map(packed, value))
+    return bytes([0xA0 + len(value)]) + b"".join(packed(key) + packed(own) for key, own in value.items())
+
+
+@contextmanager
+def older_server(version, bolt):
+    """Gives the address of a stand-in that speaks an older Bolt, and answers every request with no rows and a hint."""
+    hint = {"code": "Neo.ClientNotification.Statement.UnknownLabelWarning", "severity": "WARNING"}
+    welcome, no_rows = {"server": f"Neo4j/{version}"}, {"fields": ["a"], "notifications": [hint]}
+
+    class Handler(socketserver.StreamRequestHandler):
+        def handle(self):
+            self.rfile.read(20)
+            self.wfile.write(bytes([0, 0, bolt[1], bolt[0]]))
+            answer = welcome
+            while header := self.rfile.read(2):
+                # A chunk of no length ends a request.
+                if not self.rfile.read(int.from_bytes(header)):
+                    success = b"\xb1\x70" + packed(answer)
+                    self.wfile.write(len(success).to_bytes(2) + success + bytes(2))
+                    answer = no_rows
+
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            yield f"bolt://127.0.0.1:{server.server_address[1]}"
+        finally:
+            server.shutdown()
+
+
+def test_a_server_that_is_too_old_is_given_its_version_and_the_least(headworks, tmp_path, monkeypatch):
+    with older_server("4.4.40", bolt=(4, 4)) as uri:
+        monkeypatch.setenv("NEO4J_URI", uri)
+        assert "is version 4.4.40, and Headworks needs 5.0 or later" in failed_push(headworks, tmp_path)
+        assert "版本是 4.4.40，Headworks 需要 5.0 或更高版本" in headworks("--lang", "zh", "cypher", "RETURN 1").err
+
+
+def test_a_server_that_cannot_filter_its_hints_is_used_and_they_are_not_printed(workspace, tmp_path, monkeypatch):
+    """The command has a process of its own, since pytest would catch what is logged."""
+    command = [sys.executable, "-m", "headworks", "--store", tmp_path / "store.db", "--json", "cypher", "RETURN 1 AS a"]
+    with older_server("5.1.0", bolt=(5, 0)) as uri:
+        monkeypatch.setenv("NEO4J_URI", uri)
+        done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")
+    assert json.loads(done.stdout)["columns"] == ["a"]
 
 
 @pytest.mark.parametrize(

@@ -25,6 +25,9 @@ _DOES_MORE = re.compile(
     r"|;(?=\s*\S)|\bapoc\b",
     re.IGNORECASE,
 )
+# Backslashes are taken in pairs, as Neo4j takes them, so that 'C:\\users' holds no escape.
+_ESCAPE = re.compile(r"\\\\|(\\u\w{0,4})")
+_BEYOND_ASCII = re.compile(r"\\u(?!00[0-7])[0-9a-fA-F]{4}")
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,21 @@ class Rows:
     rows: tuple[tuple[Any, ...], ...]
 
 
+def _check_escapes(query: str, code: str) -> None:
+    """Neo4j decodes Unicode escapes before it parses, so one could spell a keyword or end a string or a comment.
+
+    The embedded engine does not, so no one decoding is right for both. An escape is therefore allowed only where it
+    cannot change how the query is parsed: outside the code, and for a character beyond ASCII.
+    """
+    refused = [escape for escape in _ESCAPE.findall(query) if escape and not _BEYOND_ASCII.fullmatch(escape)]
+    refused += [escape for escape in _ESCAPE.findall(code) if escape]
+    if refused:
+        raise HeadworksError("error.cypher_escape", escape=refused[0])
+
+
 def check(query: str) -> None:
     code = _NOT_CODE.sub(lambda found: " " if found[0][0] == "/" else " x ", query)
+    _check_escapes(query, code)
     if (found := _DOES_MORE.search(code)) or not _READS.match(code):
         raise HeadworksError("error.cypher_writes", word=found[0] if found else "".join(code.split()[:1]))
 

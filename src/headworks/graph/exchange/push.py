@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 _BATCH = 2000
 _SCHEMA = (
     f"CREATE CONSTRAINT headworks_id IF NOT EXISTS FOR (n:{OURS}) REQUIRE n.id IS UNIQUE",
-    f"CREATE INDEX headworks_name IF NOT EXISTS FOR (n:{OURS}) ON (n.name)",
+    # Earlier versions indexed names. Range and text indexes both refuse a long value, and a push needs neither.
+    "DROP INDEX headworks_name IF EXISTS",
 )
 _NODES = f"MATCH (n:{OURS}) WHERE n.{HASH} IS NOT NULL RETURN n.id, n.{HASH}, n.headworks_store"
 _EDGES = f"MATCH (:{OURS})-[r]->(:{OURS}) WHERE r.{HASH} IS NOT NULL RETURN collect([r.{HASH}, elementId(r)])"
