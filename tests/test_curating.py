@@ -271,7 +271,11 @@ def test_any_corrections_leave_the_questions_answerable_and_are_undone_exactly(w
                 try:
                     assert action(*arguments, **named).applies
                 except HeadworksError as error:
-                    assert error.message.key.startswith("error.cannot_")
+                    # A measure's supplies go with it, and a level with its value.
+                    is_gone = fact["relation"] in ("needs_equipment", "needs_material", "has_level")
+                    assert error.message.key.startswith("error.cannot_") or (
+                        is_gone and error.message.key == "error.no_fact"
+                    )
             assert workspace.plan(LEAK).work.name == "芦花河渡槽"
             assert workspace.plan("K15+500堤脚冒浑水").work
             workspace.respond("青岚渠堤决口，死亡3人")

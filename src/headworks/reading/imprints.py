@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import PurePath
 
 from headworks.documents.model import Block, Document, Paragraph, own_cells
 from headworks.text import knowledge
-from headworks.text.folding import fold, one_line
+from headworks.text.folding import fold, is_chinese, one_line
 
-_LINES_OF_A_COVER, _LINES_OF_A_SIGNATURE, _LONGEST_TITLE = 16, 4, 110
+_LINES_OF_A_COVER, _LINES_OF_A_SIGNATURE, _LONGEST_TITLE, _LONGEST_BARE_TITLE = 16, 4, 110, 6
 _FIGURES = str.maketrans("〇○零o一二三四五六七八九", "0000123456789")
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
@@ -27,6 +27,9 @@ _DATES = tuple(
             rf"(?<!\d){_YEAR}(?P<month>0[1-9]|1[0-2])(?P<day>[0-3]\d)?(?!\d)",
             # 1 March 2026; March 1, 2026
             rf"(?<![a-z\d])(?:(?P<day>\d\d?)(?:st|nd|rd|th)? )?{_MONTH}[ ,]+(?:\d\d?(?:st|nd|rd|th)?,? )?{_YEAR}",
+            # 28/02/2026 and 02/28/2026
+            rf"(?<![\d.])(?P<day>1[3-9]|[23]\d)[/.](?P<month>1[0-2]|0?[1-9])[/.]{_YEAR}",
+            rf"(?<![\d.])(?P<month>1[0-2]|0?[1-9])[/.](?P<day>1[3-9]|[23]\d)[/.]{_YEAR}",
             # In 01/03/2026 only the year is sure.
             rf"(?<![\d.])(?:\d\d?[/.]\d\d?[/.])?{_YEAR}(?![\d号+m米]|\.\d)(?:年度?)?",
         ),
@@ -36,7 +39,8 @@ _DATES = tuple(
 _DATE_IN_WORDS = re.compile("([一二][〇○零o一二三四五六七八九]{3})年(?:(十[一二]?|[一二三四五六七八九])月)?")
 # SL 265-2016, GB/T 50662—2011, Q/QL 03.1-2024
 _STANDARD_NUMBER = re.compile(
-    rf"(?<![a-z])([a-z]{{1,5}}\d{{0,4}}(?:[/_][a-z]{{1,6}})?[ _-]?[a-z]?\d{{1,5}}(?:[.-]\d\d?)?)"
+    rf"(?<![a-z])(?!(?:v|ver|rev|no|issue|part|{'|'.join(_MONTHS)}|march|april|june|july)[ _-]?\d)"
+    rf"([a-z]{{1,5}}\d{{0,4}}(?:[/_][a-z]{{1,6}})?[ _-]?[a-z]?\d{{1,5}}(?:[.-]\d\d?)?)"
     rf" ?[-—–_:] ?{_YEAR}(?!\d)"
 )
 # 青水发〔2026〕12号
@@ -53,6 +57,12 @@ _TAKES_EFFECT = re.compile(
     r"自([^,。;]{4,16})起?(?:施行|实施|执行|生效)"
     r"|(?:effective|takes? effect|in(?:to)? force|applies)(?: date:?| from| on| as of)+ ([^.;]{4,22})"
 )
+# 关于印发《青岚县防汛预案》的通知, which may be broken over lines
+_ISSUED = re.compile("关于(?:印发|发布)《?([^《》。]{4,60}?)》?(?:[(（][^()（）]*[)）])?的(?:通知|公告)")
+# A sentence, or an entry such as 编制单位：… or "Issued by: …"
+_NO_TITLE = re.compile(r"[。；]|[a-z]\.$|^(?:[一-鿿]{1,5}|\S+(?: \S+)?)(?:：|: )")
+# 不代替…, or …第3.1.2条同时废止: the other document stays in force.
+_ONLY_IN_PART = re.compile(r"不[得能可]?(?:代替|替代|取代)|\bnot\b|\d条|条文|条款|\bclauses?\b|部分(?:代替|替代|废止)")
 # 1 总则, 一、工程概况, 第一章
 _FIRST_SECTION = re.compile(r"\d\d?(?:\.\d+)*[ .、]+[^\d ]|1(?:总则|\.\d)|一、|第[一1][章条]")
 # The last two characters of a name with its kind (青岚县, 芦花河大桥), a numbered work (2号闸), or "Alder Reservoir"
@@ -85,7 +95,7 @@ class Dating:
 class Imprint:
     """`key` is what the titles of all its editions share. It comes from the file's name if there is no `title`.
 
-    `series` is a standard's number without the year. `replaces` has the numbers that it says it supersedes.
+    `series` is a standard's number without the year. `replaces` has the keys of what it says it supersedes.
     """
 
     title: str
@@ -157,18 +167,31 @@ def _lines(block: Block) -> list[str]:
     return [block.caption, *(" ".join(one_line(cell.text) for cell in row) for row in rows if len(row) <= 2)]
 
 
+def _may_be_a_title(line: str) -> bool:
+    is_a_sentence = _NO_TITLE.search(line)
+    key = _key(re.sub(r"[(（][^()（）]*[)）]", "", line))
+    return bool(key) and not is_a_sentence and not re.fullmatch(f".{{0,10}}(?:{_words('not_titles')})", key)
+
+
 def _title(cover: list[str]) -> str:
-    """A notice of issue gives the title in quotation marks."""
-    for line in cover:
-        quoted = re.search("(?:^|印发|发布)《(.+?)》", line)
-        title = quoted[1] if quoted else line
-        key = _key(re.sub(r"[(（][^()（）]*[)）]", "", title))
-        is_a_sentence = re.search("[。；]|: |：|[a-z]\\.$", title) and not re.search(_words("parts"), fold(title))
-        if is_a_sentence or re.fullmatch(f".{{0,10}}(?:{_words('not_titles')})", key):
-            continue
-        if re.search(_words("titles"), fold(title)):
-            return title.strip()
-    return ""
+    """A notice of issue names the title. One as bare as 应急预案 is the end of a title that begins on the line above."""
+    if issued := _ISSUED.search("".join(cover)):
+        return issued[1]
+    for above, line in pairwise(["", *cover]):
+        title = quoted[1] if (quoted := re.match("《(.+?)》", line)) else line
+        if _may_be_a_title(title) and re.search(_words("titles"), fold(title)):
+            is_bare = len(_key(title)) <= _LONGEST_BARE_TITLE and is_chinese(title)
+            return above + title if is_bare and _may_be_a_title(above) else title
+    return next((line for line in cover[:1] if _may_be_a_title(line)), "")
+
+
+def _replaced(prose: str) -> Iterator[str]:
+    """Yield the key of each number and each title in a sentence that withdraws some document."""
+    for sentence in re.split(r"[。;\n]|\. ", prose):
+        if re.search(_words("replaces"), sentence) and not _ONLY_IN_PART.search(sentence):
+            numbers = (found for kind in (_STANDARD_NUMBER, _OFFICIAL_NUMBER) for found in kind.finditer(sentence))
+            yield from (number_key(found[0]) for found in numbers)
+            yield from map(_key, re.findall("《(.+?)》", sentence))
 
 
 def imprint_of(document: Document) -> Imprint:
@@ -191,16 +214,12 @@ def imprint_of(document: Document) -> Imprint:
     stem, title, printed = PurePath(document.name).stem, _title(cover), " | ".join(labels)
     number = _STANDARD_NUMBER.search(printed) or _OFFICIAL_NUMBER.search(printed) or _STANDARD_NUMBER.search(fold(stem))
     parts = (line for line in cover if line != title and re.match(rf"\(?(?:{_words('parts')})", fold(line)))
-    replacing = (own for own in re.split(r"[。;\n]|\. ", prose) if re.search(_words("replaces"), own))
-    named = (
-        found[0] for own in replacing for kind in (_STANDARD_NUMBER, _OFFICIAL_NUMBER) for found in kind.finditer(own)
-    )
     return Imprint(
         title,
         _key(title or stem) + _key(next(parts, "")),
         number[0].upper() if number else "",
         number_key(number[1]) if number and number.re is _STANDARD_NUMBER else "",
-        tuple(dict.fromkeys(map(number_key, named))),
+        tuple(dict.fromkeys(_replaced(prose))),
         _dating(printed, effect),
         _dating(fold(stem)),
     )
@@ -215,4 +234,5 @@ def names_in(text: str) -> Iterator[tuple[str, str]]:
     kinds = knowledge.words(knowledge.load("headworks.reading", "imprints")["named_things"])
     chinese, english = ("|".join(own for own in kinds if own.isascii() == is_ascii) for is_ascii in (False, True))
     for found in re.finditer(_NAME.format(chinese=chinese, english=english), text):
-        yield found[0], found[1] or found[2]
+        if not re.search(_words("not_in_names"), found[0][:2]):
+            yield found[0], found[1] or found[2]

@@ -1,6 +1,6 @@
 """Where work is done, so that slow work never stands before quick work.
 
-A store's connection, and what is loaded from it, belong to one thread. So each lane, a thread or a process, has its own.
+A store's connection, and what is loaded from it, belong to one thread. So each thread and process has its own.
 """
 
 import threading

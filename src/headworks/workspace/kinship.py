@@ -15,7 +15,8 @@ from headworks.workspace.profiles import Profile, shared_text
 Kinship = Literal["unrelated", "unsure", "later", "earlier"]
 # Shares of the shorter document's text that the longer has too.
 _SOME_TEXT, _ENOUGH_TEXT, _MOST_TEXT = 0.15, 0.3, 0.6
-_LIKE_TITLES, _MOST_TOPICS = 0.6, 0.6
+_LIKE_TITLES, _MOST_TOPICS = 0.6, 0.5
+_SHORTEST_TELLING_KEY = 6
 # An extract is much shorter than its whole, and is no edition of it.
 _LEAST_SHARE_OF_THE_LENGTH = 0.4
 
@@ -37,8 +38,9 @@ def _favoured(is_new: bool, is_old: bool) -> set[int]:
 
 
 def _says_it_replaces(own: Imprint, other: Imprint) -> bool:
-    number = number_key(other.number)
-    return bool(number) and number != number_key(own.number) and any(said.endswith(number) for said in own.replaces)
+    """Each edition may say that it replaces one of its own title, so only another title or number counts."""
+    keys = {number_key(other.number), other.key} - {number_key(own.number), own.key}
+    return any(said.endswith(key) for said in own.replaces for key in keys if len(key) >= _SHORTEST_TELLING_KEY)
 
 
 def order(new: Imprint, old: Imprint) -> int:
@@ -71,42 +73,62 @@ def _are_apart(first: frozenset[str], second: frozenset[str]) -> bool:
     return bool(first and second) and first.isdisjoint(second)
 
 
-def is_another_subject(new: Profile, old: Profile) -> bool:
-    """Whether they are for different offices, places or works."""
-    titles = [Named("", "", own.imprint.key) for own in (new, old) if own.imprint.title]
-    is_retitled = len(titles) == 2 and titles[0] != titles[1]
-    return _are_apart(new.owners, old.owners) or (is_retitled and bool(_swaps_a_name(new, old) or bar(*titles)))
+def _has_the_same_works(new: Profile, old: Profile, kind: str) -> bool:
+    """An office may be renamed and its manual retitled, but its works and its material points stay."""
+    return kind in ("manual", "table") and len(new.topics & old.topics) > _MOST_TOPICS * len(new.topics | old.topics)
+
+
+def is_another_subject(new: Profile, old: Profile, kind: str) -> bool:
+    """Whether they are for different offices, places, works or hazards."""
+    one, other = new.imprint, old.imprint
+    if one.series and one.series == other.series:
+        return False
+    # A scheme's method may be what its new edition changes.
+    if _are_apart(new.topics, old.topics) and (kind != "scheme" or one.key != other.key):
+        return True
+    is_retitled = bool(one.title and other.title) and (one.key, one.series) != (other.key, other.series)
+    # 1号闸 and 2号闸, or 左岸 and 右岸
+    is_a_sibling = name_similarity(one.key, other.key) >= _LIKE_TITLES and bar(
+        *(Named("", "", own.key) for own in (one, other))
+    )
+    if is_retitled and (is_a_sibling or _swaps_a_name(new, old)):
+        return True
+    return _are_apart(new.owners, old.owners) and not (_has_the_same_works(new, old, kind) and one.key == other.key)
+
+
+def _by_order(new: Imprint, old: Imprint) -> Kinship:
+    sign = order(new, old)
+    return "unsure" if not sign else "later" if sign > 0 else "earlier"
 
 
 def _of_one_title(new: Profile, old: Profile, shared: float) -> Kinship:
     is_numbered = bool(new.imprint.series) and new.imprint.series == old.imprint.series
-    is_titled = is_numbered or bool(new.imprint.title and old.imprint.title)
-    has_other_topics = _are_apart(new.topics, old.topics)
-    if (has_other_topics and shared < _MOST_TEXT) or (shared < _ENOUGH_TEXT and not is_titled):
-        return "unrelated"
     is_whole = min(new.size, old.size) >= _LEAST_SHARE_OF_THE_LENGTH * max(new.size, old.size)
-    is_one = is_numbered or (shared >= _ENOUGH_TEXT and not has_other_topics and not _swaps_a_name(new, old))
-    sign = order(new.imprint, old.imprint) if is_one and is_whole else 0
-    return "unsure" if not sign else "later" if sign > 0 else "earlier"
+    is_alike = shared >= _ENOUGH_TEXT and not _are_apart(new.topics, old.topics) and not _swaps_a_name(new, old)
+    # A standard may be rewritten from end to end, and still has its number and its title.
+    is_reissued = is_numbered and (shared >= _SOME_TEXT or new.imprint.key == old.imprint.key)
+    if is_whole and (is_reissued or is_alike):
+        return _by_order(new.imprint, old.imprint)
+    # Two files that share only a name, such as 附件1, are no more alike than any others.
+    is_titled = bool(new.imprint.title and old.imprint.title)
+    return "unsure" if is_numbered or is_titled or shared >= _SOME_TEXT or new.topics & old.topics else "unrelated"
 
 
 def kinship(new: Profile, old: Profile, kind: str) -> Kinship:
     """Return what the new document is to the old one."""
     one, other, shared = new.imprint, old.imprint, shared_text(new, old)
-    if is_another_subject(new, old) and not (one.series and one.series == other.series):
-        # An office may be renamed, and its works stay the same.
-        has_its_works = len(new.topics & old.topics) > _MOST_TOPICS * len(new.topics | old.topics)
-        return "unsure" if kind in ("manual", "table") and has_its_works and shared >= _MOST_TEXT else "unrelated"
+    is_another, has_the_same_works = is_another_subject(new, old, kind), _has_the_same_works(new, old, kind)
+    if _says_it_replaces(one, other) or _says_it_replaces(other, one):
+        # A standard may withdraw only some clauses of another, and then shares little of its text.
+        is_whole = shared >= _ENOUGH_TEXT and not _are_apart(new.topics, old.topics)
+        return _by_order(one, other) if is_whole and (one.series or not is_another) else "unsure"
+    if is_another:
+        return "unsure" if has_the_same_works and shared >= _SOME_TEXT else "unrelated"
     if new.digest == old.digest:
         return "earlier" if order(one, other) < 0 else "later"
-    if shared >= _SOME_TEXT and (_says_it_replaces(one, other) or _says_it_replaces(other, one)):
-        sign = order(one, other)
-        return "unsure" if not sign else "later" if sign > 0 else "earlier"
     if one.series and other.series and one.series != other.series:
         return "unsure" if one.key == other.key and shared >= _MOST_TEXT else "unrelated"
     if one.key == other.key or (one.series and one.series == other.series):
         return _of_one_title(new, old, shared)
-    if _are_apart(new.topics, old.topics):
-        return "unrelated"
-    is_alike = name_similarity(one.key, other.key) >= _LIKE_TITLES and shared >= _ENOUGH_TEXT
-    return "unsure" if is_alike or shared >= _MOST_TEXT else "unrelated"
+    is_alike = name_similarity(one.key, other.key) >= _LIKE_TITLES and shared >= _SOME_TEXT
+    return "unsure" if is_alike or has_the_same_works or shared >= _MOST_TEXT else "unrelated"

@@ -40,7 +40,9 @@ def namesake_to_replace(store: Store, document: StoredDocument) -> str | None:
     alike = (own.id for own in store.documents() if (own.name, own.kind) == (document.name, document.kind))
     others = [own for own in alike if own != document.id]
     others = [
-        own for own in others if own not in profiles or not is_another_subject(profiles[document.id], profiles[own])
+        own
+        for own in others
+        if own not in profiles or not is_another_subject(profiles[document.id], profiles[own], document.kind)
     ]
     return others[0] if len(others) == 1 else None
 

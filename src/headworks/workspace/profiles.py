@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 
 from headworks.documents.model import Document, Table
@@ -85,8 +85,10 @@ def shared_text(first: Profile, second: Profile) -> float:
 
 
 def _entities(extraction: Extraction, kind: str | None) -> list[str]:
+    """Each has a key with its chainage and one without, so that a work is still known once it has been surveyed again."""
     found = ((name, json.loads(data)) for own, name, data, _ in extraction.entities.values() if own == kind)
-    return [content_id(name_key(name), data.get("chainage", ""))[:8] for name, data in found]
+    keys = ((name_key(name), place) for name, data in found for place in ("", data.get("chainage", "")))
+    return [content_id(*key)[:8] for key in keys]
 
 
 def profile_of(document: Document, kind: str, extraction: Extraction) -> Profile:
@@ -96,13 +98,15 @@ def profile_of(document: Document, kind: str, extraction: Extraction) -> Profile
     # An office that is named after the file says nothing of whose the document is.
     is_unowned = any(own.message.key == "notice.no_office" for own in extraction.notices)
     topics = _entities(extraction, _TOPICS.get(kind))
+    imprint = imprint_of(document)
     return Profile(
-        imprint_of(document),
+        # Only a standard keeps its number from edition to edition.
+        imprint if kind == "standard" else replace(imprint, series=""),
         content_id(letters),
         *_sketch(letters),
         frozenset(() if is_unowned else _entities(extraction, _OWNERS.get(kind))),
         # A scheme's first technology is its method.
-        frozenset(topics[:1] if kind == "scheme" else sorted(topics)[:_MOST_NAMES]),
+        frozenset(topics[:1] if kind == "scheme" else sorted(set(topics))[:_MOST_NAMES]),
         frozenset(name for (name, _), _ in counts.most_common(_MOST_NAMES)),
         frozenset((*names_in(text[:_OPENING]), *recurring)),
     )

@@ -7,9 +7,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
+from headworks.files.scratch import scratch_folder
 from headworks.graph import ontology
 from headworks.graph.exchange.elements import EDGE_PROPERTIES, NODE_PROPERTIES, edges, label_of, nodes
 from headworks.graph.exchange.server import Server
@@ -114,10 +114,10 @@ def _statements(graph: Graph, folder: Path) -> Iterator[str]:
 def _build(ladybug: Any, graph: Graph, path: Path) -> None:
     """Apart, and then renamed: the engine is unsafe to read while it is written."""
     with writing_to(path.parent):
-        path.parent.mkdir(exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as folder:
-            with closing(ladybug.Database(new := Path(folder, "new"))) as db, closing(ladybug.Connection(db)) as engine:
-                for statement in _statements(graph, Path(folder)):
+        path.parent.mkdir(0o700, exist_ok=True)
+        with scratch_folder(path.parent) as folder:
+            with closing(ladybug.Database(new := folder / "new")) as db, closing(ladybug.Connection(db)) as engine:
+                for statement in _statements(graph, folder):
                     engine.execute(statement)
             new.replace(path)
     for older in set(path.parent.glob("*.lbdb")) - {path}:
