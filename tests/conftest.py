@@ -124,6 +124,14 @@ def browser():
         yield playwright.chromium.launch(executable_path=program)
 
 
+@pytest.fixture
+def page(browser, serving, tmp_path):
+    from tests.browsing import watched_page
+
+    with watched_page(browser, serving, tmp_path) as opened:
+        yield opened
+
+
 @pytest.fixture(scope="session")
 def encoder(tmp_path_factory):
     """Tiny, and randomly started."""
@@ -146,12 +154,13 @@ def serving():
     """Starts `headworks serve` on a free port of loopback, in a process of its own, and gives a client for it."""
 
     @contextmanager
-    def serve(store, *options):
+    def serve(store, *options, verify=True):
         command = [sys.executable, "-m", "headworks", "--store", store, "--json", "serve", "--port", "0", *options]
         with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
             try:
                 address = json.loads(process.stdout.readline())["url"]
-                with httpx.Client(base_url=address, timeout=120, trust_env=False) as client:
+                with httpx.Client(base_url=address, timeout=120, trust_env=False, verify=verify) as client:
+                    client.server = process
                     yield client
             finally:
                 process.terminate()

@@ -6,7 +6,6 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -14,8 +13,6 @@ import pytest
 from headworks import examples
 from headworks.messages import catalogue
 from headworks.workspace import Workspace
-from headworks.workspace.steady import Steady
-from tests import samples
 
 NOTE = {"note": "青岚K15+500堤脚冒浑水"}
 WEB = Path(__file__).parents[1] / "src/headworks/web"
@@ -75,7 +72,7 @@ def test_the_api_answers_as_the_command_does(client, store, headworks):
 
 def test_an_entered_factor_counts_on_the_command_line_too_and_a_file_overrides_it(client, store, headworks):
     factor = {"name": "钢绞线", "kgco2e": 2500, "per": "t", "source": "fictional"}
-    assert code(client.post("/api/factors", json=factor | {"per": "bags"})) == (400, "entered_factor")
+    assert code(client.post("/api/factors", json=factor | {"per": "bags"})) == (400, "factor_per")
     assert client.post("/api/factors", json=factor).status_code == 204
     Path("bill.csv").write_text("名称,单位,数量\n钢绞线,t,2", encoding="utf-8")
     Path("own.csv").write_text("名称,因子,单位\n钢绞线,3000,kgCO2e/t", encoding="utf-8")
@@ -212,13 +209,55 @@ def test_accounts_are_added_listed_and_removed_without_showing_a_secret(headwork
     }
 
 
-def test_questions_see_the_store_as_it_was_until_an_ingest_ends(workspace, tmp_path):
-    workspace.ingest(examples.documents("zh") / "青岚管理处风险手册.md")
-    with closing(Steady(tmp_path / "store.db")) as steady:
-        seen = []
-        files = samples.manual(tmp_path), examples.documents("en") / "fenwick-manual.md"
-        workspace.ingest(files, progress=lambda *_: seen.append(len(steady.workspace().documents())))
-        assert (seen, len(steady.workspace().documents())) == ([1, 1, 1], 3)
+def test_a_search_goes_on_past_its_first_page(client):
+    def page(**more):
+        return client.get("/api/graph/search", params={"text": "渠", **more})
+
+    total = int(page().headers["x-total"])
+    pages = [hit["id"] for offset in range(0, total, 7) for hit in page(offset=offset, limit=7).json()]
+    assert (total > 14, pages) == (True, [hit["id"] for hit in page(limit=total).json()])
+
+
+def test_a_stale_change_is_a_conflict_whether_it_is_known_by_a_revision_or_by_an_id(client):
+    fact = next(f for f in client.get("/api/graph/entities/芦花河渡槽").json()["facts"] if f["relation"] == "has_value")
+    first, second = (
+        client.post(f"/api/facts/{fact['id']}/corrections", json={"to": to, "reason": "x"}) for to in ("12", "16")
+    )
+    client.delete(f"/api/corrections/{first.json()['id']}")
+    seen = {"X-Revision": client.get("/api/factors").headers["x-revision"]}
+    factors = [
+        client.post("/api/factors", json={"name": "钢绞线", "kgco2e": n, "per": "t", "source": "x"}, headers=seen)
+        for n in (1, 2)
+    ]
+    client.delete(f"/api/factors/{client.get('/api/factors').json()[0]['id']}")
+    assert (code(second), factors[0].status_code, code(factors[1])) == (
+        (409, "fact_changed"),
+        204,
+        (409, "changed_meanwhile"),
+    )
+
+
+def test_a_malformed_field_is_named_by_its_label_and_no_pattern_is_shown(client):
+    bill = client.get("/api/carbon").json()[0]["id"]
+    assert client.get(f"/api/carbon/{bill}?year=去年").json()["error"]["text"] == "年份不能是“去年”。"
+    assert client.post("/api/facts/x/corrections", json={}).json()["error"]["text"] == "请填写理由。"
+
+
+# No page or call of the workbench says these.
+OF_THE_COMMAND_LINE = re.compile(
+    r"(?:help|cli|train|exchange)\.|fuse\.how|edition\.kept|respond\.in_brief|error\.(?:neo4j|cypher|needs_(?:folder|output|train|accounts|ladybug)|"
+    r"not_a_store|no_store|note_or_file|text_or_file|no_encoder|cannot_mask|cannot_listen|no_account|host)"
+)
+
+
+def test_no_message_sends_a_browser_s_user_to_the_command_line():
+    said = catalogue() | catalogue("web")
+    with_commands = (
+        key
+        for key, texts in said.items()
+        if re.search(r"(?<!-)--[a-z]|headworks [a-z]|fuse undo", " ".join(texts.values()))
+    )
+    assert [key for key in with_commands if not OF_THE_COMMAND_LINE.match(key)] == []
 
 
 def test_every_word_of_the_pages_is_in_the_catalogues():

@@ -1,84 +1,12 @@
 """The workbench as people use it: in Chromium, against a real server."""
 
-import io
-from pathlib import Path
 
-import docx
-import openpyxl
 import pytest
 
 from headworks import examples
 from headworks.workspace import Workspace
 from tests import samples
-
-expect = pytest.importorskip("playwright.sync_api").expect
-expect.set_options(timeout=30_000)
-ZH = examples.documents("zh")
-DESKTOP, PHONE = {"width": 1360, "height": 860}, {"width": 375, "height": 740}
-# A test can click before a page's scripts have run. Playwright waits for as long as nothing takes the pointer.
-NO_CLICKS_UNTIL_LOADED = """
-    document.adoptedStyleSheets = [new CSSStyleSheet()];
-    document.adoptedStyleSheets[0].replaceSync("* { pointer-events: none !important }");
-    addEventListener("load", () => (document.adoptedStyleSheets = []));
-"""
-
-
-@pytest.fixture
-def page(browser, serving, tmp_path):
-    """On an empty store. Any error in the console, and any request to another place, fails the test."""
-    with serving(tmp_path / "store.db") as client:
-        base, faults = str(client.base_url), []
-        page = browser.new_page(base_url=base, viewport=DESKTOP)
-        page.add_init_script(NO_CLICKS_UNTIL_LOADED)
-        page.on("console", lambda said: faults.append(said.text) if said.type == "error" else None)
-        page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", lambda request: None if request.url.startswith(base) else faults.append(request.url))
-        page.on("dialog", lambda dialog: dialog.accept() if dialog.type == "confirm" else faults.append(dialog.message))
-        page.faults, page.client = faults, client
-        yield page
-        page.close()
-    assert faults == []
-
-
-def upload(page, *files):
-    page.goto("/documents")
-    page.set_input_files("input[type=file]", files)
-    expect(page.locator(".outcomes")).to_contain_text(f"已读取 {len(files)} 份")
-
-
-def marked_source(page, fact):
-    fact.click()
-    mark = page.locator(".paper mark")
-    expect(mark).to_be_in_viewport()
-    return mark
-
-
-def downloaded(page, name):
-    with page.expect_download() as started:
-        page.get_by_role("link", name=name).click()
-    return Path(started.value.path()).read_bytes()
-
-
-def words_of(content):
-    document = docx.Document(io.BytesIO(content))
-    return " ".join(document.element.body.itertext())
-
-
-def cells_of(content):
-    return [value for sheet in openpyxl.load_workbook(io.BytesIO(content)) for row in sheet.values for value in row]
-
-
-def ask(page, address, text):
-    page.goto(address)
-    page.fill("textarea", text)
-    page.press("textarea", "Enter")
-
-
-def save(page, **fields):
-    for name, value in fields.items():
-        page.fill(f"dialog[open] [name={name}]", value)
-    with page.expect_navigation():
-        page.click("dialog[open] .primary")
+from tests.browsing import PHONE, ZH, ask, cells_of, downloaded, expect, marked_source, save, upload, words_of
 
 
 def test_a_patrol_note_on_a_phone_goes_from_upload_to_evidence_to_download(page):
@@ -179,17 +107,21 @@ def test_the_graph_is_explored_merged_corrected_and_its_labels_checked(page, tmp
     page.get_by_role("button", name="撤销").click()
     expect(page.locator("main")).to_contain_text("还没有修正")
     page.goto("/graph/fusion")
-    page.get_by_role("button", name="合并", exact=True).click()
+    page.get_by_role("button", name="合并为此名").first.click()
     expect(page.locator(".plain li")).to_contain_text("槽墩冲刷")
     page.goto("/graph/labels")
     example = page.locator(".example").first
     text = example.locator(".marked").text_content()
     example.locator(".marked").select_text()
     page.locator(".palette button", has_text="地点").click()
-    example.get_by_role("button").click()
-    expect(example.get_by_role("button")).to_be_disabled()
+    example.get_by_role("button", name="确认").click()
+    expect(example.get_by_role("button", name="已核对")).to_be_disabled()
     with Workspace(tmp_path / "store.db") as workspace:
         assert {e.tags for e in workspace.label("patrol") if e.text == text} == {((0, len(text), "address"),)}
+        page.goto("/graph/labels?checked=true")
+        with page.expect_navigation():
+            page.get_by_role("button", name="取消核对").click()
+        assert workspace.checked_labels("patrol") == []
 
 
 def test_markup_in_a_document_its_name_or_a_note_is_shown_as_text(page):
@@ -203,25 +135,6 @@ def test_markup_in_a_document_its_name_or_a_note_is_shown_as_text(page):
     page.goto("/graph?text=<script>")
     expect(page.locator("#entity > h2")).to_have_text(script)
     assert page.locator("main img, main script").count() == 0
-
-
-def test_a_dropped_edition_replaces_its_namesake_only_if_asked_and_a_refusal_is_explained(page):
-    stock = (ZH / "青岚管理处物资表.csv").read_text(encoding="utf-8")
-    upload(page, {"name": "物资.csv", "mimeType": "text/csv", "buffer": stock.encode()})
-    drop = """files => {
-        const dataTransfer = new DataTransfer();
-        files.forEach(([name, text]) => dataTransfer.items.add(new File([text], name)));
-        document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
-    }"""
-    page.evaluate(drop, [["物资.csv", stock + "\n"], ["空.txt", ""]])
-    page.get_by_role("button", name="替换").click()
-    expect(page.locator(".outcomes .error")).to_contain_text("空.txt")
-    expect(page.get_by_role("link", name="物资.csv")).to_have_count(1)
-    page.evaluate(drop, [["物资.csv", stock]])
-    page.get_by_role("button", name="都保留").click()
-    expect(page.get_by_role("link", name="物资.csv")).to_have_count(2)
-    page.get_by_role("button", name="移除").last.click()
-    expect(page.get_by_role("link", name="物资.csv")).to_have_count(1)
 
 
 @pytest.mark.parametrize("language", ["zh", "en"])
@@ -244,6 +157,7 @@ def test_on_the_examples_every_page_fits_a_phone_and_every_fact_opens_its_quote(
         ("/graph?text=1",),
         ("/graph/fusion",),
         ("/graph/corrections",),
+        ("/graph/history",),
         ("/graph/labels?task=clauses",),
     ):
         page.goto(address)

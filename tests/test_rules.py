@@ -158,7 +158,7 @@ def test_a_correction_replaces_one_rule_and_outlives_rereading_and_an_edit(stand
     assert correct(entry) == correct(entry) == expected
     workspace.reread()
     assert sentences(standard(CLAUSES.replace("比选", "论证"))) == expected
-    assert standard(CLAUSES.replace("1m", "2m")).clauses[0].stale == (first,)
+    assert [own.applies for own in standard(CLAUSES.replace("1m", "2m")).clauses[0].corrections] == [False]
     assert correct('[[rule]]\nclause = "1.0.1"\nrestore = true')[0] == "池深 ≥ 2 m"
 
 
@@ -174,10 +174,10 @@ def test_a_limit_can_be_written_as_rules_prints_it(standard, correct, limit):
     ("entry", "cause"),
     [
         ('clause = "9.9.9"\nneeds = "门"', "no clause “9.9.9”"),
-        ('clause = "1.0.1"\nproperty = "深"\nlimit = "大一些"', "not understood as limit"),
+        ('clause = "1.0.1"\nproperty = "深"\nlimit = "大一些"', "The limit “大一些” is not understood"),
         ('clause = "1.0.1"\nlimt = "≥ 1 m"', "“limt” is not known"),
         ('clause = "1.0.1"\nreplaces = "abcdef"', "no rule “abcdef”"),
-        ("clause = 1.1", "not understood as clause"),
+        ("clause = 1.1", "The clause “1.1” is not understood"),
         ("clause = ", "Not valid TOML"),
     ],
 )

@@ -174,7 +174,7 @@ def _may_be_a_title(line: str) -> bool:
 
 
 def _title(cover: list[str]) -> str:
-    """A notice of issue names the title. One as bare as 应急预案 is the end of a title that begins on the line above."""
+    """A notice of issue names the title. One as bare as 应急预案 ends a title that begins on the line above."""
     if issued := _ISSUED.search("".join(cover)):
         return issued[1]
     for above, line in pairwise(["", *cover]):

@@ -85,7 +85,7 @@ def shared_text(first: Profile, second: Profile) -> float:
 
 
 def _entities(extraction: Extraction, kind: str | None) -> list[str]:
-    """Each has a key with its chainage and one without, so that a work is still known once it has been surveyed again."""
+    """Each has a key with its chainage and one without, so that a work is still known after a new survey."""
     found = ((name, json.loads(data)) for own, name, data, _ in extraction.entities.values() if own == kind)
     keys = ((name_key(name), place) for name, data in found for place in ("", data.get("chainage", "")))
     return [content_id(*key)[:8] for key in keys]
