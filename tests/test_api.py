@@ -250,7 +250,8 @@ OF_THE_COMMAND_LINE = re.compile(
 )
 
 
-def test_no_message_sends_a_browser_s_user_to_the_command_line():
+def test_no_message_sends_a_browser_s_user_to_the_command_line(client):
+    assert "请补充或选择" in client.get("/patrol", params={"note": "堤脚冒浑水"}).text
     said = catalogue() | catalogue("web")
     with_commands = (
         key

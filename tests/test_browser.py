@@ -1,6 +1,5 @@
 """The workbench as people use it: in Chromium, against a real server."""
 
-
 import pytest
 
 from headworks import examples

@@ -154,10 +154,12 @@ def test_every_command_and_option_is_in_both_guides():
 
 def test_every_public_function_is_in_the_library_s_manual():
     from headworks import workspace
-    from headworks.workspace import accounts, bills, correcting, exchanging, fusing, reviews
+    from headworks.workspace import accounts, bills, correcting, editions, exchanging, fusing, history, reviews
 
     kinds = workspace.Workspace, accounts.Accounts, bills.Bills, correcting.Corrections, exchanging.Exchange
-    names = {name for kind in (*kinds, fusing.Fusion, reviews.Reviews) for name in vars(kind) if name[0] != "_"}
+    kinds += editions.Editions, fusing.Fusion, history.History, reviews.Reviews
+    # These two are the workspace's own `export` and `review`.
+    names = {name for kind in kinds for name in vars(kind) if name[0] != "_"} - {"records", "review_file"}
     manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
     assert sorted(name for name in names | {*workspace.__all__} if not re.search(rf"\b{name}\b", manual)) == []
 

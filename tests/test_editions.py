@@ -135,6 +135,12 @@ def test_a_document_from_the_same_template_is_no_edition(workspace, add, other):
     assert (len(workspace.documents()), workspace.editions().doubts()) == (2, [])
 
 
+@pytest.mark.parametrize(("office", "remarks"), [("青岚管理所", ["unsettled"]), ("白沙管理处", [])])
+def test_a_manual_of_the_same_works_is_asked_about_only_if_its_office_may_have_been_renamed(add, office, remarks):
+    add("a.md", MANUAL)
+    assert said(add("b.md", MANUAL.replace("青岚管理处", office))) == remarks
+
+
 def test_a_bare_title_over_another_office_s_text_is_never_superseded_unasked(workspace, add):
     add("a.md", plan_text(10, "2020年1月", title="水库防洪抢险应急预案"))
     add("b.md", plan_text(3, "2026年1月", office="白沙管理处", title="水库防洪抢险应急预案"))

@@ -7,6 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
+from contextvars import copy_context
 from functools import cache
 from pathlib import Path
 from queue import LifoQueue
@@ -31,7 +32,8 @@ class _Thread(Generic[Held]):
         self._held: Held = self._thread.submit(kind, store).result()
 
     def do(self, work: Callable[[Held], Answer]) -> Answer:
-        return self._thread.submit(work, self._held).result()
+        # The request's context says that messages are for a page.
+        return self._thread.submit(copy_context().run, work, self._held).result()
 
     def close(self) -> None:
         self._thread.submit(self._held.close)

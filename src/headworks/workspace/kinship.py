@@ -61,12 +61,11 @@ def order(new: Imprint, old: Imprint) -> int:
     return 0 if is_yet_to_come else sign
 
 
-def _swaps_a_name(first: Profile, second: Profile) -> bool:
-    """Whether each dwells on a place or a work of the same kind that the other never names."""
-    one, other = (
-        {kind for name, kind in a.leading if name not in b.names} for a, b in ((first, second), (second, first))
-    )
-    return not one.isdisjoint(other)
+def _swapped_names(first: Profile, second: Profile) -> set[str]:
+    """Return each kind of place or work of which each document dwells on one that the other never names."""
+    pairs = (first, second), (second, first)
+    one, other = ({kind for name, kind in own.leading if name not in rival.names} for own, rival in pairs)
+    return one & other
 
 
 def _are_apart(first: frozenset[str], second: frozenset[str]) -> bool:
@@ -91,9 +90,15 @@ def is_another_subject(new: Profile, old: Profile, kind: str) -> bool:
     is_a_sibling = name_similarity(one.key, other.key) >= _LIKE_TITLES and bar(
         *(Named("", "", own.key) for own in (one, other))
     )
-    if is_retitled and (is_a_sibling or _swaps_a_name(new, old)):
+    if is_retitled and (is_a_sibling or _swapped_names(new, old)):
         return True
     return _are_apart(new.owners, old.owners) and not (_has_the_same_works(new, old, kind) and one.key == other.key)
+
+
+def _may_be_renamed(new: Profile, old: Profile) -> bool:
+    """A renamed office stays where it is. It keeps the start of its name, or has its manual issued anew."""
+    keeps_its_start = new.imprint.key[:2] == old.imprint.key[:2]
+    return len(_swapped_names(new, old)) < 2 and (keeps_its_start or order(new.imprint, old.imprint) != 0)
 
 
 def _by_order(new: Imprint, old: Imprint) -> Kinship:
@@ -104,7 +109,7 @@ def _by_order(new: Imprint, old: Imprint) -> Kinship:
 def _of_one_title(new: Profile, old: Profile, shared: float) -> Kinship:
     is_numbered = bool(new.imprint.series) and new.imprint.series == old.imprint.series
     is_whole = min(new.size, old.size) >= _LEAST_SHARE_OF_THE_LENGTH * max(new.size, old.size)
-    is_alike = shared >= _ENOUGH_TEXT and not _are_apart(new.topics, old.topics) and not _swaps_a_name(new, old)
+    is_alike = shared >= _ENOUGH_TEXT and not _are_apart(new.topics, old.topics) and not _swapped_names(new, old)
     # A standard may be rewritten from end to end, and still has its number and its title.
     is_reissued = is_numbered and (shared >= _SOME_TEXT or new.imprint.key == old.imprint.key)
     if is_whole and (is_reissued or is_alike):
@@ -123,7 +128,7 @@ def kinship(new: Profile, old: Profile, kind: str) -> Kinship:
         is_whole = shared >= _ENOUGH_TEXT and not _are_apart(new.topics, old.topics)
         return _by_order(one, other) if is_whole and (one.series or not is_another) else "unsure"
     if is_another:
-        return "unsure" if has_the_same_works and shared >= _SOME_TEXT else "unrelated"
+        return "unsure" if has_the_same_works and shared >= _SOME_TEXT and _may_be_renamed(new, old) else "unrelated"
     if new.digest == old.digest:
         return "earlier" if order(one, other) < 0 else "later"
     if one.series and other.series and one.series != other.series:
