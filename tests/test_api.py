@@ -189,7 +189,7 @@ def test_secrets_are_stored_hashed_a_removed_account_is_out_at_once_and_guessing
     assert tries == [401] * 10 + [429]
 
 
-@pytest.mark.parametrize("options", [("--host", "0.0.0.0"), ("--allow-host", "canal.example")])
+@pytest.mark.parametrize("options", [("--host", "0.0.0.0"), ("--allow-host", "canal.example"), ("--proxy", "::1")])
 def test_it_will_not_serve_others_without_an_account(headworks, options):
     done = headworks("serve", "--json", *options)
     assert (done.status, done.json["error"]["code"]) == (2, "needs_accounts")

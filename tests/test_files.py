@@ -18,6 +18,7 @@ from headworks import cli, examples
 from headworks.cli.streams import is_read_by_windows_powershell
 from headworks.files.scratch import scratch_folder
 from headworks.workspace import HeadworksError, Workspace, restore
+from headworks.workspace.jobs import Announced
 from tests import samples
 from tests.test_faults import started
 
@@ -90,6 +91,7 @@ def test_a_failed_write_leaves_the_old_file_and_nothing_else(filled, tmp_path, c
 
 def test_an_output_keeps_the_link_and_the_mode_of_the_file_that_it_replaces(filled, headworks):
     Path("real.html").touch(0o640)
+    Path("real.html").write_bytes(b"\n")
     Path("link.html").symlink_to("real.html")
     headworks("--store", "store.db", "plan", "柳河渡槽漏水", "-o", "link.html")
     assert (Path("link.html").is_symlink(), mode("real.html")) == (True, 0o640)
@@ -105,8 +107,13 @@ def test_a_full_standard_output_is_one_line_and_a_failure(filled, tmp_path, comm
 
 
 def test_json_loses_nothing_in_the_code_page_that_windows_powershell_reads(filled, tmp_path):
-    assert is_read_by_windows_powershell(["python.exe", "headworks.exe", "PowerShell.exe", "explorer.exe"])
-    assert not is_read_by_windows_powershell(["headworks.exe", "pwsh.exe", "powershell.exe"])
+    launchers, shell = (
+        [["python.exe", "headworks.exe", "status"], ["headworks.exe", "status"]],
+        [r"C:\W\PowerShell.exe"],
+    )
+    assert is_read_by_windows_powershell([*launchers, shell], ["status"])
+    for between in (["pwsh.exe"], ["python.exe", "script.py"]):
+        assert not is_read_by_windows_powershell([*launchers, between, shell], ["status"])
     for command in (["plan", "柳河渡槽漏水😀", "--json"], ["export"]):
         with redirect_stdout(out := io.TextIOWrapper(io.BytesIO(), "cp437", "replace")):
             cli.run(["--store", str(tmp_path / "store.db"), *command])
@@ -214,7 +221,43 @@ def test_restoring_keeps_the_live_accounts_and_names_those_that_a_new_store_gets
     live = filled.accounts().all()
     for backup in ("earlier.db", "open.db"):
         assert (headworks("--store", "store.db", "restore", backup).status, filled.accounts().all()) == (0, live)
-    assert "leaver" in headworks("--store", "new.db", "restore", "earlier.db").err
+    Workspace("blank.db").close()
+    for store in ("new.db", "blank.db"):
+        assert "leaver" in headworks("--store", store, "restore", "earlier.db").err
+
+
+def test_restoring_over_a_damaged_store_works_and_keeps_an_upload_that_is_still_to_be_read(tmp_path):
+    with Workspace(store := tmp_path / "store.db") as workspace:
+        workspace.ingest(ZH)
+        workspace.back_up(tmp_path / "backup")
+        job = workspace.jobs().upload("documents", [(Announced("a.html"), samples.manual(tmp_path))], "甲")
+    with closing(sqlite3.connect(store)) as file:
+        (page,) = file.execute("SELECT rootpage FROM sqlite_master WHERE name = 'facts'").fetchone()
+    with store.open("rb+") as file:
+        file.seek((page - 1) * 4096)
+        file.write(bytes(4096))
+    restore(tmp_path / "backup", store)
+    with Workspace(store) as workspace:
+        workspace.jobs().run(job.id)
+        assert (workspace.plan("芦花河渡槽漏水").status, len(workspace.documents())) == ("ok", 8)
+
+
+def test_a_backup_that_is_opened_as_a_store_can_be_written_while_it_is_read(filled, tmp_path, monkeypatch):
+    monkeypatch.setattr("headworks.graph.connecting.SECONDS_TO_WAIT_FOR_A_WRITER", 0.1)
+    filled.back_up(tmp_path / "backup")
+    with Workspace(tmp_path / "backup") as reader, Workspace(tmp_path / "backup") as writer:
+        reader.hold()
+        writer.alias("柳河渡槽", "老渡槽")
+        assert (len(reader.search("老渡槽")), len(writer.search("老渡槽"))) == (0, 1)
+
+
+def test_a_read_only_view_refuses_to_answer_once_the_store_has_changed(tmp_path, monkeypatch):
+    Workspace(store := tmp_path / "store.db").close()
+    monkeypatch.setattr("headworks.graph.connecting.is_read_only", lambda _: True)
+    with Workspace(store) as reader:
+        assert (reader.accounts().all(), started(store, "accounts", "token", "x").wait()) == ([], 0)
+        with pytest.raises(HeadworksError, match="has changed it since"):
+            reader.accounts().all()
 
 
 def test_a_copy_of_the_file_alone_is_whole_while_the_store_is_open(filled, tmp_path):

@@ -74,6 +74,13 @@ def test_a_file_that_is_oversize_or_never_sent_is_named_and_the_others_go_in(wor
     assert [file.result for file in own.get(JOB).files] == ["added", "refused", "added"]
 
 
+def test_a_file_that_nobody_waits_for_any_more_is_refused(workspace):
+    workspace.jobs().announce(JOB, "documents", [Announced("a.html")], "甲")
+    workspace.jobs().dismiss(JOB)
+    with pytest.raises(HeadworksError, match="cancelled"):
+        workspace.jobs().receive(JOB, 0, manual(1))
+
+
 def test_a_job_that_fails_keeps_its_files_until_it_is_retried(workspace, monkeypatch):
     def full(*_):
         raise HeadworksError("error.store_disk", path="store", cause="full")
@@ -87,6 +94,8 @@ def test_a_job_that_fails_keeps_its_files_until_it_is_retried(workspace, monkeyp
     assert (own.get(JOB).error.key, own.get(JOB).files[0].cause.key) == ("error.store_disk", "error.not_reached")
     own.retry(JOB)
     own.run(own.claim(["documents"], 1))
+    assert own.get(JOB).state == "running"
+    own.let_go(JOB)
     assert (own.get(JOB).state, workspace.documents()[0].edition.uploader) == ("done", "甲")
 
 

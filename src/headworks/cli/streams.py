@@ -2,16 +2,20 @@
 
 import codecs
 import io
+import os
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
 
-# What stands between a shell and this program, in an installation or a virtual environment.
-_LAUNCHERS = ("headworks.exe", "python.exe", "py.exe", "uv.exe", "uvx.exe")
 
+def is_read_by_windows_powershell(ancestors: Iterable[Sequence[str]], arguments: Sequence[str]) -> bool:
+    """Whether PowerShell 5.1 started this program. `ancestors` are command lines, from the parent up.
 
-def is_read_by_windows_powershell(ancestors: Iterable[str]) -> bool:
-    """Whether the program that started this one is PowerShell 5.1. `ancestors` are names, from the parent up."""
-    return next((name for name in map(str.lower, ancestors) if name not in _LAUNCHERS), "") == "powershell.exe"
+    A launcher, such as a virtual environment has, is known by having this program's own arguments.
+    """
+    starter = next((own for own in ancestors if list(own[len(own) - len(arguments) :]) != list(arguments)), [""])
+    return PureWindowsPath(starter[0] if starter else "").stem.lower() == "powershell"
 
 
 def _of_a_pipe() -> str:
@@ -21,14 +25,18 @@ def _of_a_pipe() -> str:
 
         import psutil
 
-        if is_read_by_windows_powershell(own.name() for own in psutil.Process().parents()):
+        with suppress(psutil.Error):
+            ancestors = (own.cmdline() for own in psutil.Process().parents())
             page = ctypes.windll.kernel32.GetConsoleOutputCP()
-            return f"cp{page}" if page else "utf-8"
+            if page and is_read_by_windows_powershell(ancestors, sys.argv[1:]):
+                return f"cp{page}"
     return "utf-8"
 
 
 def set_encodings() -> None:
     """Output that goes to a file or a pipe is UTF-8, whatever the system's code page, unless its reader needs that."""
+    # A stream that was closed at the start is None.
+    sys.stdout, sys.stderr = (own or Path(os.devnull).open("w") for own in (sys.stdout, sys.stderr))  # noqa: SIM115
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else _of_a_pipe(), errors="replace")

@@ -9,17 +9,20 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import IO
+from urllib.parse import quote
 
 from headworks.files.scratch import scratch_path
 from headworks.messages import HeadworksError, writing_to
 
+_SMALLEST_DATABASE = 512
+
 
 def _is_a_database(path: Path) -> bool:
     """SQLite is asked, since opening and closing the file here would drop this process's locks on it."""
-    if not (path.is_file() and path.stat().st_size):
+    if not (path.is_file() and path.stat().st_size >= _SMALLEST_DATABASE):
         return False
     try:
-        with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as database:
+        with closing(sqlite3.connect(f"file:{quote(os.fsencode(path))}?immutable=1", uri=True)) as database:
             database.execute("PRAGMA schema_version")
     except sqlite3.DatabaseError as error:
         return error.sqlite_errorname not in ("SQLITE_NOTADB", "SQLITE_CANTOPEN")

@@ -2,7 +2,8 @@
 
 import os
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from itertools import count
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from headworks.graph.schema import APPLICATION_ID, transaction
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message, writing_to
 
+_UNFINISHED = "SELECT job FROM job_files WHERE outcome IS NULL"
 _KEPT_BYTES = """SELECT id, name, content FROM documents JOIN originals ON document = number
     UNION ALL SELECT id, name, content FROM files"""
 
@@ -44,49 +46,72 @@ def _verify(copy: Path, source: Path) -> None:
             raise HeadworksError("error.store_damaged", path=source, cause=damage)
 
 
-def back_up(store: Path, path: Path, *, is_verified: bool = True) -> None:
-    """The copy appears only once it is whole, sound and on the disk. It never replaces a file."""
+def _copy_every_page(source: Path, target: Path) -> None:
+    """This works on a damaged store too."""
+    with explained(source), closing(connect(source)) as database, closing(connect(target)) as copy:
+        database.backup(copy)
+        copy.execute("PRAGMA journal_mode = DELETE")
+
+
+@contextmanager
+def _appearing_as(path: Path) -> Iterator[Path]:
+    """Yield where to make a copy. It appears only once it is whole and on the disk, and never replaces a file."""
     with writing_to(path), scratch_folder(path.parent) as folder:
         if os.path.lexists(path):
             raise FileExistsError
-        _copy(store, part := folder / "part")
-        if is_verified:
-            _verify(part, store)
+        yield (part := folder / "part")
         with part.open("rb+") as file:
             os.fsync(file.fileno())
         part.rename(path)
 
 
-def _take_accounts(live: sqlite3.Connection, restored: sqlite3.Connection) -> None:
-    with transaction(restored):
-        restored.execute("DELETE FROM users")
-        restored.executemany("INSERT INTO users VALUES (?, ?, ?, ?)", live.execute("SELECT * FROM users"))
+def back_up(store: Path, path: Path) -> None:
+    with _appearing_as(path) as part:
+        _copy(store, part)
+        _verify(part, store)
+
+
+def _is_blank(live: sqlite3.Connection) -> bool:
+    """A server that is started on a new computer makes such a store before there is anything to restore."""
+    return not any(
+        live.execute(f"SELECT 1 FROM {table}").fetchone() for table in ("users", "documents", "files", "history")
+    )
+
+
+def _carry_over(live: sqlite3.Connection, restored: sqlite3.Connection, table: str, rows: str = "1") -> None:
+    """Put the live store's rows of a table in place of the backup's."""
+    restored.execute(f"DELETE FROM {table}")
+    for row in live.execute(f"SELECT * FROM {table} WHERE {rows}"):
+        restored.execute(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
 
 
 def restore(path: Path, store: Path, follow: Follow) -> Path | None:
-    """Others see the old store or the new. Returns where the old one was saved, if there was one.
+    """Others see the old store or the new. Returns where the old one was saved, unless it was blank or not there.
 
-    The accounts stay as they are: the backup's may have been revoked since, or it may have had none.
+    The accounts stay as they are: the backup's may have been revoked since, or it may have had none. So do the uploads
+    that are still to be read.
     """
     if not path.is_file():
         raise HeadworksError("error.in_file", file=path, cause=Message.of("error.no_file"))
     with writing_to(store), scratch_folder(store.parent) as folder:
         _copy(path, checked := folder / path.name)
         _verify(checked, path)
-        Store(checked, follow).close()
-        kept = None
-        if store.exists() and store.stat().st_size:
-            Store(store, follow).close()
-            kept = next(name for n in count(1) if not (name := Path(f"{store}.before-restore-{n}")).exists())
-            # Damage to the store may be why it is being restored.
-            back_up(store, kept, is_verified=False)
+        for own in (checked, store):
+            Store(own, follow).close()
         with explained(store), closing(connect(checked)) as restored, closing(connect(store)) as live:
-            # Whatever was running when the backup was made is running no longer.
-            restored.executescript("DELETE FROM ingests; UPDATE jobs SET process = NULL")
-            if kept:
-                _take_accounts(live, restored)
+            kept = None
+            if not _is_blank(live):
+                kept = next(name for n in count(1) if not (name := Path(f"{store}.before-restore-{n}")).exists())
+                with _appearing_as(kept) as part:
+                    _copy_every_page(store, part)
+            with transaction(restored):
+                if kept:
+                    _carry_over(live, restored, "users")
+                _carry_over(live, restored, "ingests")
+                _carry_over(live, restored, "jobs", f"id IN ({_UNFINISHED})")
+                _carry_over(live, restored, "job_files", f"job IN ({_UNFINISHED})")
             restored.backup(live)
-            live.execute("PRAGMA journal_mode = WAL")
         with closing(Store(store, follow)) as opened:
             opened.checkpoint()
+            opened.forget_copies()
     return kept

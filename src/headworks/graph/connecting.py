@@ -49,6 +49,14 @@ def is_read_only(path: Path) -> bool:
     return os.path.exists(real) and not (os.access(real, os.W_OK) and os.access(real.parent, os.W_OK))  # noqa: PTH110
 
 
+def stamp_if_fixed(path: Path) -> tuple[int, int] | None:
+    """Return the size and the time of a store that is read as if it could not change, and None for any other."""
+    store, log, _ = files_of(path)
+    if not is_read_only(store) or log.exists():
+        return None
+    return store.stat().st_size, store.stat().st_mtime_ns
+
+
 def make_private(path: Path) -> None:
     """Take it from other users. A group that may write to it was given it on purpose, and keeps it."""
     for file in files_of(path):

@@ -97,11 +97,14 @@ class JobRecords:
                 raise HeadworksError("error.no_job")
             query = "UPDATE job_files SET content = ? WHERE job = ? AND number = ? AND outcome IS NULL"
             self._db.execute(query, (content, job, number))
-            self._db.execute("UPDATE jobs SET heard_at = ?, is_dismissed = 0 WHERE id = ?", (time.time(), job))
+            self._db.execute("UPDATE jobs SET heard_at = ? WHERE id = ?", (time.time(), job))
 
     def content(self, job: str, number: int) -> bytes:
         query = "SELECT content FROM job_files WHERE job = ? AND number = ?"
-        return bytes(self._db.execute(query, (job, number)).fetchone()[0])
+        (content,) = self._db.execute(query, (job, number)).fetchone() or (None,)
+        if content is None:
+            raise HeadworksError("error.no_job")
+        return bytes(content)
 
     def settle_file(self, job: str, number: int, outcome: str, stored_as: str = "") -> None:
         """`stored_as` is the id that the file now has. Once that is removed, the job forgets the file."""

@@ -31,9 +31,10 @@ class Store:
 
     def __init__(self, path: Path, follow: mending.Follow) -> None:
         self.path, self._follow = path, follow
-        self._is_writing = self._is_ingesting = False
+        self._is_writing = False
         self._state: tuple[object, str] = None, ""
         with explained(path):
+            self._stamp = connecting.stamp_if_fixed(path)
             self._db = connecting.connect(path)
             try:
                 self._bring_up_to_date()
@@ -53,6 +54,9 @@ class Store:
         if is_a_copy:
             self._db = connecting.private_copy(self._db)
         migrate(self._db, str(self.path), then=lambda: mending.apply(self._db, self._follow))
+        if not connecting.is_read_only(self.path):
+            # A backup has no log, and without one a reader would block every writer.
+            self._db.execute("PRAGMA journal_mode = WAL")
         if is_a_copy:
             self._db.execute("PRAGMA query_only = ON")
         elif is_older:
@@ -72,6 +76,8 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[tuple[int, int]]:
         """Hold one state of the store for several questions. What it yields changes whenever the store does."""
+        if self._stamp and self._stamp != connecting.stamp_if_fixed(self.path):
+            raise HeadworksError("error.store_changed", path=self.path)
         with explained(self.path), nullcontext() if self._db.in_transaction else transaction(self._db, "DEFERRED"):
             yield self.graph.state()
 
@@ -92,8 +98,10 @@ class Store:
             raise
         finally:
             self._is_writing = False
-        if not self._is_ingesting:
-            self.checkpoint()
+        # An ingest is followed by a checkpoint of its own, and until then a reader is sure to be in the way.
+        with explained(self.path):
+            if self.is_at_rest():
+                self.checkpoint()
 
     def checkpoint(self) -> None:
         """Move the log into the store's own file, so that a copy of that is whole and the log keeps nothing removed.
@@ -110,12 +118,8 @@ class Store:
     def ingesting(self) -> Iterator[None]:
         """Let others know that documents are pouring in, and leave summaries and checkpoints until the end."""
         with self._ingests.running():
-            self._is_ingesting = True
-            try:
-                yield
-                self.summarise()
-            finally:
-                self._is_ingesting = False
+            yield
+            self.summarise()
 
     def is_at_rest(self) -> bool:
         return not self._ingests.is_one_running()

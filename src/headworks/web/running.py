@@ -65,7 +65,7 @@ class Runner:
                 jobs.let_go(job_id)
                 del self._running[job_id]
         for works, most_at_once in _QUEUES.items():
-            while due := jobs.claim(works, most_at_once):
+            while due := jobs.claim(works, most_at_once, self._running):
                 try:
                     self._running[due] = started(_work, self._store, due)
                 except OSError as error:

@@ -38,9 +38,10 @@ def serve(store: Path, language: Language, listening: Listening, announce: Calla
     """Until it is interrupted."""
     host, port, names, certificate = listening.host, listening.port, listening.names, listening.certificate
     outside = [own for own in (host, *names) if not is_loopback(own)]
+    is_shared = bool(outside or listening.proxies)
     with Workspace(store) as workspace:
-        if outside and not workspace.accounts().all():
-            raise HeadworksError("error.needs_accounts", host=outside[0])
+        if is_shared and not workspace.accounts().all():
+            raise HeadworksError("error.needs_accounts", host=(*outside, *listening.proxies)[0])
     try:
         if certificate:
             ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(certificate)
@@ -51,7 +52,7 @@ def serve(store: Path, language: Language, listening: Listening, announce: Calla
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     known = [host, *names, socket.gethostname()] if outside else [host]
     config = uvicorn.Config(
-        create_app(store, language, known, is_shared=bool(outside)),
+        create_app(store, language, known, is_shared=is_shared),
         ssl_certfile=certificate,
         proxy_headers=bool(listening.proxies),
         forwarded_allow_ips=list(listening.proxies),

@@ -84,7 +84,10 @@ class Jobs(Topic):
 
     def receive(self, job_id: str, number: int, content: bytes) -> None:
         """Take one of the files that were announced. They are numbered from 0."""
-        self._store.jobs.receive(job_id, number, content)
+        with self._store.writing():
+            if self._store.jobs.get(job_id).is_dismissed:
+                raise HeadworksError("error.job_dismissed")
+            self._store.jobs.receive(job_id, number, content)
 
     def upload(
         self, to: Destination, files: Iterable[tuple[Announced, Readable]], author: str, **options: object
@@ -120,8 +123,11 @@ class Jobs(Topic):
         is_listening = not (error or row.is_dismissed) and time.time() < row.heard_at + SECONDS_TO_WAIT_FOR_A_FILE
         awaited = [own for own in files if is_listening and not (own.outcome or own.is_here)]
         state: Literal["waiting", "running", "done", "failed"] = "failed" if error else "done"
-        if row.is_due or awaited:
-            state = "running" if row.runner and row.runner.is_alive() else "waiting"
+        # Its documents answer only once its process has ended, which is a little after its last file.
+        if row.runner and row.runner.is_alive():
+            state = "running"
+        elif row.is_due or awaited:
+            state = "waiting"
         has_ended, outcomes = state in ("done", "failed"), []
         for own in files:
             if own.outcome:
@@ -166,12 +172,12 @@ class Jobs(Topic):
             self._store.jobs.set_error(job_id, None)
             return self.get(job_id)
 
-    def claim(self, works: Collection[Work], most_at_once: int) -> str | None:
+    def claim(self, works: Collection[Work], most_at_once: int, in_hand: Collection[str] = ()) -> str | None:
         """Take the oldest job of some kinds that is due, unless so many are running. One whose runner died is due."""
 
         def next_due() -> str | None:
             due = [row for row in self._store.jobs.undismissed() if row.is_due and row.work in works]
-            free = [row.id for row in due if not (row.runner and row.runner.is_alive())]
+            free = [row.id for row in due if row.id not in in_hand and not (row.runner and row.runner.is_alive())]
             return free[0] if free and len(due) - len(free) < most_at_once else None
 
         with self._store.reading():

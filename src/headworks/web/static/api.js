@@ -52,8 +52,9 @@ export async function reach(address, options) {
 
 export async function faultOf(answer) {
   const body = await answer.json().catch(() => ({}));
-  // A proxy gives these while the server behind it is away.
-  const Kind = [502, 503, 504].includes(answer.status) ? Offline : Error;
+  // A proxy gives these statuses, with no words of ours, while the server behind it is away.
+  const isPassing = body.error ? body.error.code === "store_busy" : [502, 503, 504].includes(answer.status);
+  const Kind = isPassing ? Offline : Error;
   return Object.assign(new Kind(body.error?.text ?? `${answer.status} ${answer.statusText}`), { status: answer.status });
 }
 

@@ -1,6 +1,6 @@
 // Files on their way to the server. The browser keeps each until it has arrived, so any later page goes on sending.
 
-import { call, persistently } from "./api.js";
+import { call, persistently, toast } from "./api.js";
 
 const SHELF = "outbox";
 
@@ -33,8 +33,11 @@ async function deliver({ address, file }) {
       await call("PUT", address, file);
     });
   } catch (fault) {
-    // It waits for whoever may send it. After any other fault, the job reports that it never arrived.
+    // Without the right to send, no other file can be sent either.
     if ([401, 403].includes(fault.status)) throw fault;
+    toast(`${file.name}: ${fault.message}`);
+    // It is kept until the server has room. After any other fault, the job reports that it never arrived.
+    if (fault.status === 503) return;
   }
   await onTheShelf((shelf) => shelf.delete(address));
 }
