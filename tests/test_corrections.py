@@ -303,3 +303,53 @@ def test_a_merged_pair_goes_by_the_chosen_name_until_the_merge_is_undone(canal, 
 def test_a_work_is_found_by_its_office_or_by_a_chainage_within_it(canal, text, first):
     assert canal.search(text)[0].where == f"青岚管理处 {first}"
     assert canal.search(f"白沙 {text}") == []
+
+
+def test_what_a_person_added_keeps_its_links_when_it_is_renamed(canal):
+    corrections = canal.corrections()
+    corrections.add("芦花河渡槽", "has_event", "车辆坠渠", **WHO)
+    corrections.add("槽身渗漏", "has_factor", "供电中断", within="芦花河渡槽", **WHO)
+    measures, prevention = canal.plan(LEAK, event="车辆坠渠").measures, canal.plan(LEAK).factors[1].prevention
+    corrections.change(fact(canal, "芦花河渡槽", "has_event", "车辆坠渠").id, "蛙鸣失调", **WHO)
+    corrections.change(fact(canal, "槽身渗漏", "has_factor", "供电中断").id, "供电间断", **WHO)
+    assert texts(canal.plan(LEAK, event="蛙鸣失调").measures) == texts(measures) != []
+    assert texts(canal.plan(LEAK).factors[1].prevention) == texts(prevention) != []
+
+
+def test_undoing_a_renaming_takes_nothing_from_the_event_whose_name_it_took(canal):
+    corrections = canal.corrections()
+    corrections.add("槽墩冲刷破坏", "has_factor", "采砂", **WHO)
+    corrections.undo(
+        corrections.change(fact(canal, "芦花河渡槽", "has_event", "槽身渗漏").id, "槽墩冲刷破坏", **WHO).id
+    )
+    assert "采砂" in texts(canal.plan(LEAK, event="槽墩冲刷破坏").factors)
+    assert "采砂" not in texts(canal.plan(LEAK).factors)
+
+
+def test_rejected_equipment_stays_out_when_its_measure_is_reworded(canal):
+    (crane,) = (own for own in canal.show("起重机").facts if "吊放" in own.subject.name)
+    canal.corrections().reject(crane.id, **WHO)
+    canal.corrections().change(fact(canal, "槽墩冲刷", "controlled_by").id, "用起重机和水泵处置。", **WHO)
+    assert texts(canal.plan("芦花河渡槽槽墩冲刷").equipment) == ["水泵"]
+
+
+@pytest.mark.parametrize("note", [f"{LEAK}；芦花河节制闸卡阻", "芦花河节制闸有人唱歌"])
+def test_a_corrected_value_is_marked_for_a_further_hazard_and_among_the_known_events(canal, note):
+    canal.corrections().change(fact(canal, "芦花河节制闸", "has_value").id, "21", **WHO)
+    assert "21【人工更正 王工" in rendered([canal.plan(note)], ".html", "zh").decode()
+
+
+def test_a_rule_may_be_replaced_by_two_bounds_or_by_limits_for_two_things(canal):
+    for subject, limit in (("底板", "≥ 0.8 m"), ("底板", "≤ 2 m"), ("海漫", "≥ 0.4 m")):
+        canal.correct_rule(
+            {"clause": "2.0.1", "replaces": "all", "subject": subject, "property": "厚度", "limit": limit}
+        )
+    assert [len(own.rules) for own in canal.rules().clauses if own.number == "2.0.1"] == [3]
+
+
+def test_removing_one_copy_of_a_report_leaves_its_conditions_with_the_other(canal):
+    reviews = canal.reviews()
+    first, second = (reviews.add(name, examples.report("zh").read_bytes()) for name in ("甲.md", "乙.md"))
+    reviews.set_condition(first, "建筑物级别", "1级")
+    reviews.remove(first)
+    assert reviews.conditions(second) == {"建筑物级别": "1级"}

@@ -255,7 +255,7 @@ def test_any_corrections_leave_the_questions_answerable_and_are_undone_exactly(w
     with tempfile.TemporaryDirectory() as folder:
         restore(path, Path(folder, "a.db"))
         with Workspace(Path(folder, "a.db")) as workspace:
-            corrections, by_relation = workspace.corrections(), {}
+            corrections, by_relation, renamed = workspace.corrections(), {}, set()
             for fact in (own for own in graph if own["type"] == "fact"):
                 by_relation.setdefault(fact["relation"], []).append(fact)
             for fact in (data.draw(st.sampled_from(own)) for own in by_relation.values()):
@@ -271,11 +271,12 @@ def test_any_corrections_leave_the_questions_answerable_and_are_undone_exactly(w
                 try:
                     assert action(*arguments, **named).applies
                 except HeadworksError as error:
-                    # A measure's supplies go with it, and a level with its value.
-                    is_gone = fact["relation"] in ("needs_equipment", "needs_material", "has_level")
-                    assert error.message.key.startswith("error.cannot_") or (
-                        is_gone and error.message.key == "error.no_fact"
-                    )
+                    # What is read from words goes with them, and a level goes with its value.
+                    is_gone = fact["relation"] in ("needs_equipment", "needs_material", "measures", "has_level")
+                    excused = {"error.no_fact": is_gone, "error.no_statement": fact["subject"] in renamed}
+                    assert error.message.key.startswith("error.cannot_") or excused.get(error.message.key)
+                else:
+                    renamed |= {fact["object"]} if action == corrections.change else set()
             assert workspace.plan(LEAK).work.name == "芦花河渡槽"
             assert workspace.plan("K15+500堤脚冒浑水").work
             workspace.respond("青岚渠堤决口，死亡3人")

@@ -301,3 +301,74 @@ def test_the_commands_ask_choose_and_list(headworks):
     assert "已被 乙.md 取代" in headworks("editions").out
     assert "主任" in headworks("history").out
     assert "重新成为现行版本" in headworks("remove", "乙.md").err
+
+
+@pytest.mark.parametrize(
+    ("cover", "end"),
+    [
+        ("（本版发布后旧版作废）", ""),
+        ("", "本预案自印发之日起施行，原预案（自2016年5月1日起施行）同时废止。"),
+        ("（修订版）", "《中华人民共和国突发事件应对法》自2007年11月1日起施行。"),
+        ("（2016年6月发布，根据2025年3月局务会议决定修订）", ""),
+    ],
+)
+def test_what_is_said_of_another_document_does_not_set_this_one_aside(workspace, add, cover, end):
+    add("a.md", plan_text(10, "2020年5月"))
+    add("b.md", f"{plan_text(3, cover)}\n## 3 附则\n\n{end}\n")
+    assert answer(workspace)[0][0] == ("b.md", "I")
+
+
+@pytest.mark.parametrize(
+    ("names", "covers"),
+    [
+        (("a.md", "b.md"), ("工程名称：东王庄水库", "工程名称：西王庄水库")),
+        (("东王庄水库.md", "西王庄水库.md"), ("", "")),
+        (("a.md", "b.md"), ("（防汛分册）", "（超标准洪水分册）")),
+    ],
+)
+def test_two_that_are_labelled_as_for_different_things_both_stay(workspace, add, names, covers):
+    for name, cover, year in zip(names, covers, (2024, 2025), strict=True):
+        add(name, plan_text(year - 2020, f"{cover}\n\n{year}年3月"))
+    assert len(workspace.documents()) == 2
+
+
+def test_a_list_of_other_items_at_the_same_points_is_no_edition(workspace, add):
+    for name, item in (("表2025-03.csv", "砂袋"), ("表2025-06.csv", "水泵")):
+        add(name, f"青岚管理处防汛物资设备表\n备料点,桩号,物资名称,数量\n1号备料点,K2+100,{item},20\n")
+    assert len(workspace.documents()) == 2
+
+
+def test_an_older_file_that_replaces_a_newer_one_is_remarked_on(add):
+    add("预案.md", plan_text(3, "2026年1月"))
+    assert said(add("预案.md", plan_text(10, "2019年1月"))) == ["seems_earlier"]
+
+
+def test_an_alias_that_goes_with_the_old_edition_is_listed(workspace, add):
+    add("手册2025.md", MANUAL)
+    workspace.alias("芦花河渡槽", "老龙槽", **WHO)
+    outcome = add("手册2026.md", MANUAL.replace("K5+100～K5+420", "K5+100～K5+425"))
+    assert (said(outcome), "老龙槽" in outcome.remarks[1].text("zh")) == (["supersedes", "names_parted"], True)
+
+
+def test_what_was_added_under_a_new_name_lapses_with_the_renaming(workspace, add):
+    add("手册2025.md", MANUAL)
+    (event,) = (own for own in workspace.show("芦花河渡槽").facts if own.object.name == "槽身渗漏")
+    workspace.corrections().change(event.id, "槽身渗水", **WHO)
+    workspace.corrections().add("槽身渗水", "has_factor", "冻融", **WHO)
+    assert said(add("手册2026.md", MANUAL.replace("槽身渗漏", "槽体渗漏"))) == ["supersedes", "lapsed", "lapsed"]
+
+
+def test_a_rule_correction_does_not_move_to_another_clause_that_always_had_its_wording(workspace, add):
+    twin = "\n3.0.1 消力池底板厚度不应小于0.6m。\n"
+    add("a.md", standard_text() + twin, "standard")
+    workspace.correct_rule({"clause": "1.0.1", "replaces": "all", "property": "厚度", "limit": "≥ 0.7 m"})
+    assert said(add("a.md", standard_text("1.0m") + twin, "standard")) == ["lapsed"]
+    assert rules_of(workspace, "3.0.1") == ["消力池底板厚度 ≥ 0.6 m"]
+
+
+def test_correcting_one_edition_s_clause_leaves_the_other_s_correction(workspace, add):
+    for name, year, limit in (("a.md", 2020, "0.7"), ("b.md", 2024, "0.9")):
+        add(name, standard_text(f"{year}mm", f"# 水闸设计规定\n\nQL 7-{year}"), "standard")
+        workspace.correct_rule({"clause": "1.0.1", "replaces": "all", "property": "厚度", "limit": f"≥ {limit} m"})
+    workspace.editions().use("a.md")
+    assert rules_of(workspace, "1.0.1") == ["厚度 ≥ 0.7 m"]

@@ -5,15 +5,16 @@ number, and lapses once the clause or its tables say something else.
 """
 
 import json
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 from headworks.compliance.encoding import decoded
 from headworks.compliance.rules import Rule
 from headworks.graph.editions import last_of_line
-from headworks.graph.model import Decision, content_id
+from headworks.graph.model import Decision, Entity, content_id
 from headworks.messages import Message, Wording
 from headworks.text.folding import name_key
 
@@ -22,22 +23,39 @@ CORRECTION = "rule"
 
 @dataclass(frozen=True)
 class Basis:
-    """A clause as it stands in one document. `tables` is a digest of those that it has or refers to."""
+    """A clause as it stands in one document. `tables` is a digest of those that it has or refers to.
+
+    It `is_alone` if no other clause there has its wording.
+    """
 
     document_id: str = ""
     document: str = ""
     clause: str = ""
     text: str = ""
     tables: str = ""
+    is_alone: bool = False
 
     def as_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False)
+
+    def wording(self) -> tuple[str, str]:
+        return name_key(self.text), self.tables
 
     def says_the_same(self, other: "Basis") -> bool:
         """The same bytes say the same, even if a later release reads them a little differently."""
         if self.document_id == other.document_id:
             return self.clause == other.clause
-        return (name_key(self.text), self.tables) == (name_key(other.text), other.tables)
+        return self.wording() == other.wording()
+
+
+def bases_of(document_id: str, document: str, clauses: Sequence[Entity]) -> dict[str, Basis]:
+    """Return each of a document's clauses as it stands, by its id."""
+    bases = {
+        own.id: Basis(document_id, document, own.name, own.attributes["text"], own.attributes.get("tables", ""))
+        for own in clauses
+    }
+    wordings = Counter(own.wording() for own in bases.values())
+    return {key: replace(own, is_alone=wordings[own.wording()] == 1) for key, own in bases.items()}
 
 
 @dataclass(frozen=True)
@@ -83,6 +101,10 @@ class Amendment:
         return Basis(**json.loads(self.decision.basis or "{}"))
 
     @property
+    def is_incomplete(self) -> bool:
+        return "tables" not in json.loads(self.decision.basis or "{}")
+
+    @property
     def id(self) -> str:
         return content_id(self.decision.subject, self.decision.value)[:8]
 
@@ -101,7 +123,7 @@ class Amendment:
 
     def shown(self, *, applies: bool) -> RuleCorrection:
         own, basis = self.decision, self.basis
-        where = basis.document, basis.document_id, basis.clause
+        where = basis.document or "?", basis.document_id, basis.clause or "?"
         return RuleCorrection(self.id, *where, self.rule, own.author, own.reason, own.made_at, applies)
 
 
@@ -123,7 +145,9 @@ def placed(
             key for key, clause in clauses.items() if key == own.decision.subject or clause.clause == own.basis.clause
         ]
         worded = [key for key, clause in clauses.items() if clause.says_the_same(own.basis)]
-        if same := [key for key in numbered if key in worded] or (worded if len(worded) == 1 else []):
+        if same := [key for key in numbered if key in worded] or (
+            worded if len(worded) == 1 and own.basis.is_alone else []
+        ):
             found.append(Placed(same[0], own, holds=True))
         elif numbered:
             found.append(Placed(numbered[0], own, holds=False))

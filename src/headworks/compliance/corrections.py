@@ -3,7 +3,7 @@
 import json
 import re
 import tomllib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
 from typing import Any, get_args
 
@@ -87,9 +87,12 @@ def _check_unit(rule: Rule, clause: StandardClause, text: str) -> None:
     for amount in (addend.amount for limit in rule.limits for addend in limit if not addend.name):
         # A count needs no unit, and a strength may be given as a grade such as C30.
         stands_for = "count" if not amount.unit else "pressure" if amount.dimension.isupper() else ""
-        if wanted and wanted.isdisjoint((amount.dimension, stands_for)):
+        # Nought is the same in any unit, and a percentage may be a share of a design value.
+        is_free = amount.unit == "%" and ("%" in fold(clause.text) or "pressure" in wanted)
+        is_free = is_free or (not amount.unit and amount.value == 0)
+        if wanted and not is_free and wanted.isdisjoint((amount.dimension, stands_for)):
             known = dict.fromkeys(unit.unit for unit in units().values() if unit.dimension in wanted - {NUMBER})
-            named = list(known)[:3] or sorted(wanted - {NUMBER})
+            named = sorted(known, key=len)[:4] or sorted(wanted - {NUMBER})
             key = "unwanted_unit" if not named else "wrong_unit" if amount.unit else "no_unit"
             about = {"name": Message.of("field.limit"), "value": text, "measure": rule.measure()}
             raise HeadworksError(f"error.{key}", choices=", ".join(named), **about)
@@ -129,6 +132,11 @@ def _clause(entry: Mapping[str, Any], book: Rulebook) -> StandardClause:
     return next(iter(found.values()))
 
 
+def _after(decisions: Iterable[Decision]) -> int:
+    """Return the next place in the order of a clause's corrections."""
+    return max((Amendment(own).order + 1 for own in decisions), default=0)
+
+
 def read_corrections(
     text: str, rulebook: Callable[[str | None], Rulebook], author: str
 ) -> dict[StandardClause, list[Decision]]:
@@ -148,20 +156,19 @@ def read_corrections(
             clause = _clause(entry, books(entry.get("standard")))
             decisions = found.setdefault(clause, [])
             if not entry.get("restore"):
-                decisions.append(_decision({"author": author} | entry, clause, len(decisions)))
+                decisions.append(_decision({"author": author} | entry, clause, _after(clause.lapsed) + len(decisions)))
         except HeadworksError as error:
             raise HeadworksError("error.in_entry", n=n, cause=error.message) from error
     return found
 
 
 def one_more(entry: Mapping[str, Any], book: Rulebook, author: str) -> tuple[StandardClause, list[Decision]]:
-    """Return a clause, and its corrections once an entry has joined them. Those that had lapsed give way."""
+    """Return a clause, and its corrections once an entry has joined them."""
     _check_types(entry)
     clause = _clause(entry, book)
     if entry.get("restore"):
         return clause, []
-    holding = [Amendment(own) for own, shown in zip(clause.decisions, clause.corrections, strict=True) if shown.applies]
-    order = max((own.order + 1 for own in holding), default=0)
+    holding, order = list(map(Amendment, clause.decisions)), _after((*clause.decisions, *clause.lapsed))
     new = Amendment(_decision({"author": author, **entry}, clause, order))
     if rivals := [own.decision for own in holding if _are_rivals(own, new)]:
         raise HeadworksError("error.already_corrected", author=rivals[0].author or "?", made_at=rivals[0].made_at)
@@ -174,7 +181,10 @@ def _are_rivals(earlier: Amendment, new: Amendment) -> bool:
         return False
     if earlier.rule is None or new.rule is None:
         return shared != {EVERY_RULE}
-    return earlier.rule.when == new.rule.when and _is_about(earlier.rule, new.rule)
+    one, other = earlier.rule, new.rule
+    are_two_bounds = all({one.operator, other.operator} & set(side) for side in ("≥>", "≤<"))
+    is_one_subject = one.subject in other.subject or other.subject in one.subject
+    return one.when == other.when and is_one_subject and not are_two_bounds and _is_about(one, other)
 
 
 def _decision(entry: Mapping[str, Any], clause: StandardClause, order: int) -> Decision:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from headworks.compliance.amendments import CORRECTION, Amendment, Basis, Placed, RuleCorrection, placed
+from headworks.compliance.amendments import CORRECTION, Amendment, Basis, Placed, RuleCorrection, bases_of, placed
 from headworks.compliance.encoding import decoded, encoded, rule_key
 from headworks.compliance.rules import Rule
 from headworks.graph.model import Decision, Fact, Source, content_id
@@ -44,7 +44,8 @@ class StandardClause:
     """`replaced` are the ids of rules that were corrected, and `stale` of those that the standard no longer gives.
 
     It `has_a_gap` if part of it could not be read. Only a rule that a person has written can then be passed.
-    `corrections` has those that have lapsed too, and `decisions` has the same as they are stored.
+    `corrections` has those that have lapsed too. `decisions` are those that hold, as they are stored, and `lapsed`
+    the others.
     """
 
     id: str
@@ -59,6 +60,7 @@ class StandardClause:
     has_a_gap: bool = False
     corrections: tuple[RuleCorrection, ...] = ()
     decisions: tuple[Decision, ...] = field(default=(), repr=False)
+    lapsed: tuple[Decision, ...] = field(default=(), repr=False)
     understood: Understanding = field(init=False)
 
     def __post_init__(self) -> None:
@@ -114,16 +116,14 @@ def _corrected(clause: StandardClause, corrections: Sequence[Placed]) -> Standar
         replaced=tuple(rule_id[:SHORT_ID] for rule_id, names in named.items() if names),
         stale=tuple(sorted(stale)),
         corrections=tuple(own.amendment.shown(applies=own.holds) for own in corrections),
-        decisions=tuple(own.amendment.decision for own in corrections),
+        decisions=tuple(own.decision for own in holding),
+        lapsed=tuple(own.amendment.decision for own in corrections if not own.holds),
     )
 
 
 def _bases(graph: Graph, document: str) -> dict[str, Basis]:
-    """Return each clause as it stands, by its id."""
-    return {
-        own.id: Basis(document, source.document, own.name, own.attributes["text"], own.attributes.get("tables", ""))
-        for own, source in graph.mentions(kind="clause", document=document)
-    }
+    mentions = list(graph.mentions(kind="clause", document=document))
+    return bases_of(document, mentions[0][1].document, [own for own, _ in mentions]) if mentions else {}
 
 
 def _placed(graph: Graph, bases: Mapping[str, Basis], document: str) -> list[Placed]:

@@ -28,6 +28,7 @@ class Correction:
 
     `marks` tell the fact from others with the same ends. `is_alone` if there were none in the whole document.
     An addition `fills_a_gap` if it gives a value that the document lacked. It lapses once the document has its own.
+    One that was renamed keeps its `first_name`, and with it the links that the document has for that name.
     """
 
     document: str
@@ -39,6 +40,7 @@ class Correction:
     marks: str = ""
     is_alone: bool = False
     fills_a_gap: bool = False
+    first_name: str = ""
 
     @property
     def id(self) -> str:

@@ -94,6 +94,24 @@ class Decisions:
             )
             self.record(made)
 
+    def put_basis(self, decision: Decision, basis: str) -> None:
+        with self._writing():
+            query = "UPDATE decisions SET basis = ? WHERE action = ? AND subject = ? AND value = ?"
+            self._db.execute(query, (basis, *_columns(decision)[:3]))
+
+    def move(self, decision: Decision, subject: str) -> None:
+        """File a decision under another name for the same thing. It keeps its author and its time."""
+        with self._writing():
+            query = "UPDATE OR REPLACE decisions SET subject = ? WHERE action = ? AND subject = ? AND value = ?"
+            self._db.execute(query, (subject, *_columns(decision)[:3]))
+
+    def joined_names(self) -> set[tuple[str, str]]:
+        """Return the two names in each alias and each merge whose entities the current documents have."""
+        query = """SELECT one.name, ifnull(other.name, value) FROM decisions JOIN entities one ON one.id = subject
+            LEFT JOIN entities other ON other.id = value
+            WHERE action = 'alias' OR (action = ? AND other.id IS NOT NULL)"""
+        return set(self._db.execute(query, (SAME,)))
+
     def replace(self, action: str, subjects: Iterable[str], new: Iterable[Decision]) -> None:
         """Put decisions in place of all those of one kind on some subjects."""
         query = f"SELECT {_COLUMNS} FROM decisions WHERE action = ? AND subject = ?"

@@ -6,7 +6,7 @@ removed keeps its place in the line, so that the corrections made on it still re
 
 import json
 import sqlite3
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from headworks.graph.schema import Writing
@@ -62,12 +62,13 @@ class Lines:
     def __init__(self, connection: sqlite3.Connection, writing: Writing) -> None:
         self._db, self._writing = connection, writing
 
-    def all(self) -> list[Edition]:
-        """Current or not, in the order in which they were added."""
+    def all(self, ids: Collection[str] | None = None) -> list[Edition]:
+        """Current or not, in the order in which they were added. With `ids`, only those."""
         query = """SELECT id, name, kind, ifnull(imprint, '{}'), uploader, added_at FROM documents
-            JOIN editions ON document = number ORDER BY number"""
-        rows, successor = self._db.execute(query).fetchall(), successors(self._db)
-        held = {row[0] for row in rows}
+            JOIN editions ON document = number WHERE ?1 IS NULL OR id IN (SELECT value FROM json_each(?1))
+            ORDER BY number"""
+        rows = self._db.execute(query, (None if ids is None else json.dumps(list(ids)),)).fetchall()
+        successor, held = successors(self._db), {own for (own,) in self._db.execute("SELECT id FROM documents")}
         following = {}
         for own in (own for own in successor if own in held):
             following[own] = successor[own]
@@ -90,6 +91,16 @@ class Lines:
             WHERE kind = ? ORDER BY number"""
         return dict(self._db.execute(query, (kind,)))
 
+    def without_imprint(self, kind: str) -> list[str]:
+        query = """SELECT id FROM current_documents JOIN editions ON document = number
+            WHERE kind = ? AND imprint IS NULL"""
+        return [own for (own,) in self._db.execute(query, (kind,))]
+
+    def put_imprint(self, document_id: str, imprint: str) -> None:
+        with self._writing():
+            query = "UPDATE editions SET imprint = ? WHERE document = (SELECT number FROM documents WHERE id = ?)"
+            self._db.execute(query, (imprint, document_id))
+
     def supersede(self, earlier: str, later: str) -> None:
         """`later` must be current."""
         with self._writing():
@@ -101,7 +112,7 @@ class Lines:
 
     def doubts(self) -> list[Doubt]:
         pairs = self._db.execute("SELECT first, second FROM doubts ORDER BY rowid").fetchall()
-        editions = {own.id: own for own in self.all()} if pairs else {}
+        editions = {own.id: own for own in self.all({key for pair in pairs for key in pair})} if pairs else {}
         return [Doubt(editions[first], editions[second]) for first, second in pairs]
 
     def set_doubt(self, first: str, second: str, *, is_open: bool) -> None:

@@ -35,6 +35,8 @@ class Draft:
         self._new_entities: dict[str, tuple[End, int]] = {}
         self._new_evidence: dict[int, tuple[str, str]] = {}
         self._next = _FIRST_FOLLOWING
+        # The rows that people have rejected or changed.
+        self.struck: list[Row] = []
 
     def within(self, scope: str, relation: str | None = None, subject: str | None = None) -> list[Row]:
         rows = self._by_scope[scope].values()
@@ -137,6 +139,7 @@ def _mend(draft: Draft, decision: Decision, rows: Sequence[Row]) -> Change | Non
         after = _written(draft, decision, new, scope, before)
     for row in rows:
         draft.drop(row)
+        draft.struck.append(row)
     if after:
         draft.put(after)
     return Change(decision.subject, before, after)
@@ -171,6 +174,26 @@ def _following(draft: Draft, correction: Correction, old: tuple[End, End]) -> li
     return [row for row in about if not old[0].key or draft.end(row.subject).key == old[0].key]
 
 
+def _follow_a_renamed_addition(draft: Draft, change: Change, first_name: str, follow: Follow) -> None:
+    """Derive its links under its first name, and then rename it as if the document had had it."""
+    assert change.after is not None
+    end = End(draft.end(change.after.object).kind, first_name)
+    first = change.after._replace(object=draft.entity(end, change.after.evidence))
+    draft.put(first)
+    follow(draft, change._replace(after=first))
+    draft.put(change.after)
+    _keep_links(draft, first, change.after)
+    follow(draft, change._replace(before=first))
+
+
+def _hangs_on_nothing(draft: Draft, change: Change) -> bool:
+    """Whether it adds to a thing that only another correction had named, and that one no longer applies."""
+    added = change.after and draft.as_it_stands(change.after)
+    if change.before or not added or not added.scope or added.object == added.scope or draft.end(added.subject).key:
+        return False
+    return all(row.object != added.subject for row in draft.within(added.scope))
+
+
 def _apply_to(draft: Draft, decisions: Sequence[Decision], follow: Follow) -> list[str]:
     """Return the ids of those that apply. Of two that are for one fact, the first does."""
     corrections = [(decision, Correction.of(decision)) for decision in decisions]
@@ -183,13 +206,24 @@ def _apply_to(draft: Draft, decisions: Sequence[Decision], follow: Follow) -> li
     for _, before, after in changes:
         if before and before.object != before.scope:
             _keep_links(draft, before, after)
-    for change in changes:
-        follow(draft, change._replace(after=change.after and draft.as_it_stands(change.after)))
+    first_names = {decision.subject: own.first_name for decision, own in corrections}
+    for change in (own._replace(after=own.after and draft.as_it_stands(own.after)) for own in changes):
+        if change.after and first_names[change.correction]:
+            _follow_a_renamed_addition(draft, change, first_names[change.correction], follow)
+        else:
+            follow(draft, change)
     for decision, own in corrections:
         if own.marks == FOLLOWS and own.old and (change := _mend(draft, decision, _following(draft, own, own.old))):
             changes.append(change)
+            if change.before and change.after:
+                _keep_links(draft, change.before, change.after)
+                follow(draft, change)
+    loose = {change.correction for change in changes if _hangs_on_nothing(draft, change)}
+    for scope in {change.after.scope for change in changes if change.after and change.correction in loose}:
+        for row in (own for own in draft.within(scope) if loose & {own.get("correction"), own.get(FOLLOWS)}):
+            draft.drop(row)
     draft.save()
-    return [change.correction for change in changes]
+    return [change.correction for change in changes if change.correction not in loose]
 
 
 def revert(db: sqlite3.Connection, document: int) -> None:

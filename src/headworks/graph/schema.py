@@ -103,6 +103,11 @@ MIGRATIONS = (
             """UPDATE decisions SET basis = ifnull((SELECT json_object('document_id', d.id, 'document', d.name,
                 'clause', e.name, 'text', json_extract(e.attributes, '$.text')) FROM entities e JOIN documents d
                 ON d.number = e.document WHERE e.id = subject ORDER BY d.number LIMIT 1), '') WHERE action = 'rule'""",
+            # If a rule that it replaces is gone, the clause has changed since, and what it said is not known.
+            """UPDATE decisions SET basis = json_set(basis, '$.document_id', '', '$.text', '', '$.tables', '')
+                WHERE action = 'rule' AND basis != '' AND EXISTS (SELECT 1 FROM json_each(decisions.value, '$.replaces')
+                AS named WHERE named.value NOT IN (SELECT substr(id, 1, 6) FROM entities WHERE kind = 'rule')
+                AND named.value != 'all')""",
             """CREATE TABLE history (number INTEGER PRIMARY KEY, matter TEXT NOT NULL, is_withdrawal INTEGER NOT NULL,
                 action TEXT NOT NULL, subject TEXT NOT NULL, value TEXT NOT NULL, author TEXT NOT NULL,
                 reason TEXT NOT NULL, basis TEXT NOT NULL, made_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP)""",

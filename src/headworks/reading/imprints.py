@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import pairwise, takewhile
 from pathlib import PurePath
@@ -57,6 +57,10 @@ _TAKES_EFFECT = re.compile(
     r"自([^,。;]{4,16})起?(?:施行|实施|执行|生效)"
     r"|(?:effective|takes? effect|in(?:to)? force|applies)(?: date:?| from| on| as of)+ ([^.;]{4,22})"
 )
+# What a sentence is about: this document (本预案), a former one (原预案), or one that it names.
+_SPOKEN_OF = re.compile(r"(?P<own>本|\bthis\b)|(?:原|\b(?:previous|former)\b)[^,]*|《(?P<title>[^《》]+)》")
+# 根据2025年3月局务会议决定修订 dates the edition, though it begins as a reference does.
+_REVISED_UNDER = re.compile("(?:根据|依据)(?=.*修[订正改])")
 # 关于印发《青岚县防汛预案》的通知, which may be broken over lines
 _ISSUED = re.compile("关于(?:印发|发布)《?([^《》。]{4,60}?)》?(?:[(（][^()（）]*[)）])?的(?:通知|公告)")
 # A sentence, or an entry such as 编制单位：… or "Issued by: …"
@@ -96,6 +100,7 @@ class Imprint:
     """`key` is what the titles of all its editions share. It comes from the file's name if there is no `title`.
 
     `series` is a standard's number without the year. `replaces` has the keys of what it says it supersedes.
+    `entries` are what its cover and its file's name say it is for, each as a label, a colon and a name.
     """
 
     title: str
@@ -103,6 +108,7 @@ class Imprint:
     number: str
     series: str
     replaces: tuple[str, ...]
+    entries: tuple[str, ...]
     printed: Dating
     filed: Dating
 
@@ -144,7 +150,10 @@ def _dating(text: str, takes_effect: str = "") -> Dating:
         max((*_dates(words), *years, *_dates(takes_effect)), default=()),
         max(map(_version, _VERSION.finditer(words)), default=()),
         (int(official[1]), int(official[2])) if official else (),
-        *(re.search(_words(name), words) is not None for name in ("revised", "draft", "void")),
+        re.search(_words("revised"), words) is not None,
+        re.search(_words("draft"), words) is not None,
+        # In 本版发布后旧版作废 the word is no stamp on this document.
+        re.search(rf"(?<![一-鿿])(?<![a-z] )已?(?:{_words('void')})(?![一-鿿])", words) is not None,
     )
 
 
@@ -194,6 +203,28 @@ def _replaced(prose: str) -> Iterator[str]:
             yield from map(_key, re.findall("《(.+?)》", sentence))
 
 
+def _takes_effect(prose: str, key: str) -> Iterator[str]:
+    """Yield each date on which the document itself comes into force."""
+    for sentence in re.split(r"[。;\n]|\. (?!\d)", prose):
+        for found in _TAKES_EFFECT.finditer(sentence):
+            last = next(reversed(list(_SPOKEN_OF.finditer(sentence[: found.start()]))), None)
+            if last is None or last["own"] or (last["title"] and _key(last["title"]) == key):
+                yield found[1] or found[2]
+
+
+def _entries(cover: list[str], stem: str) -> Iterator[str]:
+    """
+    >>> list(_entries(["工程名称：东王庄公路桥"], "2025东王庄水库预案"))
+    ['工程名称:东王庄公路桥', 'file:东王庄水库']
+    """
+    for line in cover:
+        if entry := re.fullmatch(rf"({_words('entries')})[: ]+(.+)", fold(line)):
+            yield f"{entry[1]}:{_key(entry[2])}"
+    key = _key(stem)
+    if names := [name for name, _ in names_in(key)]:
+        yield f"file:{key[: key.rindex(names[-1]) + len(names[-1])]}"
+
+
 def imprint_of(document: Document) -> Imprint:
     def filled(blocks: tuple[Block, ...]) -> list[str]:
         return [line.strip() for block in blocks for line in _lines(block) if line.strip()]
@@ -207,21 +238,26 @@ def imprint_of(document: Document) -> Imprint:
     ]
     prose = fold("\n".join(own.text for own in document.paragraphs))
     # From such a word on, a line speaks of another edition or another time.
-    labels = [re.split(_words("of_another"), fold(line))[0] for line in cover if not line.endswith("。")]
+    labels = [
+        re.split(_words("of_another"), _REVISED_UNDER.sub("", fold(line)))[0]
+        for line in cover
+        if not line.endswith("。")
+    ]
     signed = [fold(line) for line in signature if not _key(re.sub(".*[:：]", "", line))]
     labels += [line for line in signed if not re.search(_words("of_another"), line)]
-    effect = " | ".join(found[1] or found[2] for found in _TAKES_EFFECT.finditer(prose))
     stem, title, printed = PurePath(document.name).stem, _title(cover), " | ".join(labels)
     number = _STANDARD_NUMBER.search(printed) or _OFFICIAL_NUMBER.search(printed) or _STANDARD_NUMBER.search(fold(stem))
-    parts = (line for line in cover if line != title and re.match(rf"\(?(?:{_words('parts')})", fold(line)))
+    volume = rf"\(?(?:{_words('parts')}|[一-鿿]{{1,12}}(?:{_words('named_parts')})\)?$)"
+    parts = (line for line in cover if line != title and re.match(volume, fold(line)))
     return Imprint(
         title,
         _key(title or stem) + _key(next(parts, "")),
         number[0].upper() if number else "",
         number_key(number[1]) if number and number.re is _STANDARD_NUMBER else "",
         tuple(dict.fromkeys(_replaced(prose))),
-        _dating(printed, effect),
-        _dating(fold(stem)),
+        tuple(_entries(cover, stem)),
+        _dating(printed, " | ".join(_takes_effect(prose, _key(title)))),
+        replace(_dating(fold(stem)), is_void=re.search(_words("void"), fold(stem)) is not None),
     )
 
 

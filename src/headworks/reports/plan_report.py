@@ -152,10 +152,18 @@ class _Writer:
     def further(self) -> Iterator[Section]:
         for hazard in self._plan.hazards:
             event = hazard.event if hazard.listed or not hazard.work else self.say("unlisted", event=hazard.event)
-            risk = " ".join(filter(None, (str(hazard.risk_value or ""), self._level(hazard.risk_level))))
             where = _whereabouts(hazard.work) if hazard.work else self.say("unknown_place")
-            rows = [(self.say("note"), hazard.text), (self._kind("work"), where), (self.say("standing_rating"), risk)]
-            fields = Fields(tuple((label, (Text(text),)) for label, text in rows if text))
+            rating = (
+                (hazard.risk_value, hazard.risk_value_source),
+                (self._level(hazard.risk_level), hazard.risk_level_source),
+            )
+            rows: list[tuple[str, Content]] = [
+                (self.say("note"), (Text(hazard.text),)),
+                (self._kind("work"), (Text(where),)),
+                (self._kind("event"), (self.cite(event, hazard.event_source),) if hazard.event_source else ()),
+                (self.say("standing_rating"), tuple(self.cite(text, source) for text, source in rating if text)),
+            ]
+            fields = Fields(tuple(row for row in rows if row[1]))
             steps = [self._steps(hazard.measures)] if hazard.work else []
             yield Section(self.say("further") + self.say("colon") + event, (fields, *steps), "further")
 
@@ -187,7 +195,11 @@ class _Writer:
             yield Section(self.say("candidates"), (Fields(((self._kind("event"), self._candidates(0)),)),), "choices")
         if plan.known_events and plan.status == "no_match":
             known = tuple(
-                ((self.cite(k.event, k.source),), (Text(str(k.risk_value or "")),), (Text(self._level(k.risk_level)),))
+                (
+                    (self.cite(k.event, k.source),),
+                    (self.cite(k.risk_value or "", k.risk_value_source),),
+                    (self.cite(self._level(k.risk_level), k.risk_level_source),),
+                )
                 for k in plan.known_events
             )
             labels = (self._kind("event"), self._kind("risk_value"), self._kind("risk_level"))

@@ -23,6 +23,7 @@ __all__ = ["Corrected", "Corrections", "RuleCorrection", "shown"]
 _LEVELS = ("I", "II", "III", "IV")
 # A work has one of each in a statement, so a second is a change to the first.
 _SINGLE = ("has_value", "has_level")
+_LINKED_BY_NAME = ("has_event", "has_factor")
 _LONGEST_IN_A_SUMMARY = 60
 
 
@@ -120,15 +121,27 @@ class Corrections(Topic):
         self._store.apply_corrections()
         self._store.summarise()
 
+    def _is_named_there(self, correction: Correction, end: End) -> bool:
+        """Whether the correction's statement has such a thing of its own, as the document was read."""
+        current = self._store.lines.current_of(correction.document_id)
+        if not end.key or self._store.document(current) is None:
+            return False
+        read = self._store.extracted(current)
+        wanted = read.scope_of(correction), read.ids.get(end.key)
+        return any((row.scope, row.object) == wanted for row in read.rows.values())
+
     def _renamed(self, earlier: Correction, now: End) -> Iterator[Decision]:
-        """Yield anew each fact that a person added to what an earlier correction had named, under its name now."""
+        """Yield anew each correction that hangs on what an earlier one had named, under its name now."""
         assert earlier.new is not None
         line = self._store.lines.current_of
         for decision in self._decisions().values():
             own = Correction.of(decision)
+            subject = next(filter(None, (own.old, own.new)))[0]
             is_beside = own.scope == earlier.scope and line(own.document_id) == line(earlier.document_id)
-            if is_beside and own.new and not own.old and own.new[0][:2] == earlier.new[1][:2] != now[:2]:
-                yield replace(decision, value=replace(own, new=(now, own.new[1])).decision("", "").value)
+            hangs_on_it = (not own.old or own.marks == FOLLOWS) and subject[:2] == earlier.new[1][:2] != now[:2]
+            if is_beside and hangs_on_it and not self._is_named_there(own, subject):
+                moved = replace(own, old=own.old and (now, own.old[1]), new=own.new and (now, own.new[1]))
+                yield replace(decision, value=moved.decision("", "").value)
 
     def _record(self, correction: Correction, author: str, reason: str, replaced: str = "") -> Corrected:
         if not (author.strip() and reason.strip()):
@@ -196,6 +209,8 @@ class Corrections(Topic):
             subject, target = next(filter(None, (own.new, own.old)))
             is_turned = fact.object.id == fact.scope
             new = (_end(subject.kind, to, read), target) if is_turned else (subject, _end(target.kind, to, read))
+            if not own.old and own.relation in _LINKED_BY_NAME:
+                own = replace(own, first_name=own.first_name or target.name)
             if own.marks == FOLLOWS and own.relation in _SINGLE:
                 own = self._on_what_was_read(own, fact, read)
             return self._record(replace(own, new=new), author, reason, self._made_by(fact))

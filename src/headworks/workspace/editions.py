@@ -17,6 +17,7 @@ from headworks.workspace.topic import AnyPath, Topic
 
 if TYPE_CHECKING:
     from headworks.workspace.extracting import Read
+    from headworks.workspace.placing import Before
 
 __all__ = ["Doubt", "Edition", "Editions", "Removal", "cautions_on_editions", "question"]
 _MOST_CAUTIONS = 3
@@ -123,7 +124,12 @@ class Editions(Topic):
         if not set(seen) <= set(self.all()):
             raise HeadworksError("error.editions_changed")
 
-    def _settled(self, document_id: str, before: set[str]) -> Outcome:
+    def _before(self, displaced: Collection[str] = ()) -> "Before":
+        from headworks.workspace.placing import Before
+
+        return Before.of(self._store, displaced)
+
+    def _settled(self, document_id: str, before: "Before") -> Outcome:
         """Bring the rest of the store into line with a document that has been made current, and say how it stands."""
         from headworks.workspace import placing
 
@@ -142,13 +148,14 @@ class Editions(Topic):
         with self._store.writing():
             self._check_are_as_seen((own, other))
             displaced = {self._store.lines.current_of(one.id) for one in (own, other)} - {own.id}
+            before = self._before(displaced)
             if read:
                 read.put(self._store)
             for earlier in displaced:
                 self._store.lines.supersede(earlier, own.id)
             who = printable(author), printable(reason)
             self._store.decisions.record(Decision(CHOSEN, earlier, own.id, *who) for earlier in displaced)
-            return self._settled(own.id, displaced)
+            return self._settled(own.id, before)
 
     def separate(self, first: AnyPath, second: AnyPath | None = None, *, author: str = "", reason: str = "") -> Outcome:
         """Say that two documents are not editions of one. Both then answer, and neither is asked about again."""
@@ -165,7 +172,7 @@ class Editions(Topic):
             self._store.decisions.change(
                 [], [Decision(DISTINCT, min(pair), max(pair), printable(author), printable(reason))]
             )
-            return self._settled(pair[0], set())
+            return self._settled(pair[0], self._before())
 
     def remove(self, document: AnyPath) -> Removal:
         """Remove one with its older selves. If it was current and has another edition, that takes its place."""
@@ -178,12 +185,13 @@ class Editions(Topic):
         read = self._read(max(nearest, key=lambda one: one.date)) if left else None
         with self._store.writing():
             self._check_are_as_seen(gone)
+            before = self._before()
             if read:
                 read.put(self._store)
                 self._store.lines.supersede(own.id, read.document.id)
             for edition in gone:
                 self._store.remove(edition.id)
-            revived = self._settled(read.document.id, set()) if read else None
+            revived = self._settled(read.document.id, before) if read else None
             self._store.apply_corrections()
             self._store.summarise()
         self._store.forget_copies()

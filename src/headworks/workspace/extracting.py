@@ -14,6 +14,7 @@ from headworks.graph.model import StoredDocument, content_id
 from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message
 from headworks.workspace import routing
+from headworks.workspace.bases import complete_bases
 from headworks.workspace.models import Models, models_of
 from headworks.workspace.outcomes import Outcome
 from headworks.workspace.processes import pool_of
@@ -43,6 +44,7 @@ class Read(NamedTuple):
 
     def put(self, store: Store, uploader: str = "") -> None:
         store.put(self.document, self.content, self.extraction, self.profile, uploader)
+        complete_bases(store, self.document, self.extraction)
         if self.scan:
             store.files.put_reading(self.document.id, self.scan)
 
@@ -66,12 +68,16 @@ def _whole(given: Given, read: Read | Message) -> tuple[Given, Read | Message]:
     return given, read if isinstance(read, Message) else read._replace(content=given.content)
 
 
-def read_again(store: Store, document_id: str) -> Read:
-    """Read a stored edition, which is about to become the current one."""
+def _as_stored(store: Store, document_id: str) -> Given:
     with store.reading():
         content, document = store.original(document_id), store.document(document_id)
         assert document is not None
-        given = Given(document.name, content, document.kind, models_of(store))
+        return Given(document.name, content, document.kind, models_of(store))
+
+
+def read_again(store: Store, document_id: str) -> Read:
+    """Read a stored edition, which is about to become the current one."""
+    given = _as_stored(store, document_id)
     _, read = _whole(given, _read(given))
     if isinstance(read, Message):
         raise HeadworksError("error.in_file", file=given.name, cause=read)
@@ -110,3 +116,14 @@ def read_all(files: Iterable[Given | Outcome], processes: int) -> Iterator[tuple
                 yield finished()
         while waiting:
             yield finished()
+
+
+def take_imprints(store: Store, kind: str, processes: int) -> None:
+    """Read each current document of a kind that has no imprint, and give it one. Its facts stay as they are."""
+    with store.reading():
+        lacking = store.lines.without_imprint(kind)
+    for item in read_all((_as_stored(store, own) for own in lacking), min(processes, len(lacking))):
+        if not isinstance(item, Outcome) and isinstance(read := item[1], Read):
+            with store.writing():
+                store.lines.put_imprint(read.document.id, read.profile)
+                complete_bases(store, read.document, read.extraction)

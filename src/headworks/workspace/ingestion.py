@@ -13,7 +13,7 @@ from headworks.graph.store import Store
 from headworks.messages import HeadworksError, Message
 from headworks.text.folding import mended
 from headworks.workspace import placing, routing
-from headworks.workspace.extracting import Given, Read, read_all
+from headworks.workspace.extracting import Given, Read, read_all, take_imprints
 from headworks.workspace.models import models_of
 from headworks.workspace.outcomes import DocumentKind, Outcome, Progress, Upload, quietly
 
@@ -51,6 +51,7 @@ class Ingestion:
     def __post_init__(self) -> None:
         self._models = models_of(self.store)
         self._versions: dict[str, str] = {}
+        self._prepared: set[str] = set()
 
     def ingest(self, paths: Sequence[Path | Upload], kind: DocumentKind | None) -> list[Outcome]:
         given = [path.resolve() for path in paths if isinstance(path, Path)]
@@ -90,7 +91,7 @@ class Ingestion:
         return kind in (None, document.kind) and (is_up_to_date or not self._is_current(document.id))
 
     def _unchanged(self, file: str, document: StoredDocument) -> Outcome:
-        remarks = () if self._is_current(document.id) else placing.remarks_on(self.store, document, set())
+        remarks = () if self._is_current(document.id) else placing.remarks_on(self.store, document, placing.Before())
         return Outcome(file, "unchanged", document, remarks=remarks)
 
     def _of_an_upload(self, file: Upload, kind: DocumentKind | None) -> Given | Outcome:
@@ -122,6 +123,8 @@ class Ingestion:
         with self.store.ingesting():
             self.progress(0, count)
             for item in read_all(files, min(self.processes, count)):
+                if not isinstance(item, Outcome) and isinstance(item[1], Read):
+                    self._prepare_for(item[1].document)
                 with self.store.writing():
                     outcome = item if isinstance(item, Outcome) else self._store(*item, is_rereading=is_rereading)
                     if self.record:
@@ -129,6 +132,14 @@ class Ingestion:
                 outcomes.append(outcome)
                 self.progress(len(outcomes), count)
         return outcomes
+
+    def _prepare_for(self, document: StoredDocument) -> None:
+        """A new document can be compared only with those that have an imprint, and format 4 took none."""
+        with self.store.reading():
+            is_new = self.store.document(document.id) is None
+        if is_new and document.kind not in self._prepared:
+            self._prepared.add(document.kind)
+            take_imprints(self.store, document.kind, self.processes)
 
     def _has_a_copy(self, document_id: str) -> bool:
         """An unchanged copy elsewhere keeps an older self current. A path that the file has left does not."""
@@ -145,7 +156,10 @@ class Ingestion:
         # It may have been removed or superseded while it was being read.
         if (is_rereading or (is_known and previous == document.id)) and not self._is_current(document.id):
             return self._unchanged(file, document) if is_known else Outcome(file, "unchanged", document)
-        current = store.lines.imprints(document.kind)
+        is_first_compared = not self._is_current(document.id) or document.id in store.lines.without_imprint(
+            document.kind
+        )
+        before = placing.Before.of(store, (own.id for own in store.documents()))
         read.put(store, self.uploader)
         if given.path:
             store.put_origin(given.path.resolve(), document.id)
@@ -154,13 +168,13 @@ class Ingestion:
         was_set_aside = is_changed and previous is not None and not self._is_current(previous)
         if is_changed and previous and not was_set_aside and not self._has_a_copy(previous):
             older = previous
+        of_replacing = placing.remarks_on_replacing(store, document, older) if older else []
         if older:
             store.lines.supersede(older, document.id)
-        is_first_compared = not current.get(document.id)
         placing.recognise(store, document, may_win=is_first_compared and not was_set_aside, may_lose=is_first_compared)
         store.apply_corrections()
         result: Literal["added", "replaced", "reread"] = (
             "replaced" if older or is_changed else "reread" if is_known else "added"
         )
-        remarks = placing.remarks_on(store, document, current.keys() - {older})
+        remarks = *of_replacing, *placing.remarks_on(store, document, before._replace(current=before.current - {older}))
         return Outcome(file, result, document, tuple(read.extraction.notices), remarks=remarks)

@@ -39,6 +39,8 @@ def _favoured(is_new: bool, is_old: bool) -> set[int]:
 
 def _says_it_replaces(own: Imprint, other: Imprint) -> bool:
     """Each edition may say that it replaces one of its own title, so only another title or number counts."""
+    if not own.replaces:
+        return False
     keys = {number_key(other.number), other.key} - {number_key(own.number), own.key}
     return any(said.endswith(key) for said in own.replaces for key in keys if len(key) >= _SHORTEST_TELLING_KEY)
 
@@ -85,14 +87,23 @@ def is_another_subject(new: Profile, old: Profile, kind: str) -> bool:
     # A scheme's method may be what its new edition changes.
     if _are_apart(new.topics, old.topics) and (kind != "scheme" or one.key != other.key):
         return True
-    is_retitled = bool(one.title and other.title) and (one.key, one.series) != (other.key, other.series)
+    if _are_apart(new.stock, old.stock):
+        return True
+    if _are_apart(new.owners, old.owners) and not (one.key == other.key and _has_the_same_works(new, old, kind)):
+        return True
+    if not (one.title and other.title) or (one.key, one.series) == (other.key, other.series):
+        return False
     # 1号闸 and 2号闸, or 左岸 and 右岸
     is_a_sibling = name_similarity(one.key, other.key) >= _LIKE_TITLES and bar(
         *(Named("", "", own.key) for own in (one, other))
     )
-    if is_retitled and (is_a_sibling or _swapped_names(new, old)):
-        return True
-    return _are_apart(new.owners, old.owners) and not (_has_the_same_works(new, old, kind) and one.key == other.key)
+    return bool(is_a_sibling or _swapped_names(new, old))
+
+
+def _have_other_entries(first: Imprint, second: Imprint) -> bool:
+    """Whether their covers, or their files' names, say that they are for different things."""
+    one, other = (dict(entry.split(":", 1) for entry in own.entries) for own in (first, second))
+    return any(one[label] not in other[label] and other[label] not in one[label] for label in one.keys() & other.keys())
 
 
 def _may_be_renamed(new: Profile, old: Profile) -> bool:
@@ -110,6 +121,7 @@ def _of_one_title(new: Profile, old: Profile, shared: float) -> Kinship:
     is_numbered = bool(new.imprint.series) and new.imprint.series == old.imprint.series
     is_whole = min(new.size, old.size) >= _LEAST_SHARE_OF_THE_LENGTH * max(new.size, old.size)
     is_alike = shared >= _ENOUGH_TEXT and not _are_apart(new.topics, old.topics) and not _swapped_names(new, old)
+    is_alike = is_alike and not _have_other_entries(new.imprint, old.imprint)
     # A standard may be rewritten from end to end, and still has its number and its title.
     is_reissued = is_numbered and (shared >= _SOME_TEXT or new.imprint.key == old.imprint.key)
     if is_whole and (is_reissued or is_alike):
@@ -121,14 +133,18 @@ def _of_one_title(new: Profile, old: Profile, shared: float) -> Kinship:
 
 def kinship(new: Profile, old: Profile, kind: str) -> Kinship:
     """Return what the new document is to the old one."""
-    one, other, shared = new.imprint, old.imprint, shared_text(new, old)
+    one, other = new.imprint, old.imprint
     is_another, has_the_same_works = is_another_subject(new, old, kind), _has_the_same_works(new, old, kind)
-    if _says_it_replaces(one, other) or _says_it_replaces(other, one):
+    is_replacement = _says_it_replaces(one, other) or _says_it_replaces(other, one)
+    if is_another and not (has_the_same_works or is_replacement):
+        return "unrelated"
+    shared = shared_text(new, old)
+    if is_replacement:
         # A standard may withdraw only some clauses of another, and then shares little of its text.
         is_whole = shared >= _ENOUGH_TEXT and not _are_apart(new.topics, old.topics)
         return _by_order(one, other) if is_whole and (one.series or not is_another) else "unsure"
     if is_another:
-        return "unsure" if has_the_same_works and shared >= _SOME_TEXT and _may_be_renamed(new, old) else "unrelated"
+        return "unsure" if shared >= _SOME_TEXT and _may_be_renamed(new, old) else "unrelated"
     if new.digest == old.digest:
         return "earlier" if order(one, other) < 0 else "later"
     if one.series and other.series and one.series != other.series:

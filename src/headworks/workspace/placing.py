@@ -1,7 +1,7 @@
 """Where a document that has just been stored stands among its other editions, and what to say of that."""
 
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple, Self
 
 from headworks.compliance.rulebook import rule_corrections
 from headworks.graph.editions import DISTINCT, last_of_line
@@ -20,6 +20,17 @@ class _Relative(NamedTuple):
     id: str
     kinship: Kinship
     profile: Profile
+
+
+class Before(NamedTuple):
+    """The documents that were current before a change, and the aliases and merges that held."""
+
+    current: frozenset[str] = frozenset()
+    joined_names: frozenset[tuple[str, str]] = frozenset()
+
+    @classmethod
+    def of(cls, store: Store, current: Iterable[str]) -> Self:
+        return cls(frozenset(current), frozenset(store.decisions.joined_names()))
 
 
 def _profiles(store: Store, kind: str) -> dict[str, Profile]:
@@ -84,16 +95,24 @@ def _of_corrections(store: Store, document: StoredDocument) -> Iterator[Message]
             yield Message.of("edition.lapsed", id=own.id, what=own.summary(), who=own.signature())
 
 
-def remarks_on(store: Store, document: StoredDocument, before: set[str]) -> tuple[Message, ...]:
-    """`before` has the ids of the documents that were current until now, less its own older self."""
-    editions = {own.id: own for own in store.lines.all()}
-    if editions[document.id].superseded_by:
-        current = editions[store.lines.current_of(document.id)]
-        return (Message.of("edition.set_aside", name=current.name, id=document.id),)
-    earlier = (own for own in editions.values() if own.id in before and own.superseded_by == document.id)
+def remarks_on(store: Store, document: StoredDocument, before: Before) -> tuple[Message, ...]:
+    if (current := store.lines.current_of(document.id)) != document.id:
+        return (Message.of("edition.set_aside", name=store.lines.all([current])[0].name, id=document.id),)
+    superseded = [key for key, later in store.graph.successors().items() if later == document.id]
+    earlier = store.lines.all(before.current.intersection(superseded))
     doubts = (own for own in store.lines.doubts() if document.id in (own.first.id, own.second.id))
+    parted = sorted(before.joined_names - store.decisions.joined_names()) if superseded else []
     return (
         *(Message.of("edition.supersedes", name=own.name, id=own.id) for own in earlier),
         *map(question, doubts),
-        *(_of_corrections(store, document) if editions[document.id].supersedes else ()),
+        *(_of_corrections(store, document) if superseded else ()),
+        *(Message.of("edition.names_parted", first=first, second=second) for first, second in parted),
     )
+
+
+def remarks_on_replacing(store: Store, document: StoredDocument, replaced: str) -> list[Message]:
+    """A file replaces another because the user says so. If it is plainly the earlier of the two, they are told."""
+    profiles = _profiles(store, document.kind)
+    if replaced in profiles and order(profiles[document.id].imprint, profiles[replaced].imprint) < 0:
+        return [Message.of("edition.seems_earlier", id=replaced)]
+    return []

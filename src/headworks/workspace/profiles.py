@@ -26,6 +26,7 @@ class Profile:
     """`sketch` has the lowest hashes of its runs of characters, of which it has `size` different ones.
 
     `names` are those of places and works in it. The `leading` ones, each with its kind, open it or recur.
+    `stock` has the items of a stock list.
     """
 
     imprint: Imprint
@@ -36,6 +37,7 @@ class Profile:
     topics: frozenset[str]
     names: frozenset[str]
     leading: frozenset[tuple[str, str]]
+    stock: frozenset[str]
 
     def as_json(self) -> str:
         """The title, the number and the date stand first, for the store to show."""
@@ -49,7 +51,7 @@ class Profile:
 def profile_from(text: str) -> Profile:
     own = json.loads(text)["profile"]
     datings = {name: Dating(**_with_tuples(own["imprint"][name])) for name in ("printed", "filed")}  # type: ignore[arg-type]
-    sets = {name: frozenset(own[name]) for name in ("sketch", "owners", "topics", "names")}
+    sets = {name: frozenset(own[name]) for name in ("sketch", "owners", "topics", "names", "stock")}
     imprint = Imprint(**_with_tuples(own["imprint"]) | datings)  # type: ignore[arg-type]
     return Profile(**own | sets | {"imprint": imprint, "leading": frozenset(map(tuple, own["leading"]))})
 
@@ -98,6 +100,7 @@ def profile_of(document: Document, kind: str, extraction: Extraction) -> Profile
     # An office that is named after the file says nothing of whose the document is.
     is_unowned = any(own.message.key == "notice.no_office" for own in extraction.notices)
     topics = _entities(extraction, _TOPICS.get(kind))
+    stock = [*_entities(extraction, "material"), *_entities(extraction, "equipment")] if kind == "table" else []
     imprint = imprint_of(document)
     return Profile(
         # Only a standard keeps its number from edition to edition.
@@ -109,4 +112,5 @@ def profile_of(document: Document, kind: str, extraction: Extraction) -> Profile
         frozenset(topics[:1] if kind == "scheme" else sorted(set(topics))[:_MOST_NAMES]),
         frozenset(name for (name, _), _ in counts.most_common(_MOST_NAMES)),
         frozenset((*names_in(text[:_OPENING]), *recurring)),
+        frozenset(sorted(set(stock))[:_MOST_NAMES]),
     )

@@ -47,7 +47,14 @@ class Reviews(Topic):
         return keep(self._store, name, content, "report", author)
 
     def remove(self, report: str) -> None:
-        self._store.files.remove(report, "report")
+        """What was recorded for it passes to a copy that is kept under another name, if there is one."""
+        with self._store.writing():
+            _, content = self._file(report)
+            self._store.files.remove(report, "report")
+            for twin in self._store.files.ids_of(content, "report")[:1]:
+                for own in (*self._graph.decisions(CONDITION), *self._graph.decisions(DEPARTURE)):
+                    if own.subject.startswith(f"{report} "):
+                        self._store.decisions.move(own, twin + own.subject.removeprefix(report))
 
     def _file(self, report: str) -> tuple[str, bytes]:
         with self._store.reading():

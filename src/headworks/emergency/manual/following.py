@@ -54,10 +54,15 @@ def _level(draft: Draft, before: Row | None, value: Row | None) -> None:
         draft.append(_derived(value, value.subject, "has_level", target, **details))
 
 
-def _supplies(draft: Draft, measure: Row) -> None:
+def _supplies(draft: Draft, before: Row | None, measure: Row) -> None:
+    """One that a person struck from the measure's old words does not come back with the new."""
+    struck = {
+        row.object for row in draft.struck if before and (row.scope, row.subject) == (before.scope, before.object)
+    }
     for supply in supplies_in(draft.end(measure.object).name):
         target = draft.entity(End(supply.kind, supply.name), measure.evidence)
-        draft.append(_derived(measure, measure.object, f"needs_{supply.kind}", target))
+        if target not in struck:
+            draft.append(_derived(measure, measure.object, f"needs_{supply.kind}", target))
 
 
 def _prevention(draft: Draft, factor: Row) -> None:
@@ -112,7 +117,7 @@ def follow(draft: Draft, change: Change) -> None:
     if "has_value" in (row.relation for row in (before, after) if row):
         _level(draft, before, after)
     elif after and after.relation == "controlled_by":
-        _supplies(draft, after)
+        _supplies(draft, before, after)
     elif after and after.relation == "has_factor":
         _prevention(draft, after)
     elif after and after.relation == "has_event":

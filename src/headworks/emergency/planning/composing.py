@@ -79,7 +79,17 @@ class Composer:
         """The work's own events, those of the highest risk first."""
         risks = [choice.risk for choice in choices if choice.listed and choice.risk]
         risks.sort(key=lambda risk: (-(risk.risk_value or 0), risk.source.locator.table, risk.source.locator.row))
-        return tuple(KnownEvent(risk.event.name, risk.risk_value, risk.risk_level, risk.source) for risk in risks)
+        return tuple(
+            KnownEvent(
+                risk.event.name,
+                risk.risk_value,
+                risk.risk_level,
+                risk.source,
+                risk.value.source if risk.value else None,
+                risk.level.source if risk.level else None,
+            )
+            for risk in risks
+        )
 
     def _factors(self, risk: Risk) -> tuple[Factor, ...]:
         events = (None, *self._manuals.graph.merges.members(risk.event.id))

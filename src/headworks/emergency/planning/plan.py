@@ -51,6 +51,8 @@ class KnownEvent:
     risk_value: Decimal | None
     risk_level: str | None
     source: Source
+    risk_value_source: Source | None = None
+    risk_level_source: Source | None = None
 
 
 @dataclass(frozen=True)
@@ -112,6 +114,9 @@ class FurtherHazard:
     risk_value: Decimal | None
     risk_level: str | None
     measures: tuple[Measure, ...]
+    event_source: Source | None = None
+    risk_value_source: Source | None = None
+    risk_level_source: Source | None = None
 
 
 @dataclass(frozen=True)

@@ -184,7 +184,10 @@ class Planner:
                 plan, event = self._with_event(reading, attempt), attempt.match.choices[0].event
                 seen.add((finding.place, event))
                 listed = bool(plan.event_listed)
-                yield FurtherHazard(text, event, listed, plan.work, plan.risk_value, plan.risk_level, plan.measures)
+                sources = plan.event_source, plan.risk_value_source, plan.risk_level_source
+                yield FurtherHazard(
+                    text, event, listed, plan.work, plan.risk_value, plan.risk_level, plan.measures, *sources
+                )
             elif not attempt.is_understood and finding.trouble.label != READING:
                 work = self._composer.work(site) if site and site.basis != "event" else None
                 yield FurtherHazard(text, text, False, work, None, None, ())
