@@ -171,6 +171,7 @@ def test_a_standard_is_known_by_its_number_or_by_what_it_replaces(workspace, add
         ("Adopted 3rd February 2024\n\nNext review: May 2029", (2024, 2, 3)),
         ("28/02/2024", (2024, 2, 28)),
         ("01/02/2024", (2024,)),
+        ("2025年第三季度", (2025, 9)),
         ("SL 265-2016\n\n代替 SL 265-2001", (2016,)),
         ("库容2000m3", ()),
     ],
@@ -323,6 +324,8 @@ def test_what_is_said_of_another_document_does_not_set_this_one_aside(workspace,
     [
         (("a.md", "b.md"), ("工程名称：东王庄水库", "工程名称：西王庄水库")),
         (("东王庄水库.md", "西王庄水库.md"), ("", "")),
+        (("a.md", "b.md"), ("（船舶撞击）", "（雨雪冰冻）")),
+        (("a.md", "b.md"), ("汶水管理局", "沂西灌区服务中心")),
         (("a.md", "b.md"), ("（防汛分册）", "（超标准洪水分册）")),
     ],
 )

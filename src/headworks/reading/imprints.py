@@ -30,6 +30,10 @@ _DATES = tuple(
             # 28/02/2026 and 02/28/2026
             rf"(?<![\d.])(?P<day>1[3-9]|[23]\d)[/.](?P<month>1[0-2]|0?[1-9])[/.]{_YEAR}",
             rf"(?<![\d.])(?P<month>1[0-2]|0?[1-9])[/.](?P<day>1[3-9]|[23]\d)[/.]{_YEAR}",
+            # 2026年第一季度, 2026 Q1
+            rf"(?<!\d){_YEAR}[年 -]*(?:第?(?=.季度)|q)(?P<quarter>[1-4一二三四])(?:季度)?",
+            # The winter of 2025/26
+            rf"(?<![\d.]){_YEAR}[/-][2-9]\d(?!\d)",
             # In 01/03/2026 only the year is sure.
             rf"(?<![\d.])(?:\d\d?[/.]\d\d?[/.])?{_YEAR}(?![\d号+m米]|\.\d)(?:年度?)?",
         ),
@@ -47,7 +51,7 @@ _STANDARD_NUMBER = re.compile(
 _OFFICIAL_NUMBER = re.compile(rf"[一-鿿]{{1,8}}[〔\[(【]{_YEAR}[〕\])】] ?第?(\d{{1,4}}) ?号")
 # 第2版, 第二次修订, V2.1, Rev B, Issue 3, second edition
 _VERSION = re.compile(
-    r"第([\d一二三四五六七八九]{1,2})(?:版|次修[订改])"
+    r"第([\d一二三四五六七八九]{1,2})(?:版|次(?:修[订改]|[报送]审))"
     r"|(?<![a-z])(?:v|ver|version|rev|revision|issue|edition|版本号?|版次)[ .:_|-]*(?:no\.? ?)?"
     r"(\d\d?(?:\.\d\d?)*(?!\d)|(?<=[ .:_|-])[a-h](?![a-z]))"
     rf"|\b({'|'.join(_ORDINALS)}|\d\d?(?:st|nd|rd|th)) (?:edition|revision)"
@@ -130,7 +134,10 @@ def _dates(text: str) -> Iterator[tuple[int, ...]]:
     text = _DATE_IN_WORDS.sub(_in_figures, text)
     for pattern in _DATES:
         for found in pattern.finditer(text):
-            parts = takewhile(bool, (found.groupdict().get(name) for name in ("year", "month", "day")))
+            said = found.groupdict()
+            if "quarter" in said:
+                said["month"] = str(3 * int(said["quarter"].translate(_FIGURES)))
+            parts = takewhile(bool, (said.get(name) for name in ("year", "month", "day")))
             yield tuple(_MONTHS.index(own) + 1 if own in _MONTHS else int(own or 0) for own in parts)
         text = pattern.sub(" ", text)
 
@@ -212,14 +219,19 @@ def _takes_effect(prose: str, key: str) -> Iterator[str]:
                 yield found[1] or found[2]
 
 
-def _entries(cover: list[str], stem: str) -> Iterator[str]:
+def _entries(cover: list[str], signature: list[str], stem: str) -> Iterator[str]:
     """
-    >>> list(_entries(["工程名称：东王庄公路桥"], "2025东王庄水库预案"))
-    ['工程名称:东王庄公路桥', 'file:东王庄水库']
+    >>> list(_entries(["工程名称：东王庄公路桥", "（船舶撞击）"], ["青岚管理局"], "2025东王庄水库预案"))
+    ['工程名称:东王庄公路桥', 'subtitle:船舶撞击', 'body:青岚管理局', 'file:东王庄水库']
     """
-    for line in cover:
-        if entry := re.fullmatch(rf"({_words('entries')})[: ]+(.+)", fold(line)):
+    for line in map(fold, cover):
+        if entry := re.fullmatch(rf"({_words('entries')})[: ]+(.+)", line):
             yield f"{entry[1]}:{_key(entry[2])}"
+        elif re.fullmatch(r"\([^()]+\)|[-—]+.+", line) and not re.search(_words("of_another"), line) and _key(line):
+            yield f"subtitle:{_key(line)}"
+    for line in (fold(own) for own in (*cover, *signature) if _may_be_a_title(own)):
+        if re.search(rf"(?:{_words('bodies')})$", line):
+            yield f"body:{_key(line)}"
     key = _key(stem)
     if names := [name for name, _ in names_in(key)]:
         yield f"file:{key[: key.rindex(names[-1]) + len(names[-1])]}"
@@ -255,7 +267,7 @@ def imprint_of(document: Document) -> Imprint:
         number[0].upper() if number else "",
         number_key(number[1]) if number and number.re is _STANDARD_NUMBER else "",
         tuple(dict.fromkeys(_replaced(prose))),
-        tuple(_entries(cover, stem)),
+        tuple(_entries(cover, signature, stem)),
         _dating(printed, " | ".join(_takes_effect(prose, _key(title)))),
         replace(_dating(fold(stem)), is_void=re.search(_words("void"), fold(stem)) is not None),
     )

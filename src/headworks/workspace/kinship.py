@@ -8,7 +8,7 @@ from datetime import date
 from typing import Literal
 
 from headworks.graph.names import Named, bar
-from headworks.reading.imprints import Dating, Imprint, number_key
+from headworks.reading.imprints import Dating, Imprint, names_in, number_key
 from headworks.text.similarity import name_similarity
 from headworks.workspace.profiles import Profile, shared_text
 
@@ -97,7 +97,9 @@ def is_another_subject(new: Profile, old: Profile, kind: str) -> bool:
     is_a_sibling = name_similarity(one.key, other.key) >= _LIKE_TITLES and bar(
         *(Named("", "", own.key) for own in (one, other))
     )
-    return bool(is_a_sibling or _swapped_names(new, old))
+    # What looks like a name in the text may be none, so the titles have the last word.
+    is_for_one_place = set(names_in(one.title)) == set(names_in(other.title)) != set()
+    return bool(is_a_sibling or (_swapped_names(new, old) and not is_for_one_place))
 
 
 def _have_other_entries(first: Imprint, second: Imprint) -> bool:
@@ -152,4 +154,5 @@ def kinship(new: Profile, old: Profile, kind: str) -> Kinship:
     if one.key == other.key or (one.series and one.series == other.series):
         return _of_one_title(new, old, shared)
     is_alike = name_similarity(one.key, other.key) >= _LIKE_TITLES and shared >= _SOME_TEXT
-    return "unsure" if is_alike or has_the_same_works or shared >= _MOST_TEXT else "unrelated"
+    is_for_the_same = bool(new.owners & old.owners and new.topics & old.topics) and shared >= _ENOUGH_TEXT
+    return "unsure" if is_alike or has_the_same_works or is_for_the_same or shared >= _MOST_TEXT else "unrelated"
