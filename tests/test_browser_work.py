@@ -148,6 +148,7 @@ def test_a_search_has_pages_labels_stay_legible_and_a_merge_is_named_and_undone_
     page.goto("/graph?text=号渡槽&kind=work")
     page.get_by_role("link", name="下一页").first.click()
     expect(page.locator(".hits .chip")).to_have_count(10)
+    page.wait_for_load_state()
     for kind in ("office", "event", "factor"):
         expect(page.locator("#canvas")).not_to_have_attribute("aria-busy", "true")
         page.evaluate(f"void canvas.graph.$('[kind=\"{kind}\"]').last().emit('tap')")

@@ -14,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from headworks import examples
+from headworks.graph.schema import MIGRATIONS, migrate
 from headworks.learning.corpora import read_corpus, write_corpus
 from headworks.learning.settings import Settings
 from headworks.learning.tagging import Example, Tag
@@ -209,13 +210,14 @@ def test_label_writes_a_corpus_from_the_graph(headworks, tmp_path, language, tas
 
 
 def test_a_store_of_the_first_format_opens_whole(tmp_path):
-    with Workspace(path := tmp_path / "old.db") as workspace:
+    with Workspace(tmp_path / "new.db") as workspace:
         workspace.ingest(examples.documents("en"))
         graph = list(workspace.export())
-    old = sqlite3.connect(path)
-    old.executescript("""DROP TABLE models; DROP TABLE rejected_facts; DROP TABLE applied; DROP TABLE identity;
-        DROP TRIGGER documents_gone; DROP TABLE files; DROP TABLE readings; DROP TABLE users;
-        DROP INDEX documents_by_name; DELETE FROM migrations WHERE version > 1; PRAGMA user_version = 1""")
+    old = sqlite3.connect(path := tmp_path / "old.db", isolation_level=None)
+    migrate(old, str(path), MIGRATIONS[:1])
+    old.execute("ATTACH ? AS new", (str(tmp_path / "new.db"),))
+    for table in ("documents", "originals", "evidence", "entities", "facts", "notices"):
+        old.execute(f"INSERT INTO {table} SELECT * FROM new.{table}")
     old.close()
     with Workspace(path) as workspace:
         assert (list(workspace.export()), workspace.status().models) == (graph, ())
