@@ -220,7 +220,8 @@ def test_a_push_keeps_names_and_then_sends_only_what_changed(awkward, neo4j, lad
     assert exchange.cypher(path).rows == exchange.cypher(path, embedded=True).rows != ()
     (value,) = (fact for fact in awkward.show("芦花河渡槽").facts if fact.relation == "has_value")
     awkward.corrections().change(value.id, "12", author="甲", reason="复核")
-    assert [tuple(vars(exchange.push()).values())[3:] for _ in range(2)] == [(1, 1, 0, 1), (0, 0, 0, 0)]
+    # The level follows the value, so two relationships are replaced.
+    assert [tuple(vars(exchange.push()).values())[3:] for _ in range(2)] == [(1, 2, 0, 2), (0, 0, 0, 0)]
     awkward.fusion().accept("渠坡失稳", "边坡塌滑")
     assert exchange.push().nodes_removed == 1
     assert counts_in(neo4j) == counts(awkward)
