@@ -40,14 +40,14 @@ class Block(nn.Module):
         return rows + self.narrow(self.widen(normalised(rows)).relu())
 
 
-class Student(nn.Module):
-    def __init__(self, scheme, vocabulary):
+class SmallNetwork(nn.Module):
+    def __init__(self, vocabulary, outputs):
         super().__init__()
-        self.scheme, self.vocabulary = scheme, vocabulary
+        self.vocabulary = vocabulary
         self.embedding = nn.Embedding(len(vocabulary), WIDTH)
         nn.init.normal_(self.embedding.weight, std=0.2)
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
-        self.output = nn.Linear(WIDTH, scheme.topic_columns.stop)
+        self.output = nn.Linear(WIDTH, outputs)
 
     def forward(self, entries, present):
         """Return the scores, and each block's vectors for the tokens."""
@@ -56,12 +56,21 @@ class Student(nn.Module):
             layers.append(block(layers[-1], present))
         return self.output(normalised(layers[-1])).float(), layers
 
-    def save(self, file, transitions):
-        card = {"scheme": asdict(self.scheme), "vocabulary": self.vocabulary, "blocks": BLOCKS}
-        arrays = {"card": np.frombuffer(json.dumps(card).encode(), np.uint8), "transitions": transitions}
+    def write(self, file, card, **arrays):
+        card = card | {"vocabulary": self.vocabulary, "blocks": BLOCKS}
+        arrays["card"] = np.frombuffer(json.dumps(card).encode(), np.uint8)
         for name, weights in self.state_dict().items():
             arrays[name] = weights.float().cpu().numpy()
             if name.endswith(".weight"):
                 scale = arrays[f"{name}.scale"] = np.abs(arrays[name]).max(1, keepdims=True) / 127
                 arrays[name] = np.round(arrays[name] / scale).astype(np.int8)
         np.savez(file, **arrays)
+
+
+class Student(SmallNetwork):
+    def __init__(self, scheme, vocabulary):
+        super().__init__(vocabulary, scheme.topic_columns.stop)
+        self.scheme = scheme
+
+    def save(self, file, transitions):
+        self.write(file, {"scheme": asdict(self.scheme)}, transitions=transitions)

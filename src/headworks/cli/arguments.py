@@ -191,6 +191,12 @@ def parser(language: Language) -> ArgumentParser:
     for reviewing in (rules, review):
         reviewing.add_argument("--standard", action="append", default=[], metavar="NAME", help=about("standard"))
     rules.add_argument("--correct", type=Path, metavar="FILE", help=about("rule_corrections"))
+    for option in ("confirm", "unconfirm"):
+        rules.add_argument(f"--{option}", nargs="+", default=[], metavar="CLAUSE", help=about(option))
+    for option in ("export", "import"):
+        rules.add_argument(f"--{option}-pack", type=Path, metavar="FILE", help=about(f"{option}_pack"))
+    rules.add_argument("--remove-pack", metavar="NAME", help=about("remove_pack"))
+    review.add_argument("--all-clauses", action="store_true", help=about("all_clauses"))
     review.add_argument("--conditions", type=Path, metavar="FILE", help=about("conditions"))
     for reporting in (
         demo,

@@ -4,18 +4,41 @@ from pathlib import Path
 
 from headworks.cli.context import Call, write
 from headworks.cli.output import check_output, present
-from headworks.workspace import read_conditions
+from headworks.workspace import Workspace, read_conditions
+
+
+def _change_rules(call: Call, workspace: Workspace) -> None:
+    options = call.options
+    if options.remove_pack:
+        workspace.remove_pack(options.remove_pack)
+        write(call.say("pack.removed", name=options.remove_pack), aside=True)
+    if options.import_pack:
+        write(workspace.import_pack(options.import_pack).text(call.language), aside=True)
+    if options.correct:
+        write(call.say("cli.corrected", count=workspace.correct_rules(options.correct, options.standard)), aside=True)
+    for clause in options.confirm:
+        workspace.confirm_rules(clause, options.standard)
+        write(call.say("cli.confirmed", clause=clause), aside=True)
+    for clause in options.unconfirm:
+        workspace.unconfirm_rules(clause, options.standard)
 
 
 def rules(call: Call) -> None:
     options = call.options
     with call.open() as workspace:
-        check_output(call, workspace, "Rulebook", options.correct)
-        if options.correct:
+        check_output(call, workspace, "Rulebook", options.correct, options.import_pack)
+        _change_rules(call, workspace)
+        if options.export_pack:
             write(
-                call.say("cli.corrected", count=workspace.correct_rules(options.correct, options.standard)), aside=True
+                *(own.text(call.language) for own in workspace.export_pack(options.export_pack, options.standard)),
+                aside=True,
             )
-        present(call, workspace.rules(options.standard))
+        # After a change to some clauses or packs, thousands of lines would hide what was said of it.
+        is_a_change = (
+            options.export_pack or options.import_pack or options.remove_pack or options.confirm or options.unconfirm
+        )
+        if not is_a_change or call.as_json or options.output:
+            present(call, workspace.rules(options.standard))
 
 
 def review(call: Call) -> int:
@@ -24,7 +47,10 @@ def review(call: Call) -> int:
     with call.open() as workspace:
         check_output(call, workspace, "Review", report, file)
         made = workspace.review(
-            report, standard=call.options.standard, conditions=read_conditions(file) if file else {}
+            report,
+            standard=call.options.standard,
+            conditions=read_conditions(file) if file else {},
+            all_clauses=call.options.all_clauses,
         )
     present(call, made)
     if not call.as_json:

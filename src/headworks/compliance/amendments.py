@@ -18,7 +18,8 @@ from headworks.graph.model import Decision, Entity, content_id
 from headworks.messages import Message, Wording
 from headworks.text.folding import name_key
 
-CORRECTION = "rule"
+# The decisions that bear on rules
+CORRECTION, CONFIRMATION, PACK = "rule", "rules-confirmed", "rule-pack"
 
 
 @dataclass(frozen=True)

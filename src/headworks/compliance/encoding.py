@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from headworks.compliance.rules import Addend, Rule
-from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait
+from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait, with_leaves
+from headworks.text.folding import fold
 from headworks.text.quantities import Quantity
 
 
@@ -21,10 +23,10 @@ def _amount(data: Sequence[str]) -> Quantity:
 
 def _condition_data(condition: Condition) -> tuple[Any, ...]:
     match condition:
-        case Comparison(name, operator, limit):
-            return operator, name, _amount_data(limit)
-        case Trait(name, rivals, axis, aliases):
-            return "is", name, tuple(map(_condition_data, rivals)), axis, aliases
+        case Comparison(name, operator, limit, term):
+            return operator, name, _amount_data(limit), *filter(None, [term])
+        case Trait(name, rivals, axis, aliases, term):
+            return "is", name, tuple(map(_condition_data, rivals)), axis, aliases, *filter(None, [term])
         case Not(part):
             return "not", _condition_data(part)
         case _:
@@ -32,8 +34,8 @@ def _condition_data(condition: Condition) -> tuple[Any, ...]:
 
 
 def _trait(data: Sequence[Any]) -> Trait:
-    _, name, rivals, axis, aliases = data
-    return Trait(name, tuple(map(_trait, rivals)), axis, tuple(aliases))
+    _, name, rivals, axis, aliases, *term = data
+    return Trait(name, tuple(map(_trait, rivals)), axis, tuple(aliases), *term)
 
 
 def _condition(data: Sequence[Any]) -> Condition:
@@ -42,22 +44,43 @@ def _condition(data: Sequence[Any]) -> Condition:
         return (AllOf if kind == "and" else AnyOf)(tuple(map(_condition, rest)))
     if kind == "not":
         return Not(_condition(rest[0]))
-    return _trait(data) if kind == "is" else Comparison(rest[0], kind, _amount(rest[1]))
+    return _trait(data) if kind == "is" else Comparison(rest[0], kind, _amount(rest[1]), *rest[2:])
+
+
+def _addend_data(addend: Addend) -> tuple[Any, ...]:
+    factors = (addend.times, addend.over) if addend.times or addend.over else ()
+    return _amount_data(addend.amount), addend.name, addend.label, *factors
+
+
+def _addend(data: Sequence[Any]) -> Addend:
+    amount, name, label, *factors = data
+    return Addend(_amount(amount), name, label, *map(tuple, factors))
 
 
 def encoded(rule: Rule) -> dict[str, Any]:
-    limits = tuple(tuple((_amount_data(a.amount), a.name, a.label) for a in limit) for limit in rule.limits)
+    limits = tuple(tuple(map(_addend_data, limit)) for limit in rule.limits)
     return vars(rule) | {"limits": limits, "when": _condition_data(rule.when)}
+
+
+def _without_names(rule: Rule) -> dict[str, Any]:
+    """A rule stays the same rule when the catalogue gains a name for one of its terms."""
+    data = encoded(replace(rule, when=with_leaves(rule.when, lambda leaf: replace(leaf, term=""))))
+    return {key: value for key, value in data.items() if key not in ("structure", "parameter")}
+
+
+def identity(rule: Rule) -> str:
+    """Return what the id of a rule that nobody read from a sentence is made of."""
+    return json.dumps(_without_names(rule))
 
 
 def rule_key(clause_id: str, rule: Rule, words: str) -> tuple[str, str]:
     """Return what the id of a rule that was read from these words is made of."""
-    return clause_id, json.dumps(encoded(rule) | {"words": words})
+    return clause_id, json.dumps(_without_names(rule) | {"words": fold(words).rstrip("。.")})
 
 
 def decoded(data: Mapping[str, Any]) -> Rule:
     """What is empty may be left out."""
-    limits = (tuple(Addend(_amount(a), name, label) for a, name, label in limit) for limit in data.get("limits", ()))
+    limits = (tuple(map(_addend, limit)) for limit in data.get("limits", ()))
     return Rule(
         data.get("subject", ""),
         data.get("property", ""),
@@ -68,4 +91,6 @@ def decoded(data: Mapping[str, Any]) -> Rule:
         _condition(data["when"]),
         data["severity"],
         data.get("table", ""),
+        data.get("structure", ""),
+        data.get("parameter", ""),
     )

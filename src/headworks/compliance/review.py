@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from headworks.compliance.amendments import RuleCorrection
+from headworks.compliance.packs import Checker
 from headworks.compliance.rules import Rule, Severity
 from headworks.graph.model import Source
 from headworks.messages import Message
@@ -28,7 +29,8 @@ class Finding:
 
     `source` is where the report has `found`; `sources` are all the others that the verdict rests on. `working` is
     the arithmetic, and `reason` says why a verdict is not a plain comparison. `words` is the clause's own sentence.
-    `correction` says who wrote the rule and why, if it is not the standard's own.
+    `correction` says who wrote the rule and why, if it is not the standard's own. A `draft` failed a self-check, and
+    its `source` is only the likeliest passage. `checked_by` says who has checked the rule, if anyone has.
     """
 
     id: str
@@ -48,6 +50,9 @@ class Finding:
     sources: tuple[Source, ...]
     correction: RuleCorrection | None = None
     departure: Departure | None = None
+    rule_id: str = ""
+    draft: bool = False
+    checked_by: Checker | None = None
 
 
 @dataclass(frozen=True)

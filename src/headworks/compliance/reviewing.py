@@ -10,7 +10,9 @@ from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.project import settles
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.review import WORST_FIRST, Finding, ProjectCondition, ReportRemark, Review, Verdict
-from headworks.compliance.rulebook import Rulebook, StandardClause, StandardRule
+from dataclasses import replace
+
+from headworks.compliance.in_force import Rulebook, StandardClause, StandardRule
 from headworks.conditions.logic import Comparison, leaves
 from headworks.documents.model import Document, Locator, condensed
 from headworks.documents.respelling import Respelt
@@ -35,6 +37,13 @@ def _place_in_an_id(locator: Locator) -> str:
     return f"Locator({', '.join(fields)})"
 
 
+def id_under(finding: Finding, rule_id: str) -> str:
+    """Return the id that a finding has if its rule has this one."""
+    place = _place_in_an_id(finding.source.locator) if finding.source else ""
+    required = finding.required if finding.working else ""
+    return content_id(rule_id, finding.verdict, required, finding.found, finding.case, place)
+
+
 class _Citer:
     def __init__(self, report: Respelt, content: bytes) -> None:
         self._report, name = report, report.document.name
@@ -46,10 +55,9 @@ class _Citer:
     def finding(self, clause: StandardClause, entry: StandardRule, outcome: Outcome) -> Finding:
         rule, sources = entry.rule, [self.source(evidence) for evidence in dict.fromkeys(outcome.evidence)]
         # A table's limit depends on the conditions, so it is not shown while those are unknown.
-        required = "" if rule.table else rule.requirement("zh" if is_chinese(entry.words) else "en")
-        place = _place_in_an_id(sources[0].locator) if sources else ""
-        return Finding(
-            content_id(entry.id, outcome.verdict, outcome.required, outcome.found, outcome.case, place),
+        required = "" if rule.table or entry.draft else rule.requirement("zh" if is_chinese(entry.words) else "en")
+        finding = Finding(
+            "",
             clause.standard,
             clause.number,
             outcome.verdict,
@@ -65,7 +73,11 @@ class _Citer:
             entry.source,
             (*sources[1:], *filter(None, [entry.cell])),
             entry.correction,
+            rule_id=entry.id,
+            draft=entry.draft,
+            checked_by=clause.check.by if clause.check else None,
         )
+        return replace(finding, id=id_under(finding, entry.id))
 
     def remark(self, fault: faults.Fault) -> ReportRemark:
         first, *others = map(self.source, fault.evidence)
@@ -99,13 +111,25 @@ def _of_corrections(book: Rulebook) -> Iterator[Message]:
                 yield Message.of("review.removed_rule", **about)
 
 
+def _of_packs(book: Rulebook) -> Iterator[Message]:
+    for pack in dict.fromkeys(own.check.pack for own in book.clauses if own.check and own.check.by == "model"):
+        yield Message.of("review.model_checked", name=pack)
+
+
 def review(
     document: Document,
     content: bytes,
     book: Rulebook,
     given: Mapping[str, str | bool],
     may_be_unused: Set[str] = frozenset(),
+    *,
+    all_clauses: bool = False,
 ) -> Review:
+    """Unless `all_clauses` are asked for, those that only define, give a method or address the builder are left out."""
+    left_out = Counter(clause.sort for clause in book.clauses if clause.sort != "design" and not all_clauses)
+    book = replace(book, clauses=tuple(clause for clause in book.clauses if clause.sort not in left_out))
+    counts = {sort: left_out[sort] for sort in ("definition", "method", "builder")}
+    of_the_others = [Message.of("review.left_out", **counts)] if left_out else []
     respelt = Respelt(document)
     report, gaps, citer = Statements(respelt.document), Gaps(respelt.document), _Citer(respelt, content)
     judge = Judge(report, book.standards, given)
@@ -124,5 +148,5 @@ def review(
         (*of_the_file, *map(citer.remark, faults.find(report, judge.lookup, judged))),
         tuple(dict.fromkeys(citer.conditions(judge))),
         content,
-        (*book.cautions, *_of_corrections(book)),
+        (*book.cautions, *_of_corrections(book), *_of_packs(book), *of_the_others),
     )

@@ -9,13 +9,16 @@ from itertools import pairwise
 from operator import itemgetter
 from typing import Literal, NamedTuple, cast
 
+from headworks.compliance.catalogue import catalogue, names_in
+from headworks.messages import HeadworksError
 from headworks.text import knowledge
 from headworks.text.folding import fold
-from headworks.text.phrases import Phrases, expand
+from headworks.text.phrases import Phrases
 from headworks.text.quantities import CLASSES, Quantity
 
 Kind = Literal["thing", "property", "choice", "word", "numeral"]
 
+_IN_THE_CATALOGUE = {"things", "properties", "measured", "choices"}
 _RUN = re.compile(r"[一-鿿]+|[a-z]{2,}|[Ⅰ-Ⅹ]")
 # A table's header, above keys that are parts of the works.
 PART_AXIS = re.compile(r"部位|构件|位置|member|part|location|element")
@@ -59,47 +62,41 @@ class ChoiceSet:
     options: tuple[str, ...]
 
 
-def _with_plurals(entry: str | list[str]) -> list[str]:
-    words = [word for listed in knowledge.words(entry) for word in expand(listed)]
-    return words + [f"{word}s" for word in words if word.isascii() and len(word) > 2]
-
-
-def _any_of(words: Iterable[str]) -> re.Pattern[str]:
-    spelt = sorted((fold(word) for entry in words for word in expand(entry)), key=len, reverse=True)
-    return re.compile("|".join(rf"(?<![a-z]){re.escape(w)}(?![a-z])" if w.isascii() else re.escape(w) for w in spelt))
+def _with_plurals(words: Sequence[str]) -> list[str]:
+    return [*words, *(f"{word}s" for word in words if word.isascii() and len(word) > 2)]
 
 
 class Vocabulary:
+    """The catalogue's names and the words of `terms.toml`, ready to be found in a text."""
+
     def __init__(self) -> None:
-        data = knowledge.load("headworks.compliance", "terms")
-        entries: dict[str, list[str]] = defaultdict(list, {"filler:": _with_plurals(data["filler"])})
-        self.general = frozenset(data["properties"]["general"])
-        for name, entry in (data["properties"]["general"] | data["properties"]["particular"]).items():
-            entries[f"property:{name}"] = _with_plurals(entry)
-        self.known = self.general | frozenset(data["properties"]["particular"])
+        data, listed = knowledge.load("headworks.compliance", "terms"), catalogue()
+        if moved := data.keys() & _IN_THE_CATALOGUE:
+            raise HeadworksError("error.moved_to_catalogue", name=min(moved))
+        entries: dict[str, list[str]] = defaultdict(list, {"filler:": _with_plurals(names_in(data["filler"]))})
+        entries |= {f"property:{key}": _with_plurals(own.names) for key, own in listed.parameters.items()}
+        self.general = frozenset(key for key, own in listed.parameters.items() if own.is_general)
+        self.known = frozenset(listed.parameters)
+        self.dimensions = {key: own.dimensions for key, own in listed.parameters.items()}
         self.akin = {name: tuple(knowledge.words(entry)) for name, entry in data["akin"].items()}
         self.situations = {name: knowledge.words(entry) for name, entry in data["situations"].items()}
         self.members = {name: knowledge.words(entry) for name, entry in data["members"].items()}
-        self.measured: dict[str, list[str]] = {name: knowledge.words(entry) for name, entry in data["measured"].items()}
-        self.dimensions = {name: {d for d, names in self.measured.items() if name in names} for name in self.known}
-        self.names = {name: entries[f"property:{name}"][0] for name in self.known}
         self.classes: dict[str, str] = {}
-        for group, lists in data["things"].items():
-            for words in map(_with_plurals, lists):
-                entries[f"thing:{words[0]}"] += words
-                self.classes[words[0]] = group
+        for group, things in listed.things.items():
+            for key, names in things.items():
+                entries[f"thing:{key}"] += _with_plurals(names)
+                self.classes[key] = group
         self.sets: dict[str, ChoiceSet] = {}
-        for name, entry in data["choices"].items():
-            self.sets[name] = ChoiceSet(
-                entry["of"],
-                _any_of(knowledge.words(entry["about"])) if "about" in entry else None,
-                tuple(f"{name}:{n}" for n in range(len(entry["options"]))),
-            )
-            entries |= {f"choice:{name}:{n}": _with_plurals(option) for n, option in enumerate(entry["options"])}
+        for key, own in listed.choices.items():
+            self.sets[key] = ChoiceSet(own.of, own.about, tuple(f"{key}:{n}" for n in range(len(own.values))))
+            entries |= {f"choice:{key}:{n}": _with_plurals(names) for n, names in enumerate(own.values)}
         self.words = Phrases(entries)
-        self.same = Phrases({fold(name): [name, *_with_plurals(entry)] for name, entry in data["same"].items()})
-        self.kinds_of = {name: _with_plurals(entry) for name, entry in data["kinds_of"].items()}
+        self.same = Phrases(
+            {fold(name): [name, *_with_plurals(names_in(entry))] for name, entry in data["same"].items()}
+        )
+        self.kinds_of = {name: _with_plurals(names_in(entry)) for name, entry in data["kinds_of"].items()}
         things, properties = data["thing_endings"], data["property_endings"]
+        self.property_endings: str = properties
         self.unlisted = re.compile(
             rf"(?P<thing>[^{things}{_NOT_OF_A_NAME}][{things}]{{1,2}}|[墙板池井槽沟栅壳])|(?P<property>.[{properties}]$)"
         )
@@ -285,12 +282,6 @@ def is_a_measure_of(name: str, amount: Quantity) -> bool:
     dimensions = vocabulary().dimensions.get(name)
     says_itself = amount.dimension.isupper() or amount.dimension in CLASSES
     return not dimensions or not amount.unit or says_itself or amount.dimension in dimensions
-
-
-def property_measured_in(amount: Quantity) -> str:
-    """The only property that is measured in an amount's unit, if there is just one."""
-    names = vocabulary().measured.get(amount.dimension, [])
-    return vocabulary().names[names[0]] if len(names) == 1 else ""
 
 
 @lru_cache(maxsize=1 << 16)

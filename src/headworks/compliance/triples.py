@@ -37,7 +37,7 @@ def triples(rule: Rule) -> Iterator[Triple]:
     for limit in rule.limits:
         value = End("limit", sum_as_text(limit))
         yield Triple(path[-1], "compared_with", value, rule.sign())
-        yield from (Triple(value, "relative_to", End("property", addend.name)) for addend in limit if addend.name)
+        yield from (Triple(value, "relative_to", End("property", name)) for addend in limit for name in addend.names)
     for condition in conjuncts(rule.when):
         name = described(condition, "zh" if in_chinese else "en")
         yield Triple(path[-1], "provided_that", End("precondition", name))

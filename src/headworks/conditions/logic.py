@@ -1,7 +1,7 @@
 """Conditions as immutable values, and their truth in three values: True, False, and None for unknown."""
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from headworks.text.quantities import Quantity
@@ -12,11 +12,15 @@ Operator = Literal["≥", ">", "≤", "<", "=", "in"]
 
 @dataclass(frozen=True)
 class Comparison:
-    """A named quantity against a limit. With "in", the limit is a range that holds both its ends."""
+    """A named quantity against a limit. With "in", the limit is a range that holds both its ends.
+
+    `term` is what a catalogue calls the thing that it is about, if one has it.
+    """
 
     name: str
     operator: Operator
     limit: Quantity
+    term: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,7 @@ class Trait:
     rivals: tuple["Trait", ...] = ()
     axis: str = ""
     aliases: tuple[str, ...] = ()
+    term: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True)
@@ -97,6 +102,26 @@ def conjuncts(condition: Condition) -> list[Condition]:
     if isinstance(condition, AllOf):
         return [inner for part in condition.parts for inner in conjuncts(part)]
     return [condition]
+
+
+def joined(kind: type[AllOf] | type[AnyOf], parts: Iterable[Condition]) -> Condition:
+    """Return the parts as one condition, with none said twice."""
+    flat = [inner for part in parts for inner in (part.parts if isinstance(part, kind) else (part,))]
+    return flat[0] if len(set(flat)) == 1 else kind(tuple(dict.fromkeys(flat)))
+
+
+def denied(condition: Condition) -> Condition:
+    return condition.part if isinstance(condition, Not) else Not(condition)
+
+
+def with_leaves(condition: Condition, changed: Callable[[Comparison | Trait], Condition]) -> Condition:
+    match condition:
+        case AllOf(parts) | AnyOf(parts):
+            return joined(type(condition), (with_leaves(part, changed) for part in parts))
+        case Not(part):
+            return Not(with_leaves(part, changed))
+        case _:
+            return changed(condition)
 
 
 def leaves(condition: Condition) -> Iterator[Comparison | Trait]:

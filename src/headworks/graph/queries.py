@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from typing import Any
@@ -255,6 +255,17 @@ class Graph:
         query = """SELECT action, subject, value, author, reason, basis, made_at FROM decisions
             WHERE action = ifnull(?, action) ORDER BY 1, 2, 3"""
         return [Decision(*row) for row in self._db.execute(query, (action,))]
+
+    def rules_ever_read(self, starts: Collection[str] | None = None) -> dict[str, Attributes]:
+        """Return the rules that are stored or were set aside, by their ids; or those whose first six digits are given."""
+        query = """SELECT id, attributes FROM (SELECT id, attributes FROM entities WHERE kind = 'rule' UNION ALL
+            SELECT id, attributes FROM former_rules) WHERE ?1 = 'null' OR substr(id, 1, 6) IN (SELECT value FROM json_each(?1))"""
+        rows = (
+            self._db.execute(query, (json.dumps(None if starts is None else sorted(starts)),))
+            if starts != set()
+            else ()
+        )
+        return {key: json.loads(attributes) for key, attributes in rows}
 
     def successors(self) -> dict[str, str]:
         return successors(self._db)

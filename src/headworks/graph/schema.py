@@ -129,6 +129,21 @@ MIGRATIONS = (
             ),
         ),
     ),
+    Migration(
+        "rules stored once",
+        (
+            # The paper's triples are derived from the rules when they are asked for.
+            """DELETE FROM facts WHERE scope IN (SELECT id FROM entities WHERE kind = 'rule')
+                AND document IN (SELECT number FROM documents WHERE kind = 'standard')""",
+            """DELETE FROM entities WHERE kind IN ('object', 'property', 'limit', 'precondition')
+                AND document IN (SELECT number FROM documents WHERE kind = 'standard')""",
+            # Corrections and departures name rules by their ids, which a new reader may change.
+            "CREATE TABLE former_rules (id TEXT PRIMARY KEY, attributes TEXT NOT NULL)",
+            """CREATE TRIGGER rule_set_aside AFTER DELETE ON entities
+                WHEN old.kind = 'rule' AND EXISTS (SELECT 1 FROM decisions WHERE action IN ('rule', 'departure'))
+                BEGIN INSERT OR IGNORE INTO former_rules VALUES (old.id, json_remove(old.attributes, '$.words')); END""",
+        ),
+    ),
 )
 
 

@@ -7,10 +7,10 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Any
 
-from headworks.compliance.rulebook import StandardRule
+from headworks.compliance.in_force import StandardRule
 from headworks.compliance.rules import Rule
 from headworks.compliance.triples import triples
-from headworks.conditions.logic import AllOf
+from headworks.conditions.logic import AllOf, leaves
 from headworks.documents.model import Notice
 from headworks.emergency.planning.plan import Plan
 from headworks.graph.model import Source
@@ -47,8 +47,14 @@ def to_data(value: Any, language: Language) -> Any:
         return value
     data = {field.name: to_data(getattr(value, field.name), language) for field in fields(value) if field.repr}
     if isinstance(value, StandardRule):
+        from headworks.compliance.forms import fields_of
+
         data |= {"type": value.rule.type(), "conditional": value.rule.when != AllOf(), "severity": value.rule.severity}
-        data["triples"] = [[t.head.name, t.comparison or t.relation, t.tail.name] for t in triples(value.rule)]
+        data |= {"structure": value.rule.structure or None, "parameter": value.rule.parameter or None}
+        data["conditions"] = list(dict.fromkeys(leaf.term for leaf in leaves(value.rule.when) if leaf.term))
+        data["fields"] = fields_of(value.rule)
+        derived = () if value.draft else triples(value.rule)
+        data["triples"] = [[own.head.name, own.comparison or own.relation, own.tail.name] for own in derived]
     if isinstance(value, Plan):
         tree = subgraph(value, value.work, language) if value.status == "ok" and value.work else None
         data["subgraph"] = to_data(tree, language)

@@ -34,7 +34,7 @@ def summary(review: Review, language: Language) -> str:
 
 def requirement(finding: Finding, language: Language) -> str:
     """While it is unknown which of a table's cells applies, none of them is shown."""
-    is_unread = finding.rule.type() == "manual" or (finding.rule.table and not finding.required)
+    is_unread = finding.draft or finding.rule.type() == "manual" or (finding.rule.table and not finding.required)
     said = finding.words if is_unread else finding.rule.sentence(language)
     if finding.correction is None:
         return said
@@ -42,7 +42,9 @@ def requirement(finding: Finding, language: Language) -> str:
 
 
 def explanation(finding: Finding, language: Language) -> str:
-    is_unread = finding.rule.type() == "manual" and finding.verdict == "manual"
+    is_unread = finding.rule.type() == "manual" and finding.verdict == "manual" and not finding.draft
+    if finding.draft and finding.source and finding.reason:
+        return say("review.likely_passage", language, quote=finding.source.quote, reason=finding.reason.text(language))
     reason = finding.reason.text(language) if finding.reason and not is_unread else ""
     accepted = say("review.departure", language, **vars(finding.departure)) if finding.departure else ""
     is_ocr = any(own.locator.ocr for own in (finding.source, finding.clause_source, *finding.sources) if own)

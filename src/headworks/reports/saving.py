@@ -13,7 +13,7 @@ from headworks.reports.data import to_json
 from headworks.reports.model import Report
 
 if TYPE_CHECKING:
-    from headworks.compliance.rulebook import Rulebook
+    from headworks.compliance.in_force import Rulebook
     from headworks.emergency.planning.plan import Plan
     from headworks.emergency.response.response import Response
     from headworks.learning.scoring import Evaluation

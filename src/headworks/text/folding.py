@@ -51,6 +51,11 @@ def fold(text: str) -> str:
     return text.translate(_FOLDED)
 
 
+def narrowed(text: str) -> str:
+    """Folded, but with its capitals kept, since D15 and d15 are different things."""
+    return "".join(own if own.isascii() else folded for own, folded in zip(text, fold(text), strict=True))
+
+
 def simplified(text: str) -> str:
     """Character for character."""
     return text.translate(_SIMPLIFIED)

@@ -1,16 +1,23 @@
 """Quantities, exact and with their units. `reading.numbers` finds them in text."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from fractions import Fraction
 from functools import cache, cached_property
+from math import prod
 
 from headworks.text import knowledge
 from headworks.text.folding import fold
 
 NUMBER = "number"
 CLASSES = ("级", "等", "类")
+
+# Each kind of amount as powers of the metre, the kilonewton and the second, which are the first units of these kinds
+_POWERS = {NUMBER: (0, 0, 0), "length": (1, 0, 0), "area": (2, 0, 0), "volume": (3, 0, 0), "force": (0, 1, 0)}
+_POWERS |= {"pressure": (-2, 1, 0), "line_load": (-1, 1, 0), "unit_weight": (-3, 1, 0), "time": (0, 0, 1)}
+_POWERS |= {"speed": (1, 0, -1), "flow": (3, 0, -1), "unit_flow": (2, 0, -1)}
 
 IN_LINE = str.maketrans("²³⁰¹⁴⁵⁶⁷⁸⁹⁻∶−", "2301456789-:-")
 # 万m³, 10⁴m³
@@ -84,6 +91,25 @@ def unit_called(text: str) -> Quantity | None:
         word, size = ("万", 10**4) if many[1] in ("万", "104") else ("亿", 10**8)
         return replace(unit.times(Fraction(size)), unit=word + unit.unit)
     return units().get(key)
+
+
+def has_an_unknown_unit(amount: Quantity) -> bool:
+    """Return whether the letters after a number are no unit, as those of 0.65fpk are not."""
+    return amount.unit.isalpha() and not amount.dimension.isupper() and unit_called(amount.unit) is None
+
+
+def product_of(factor: Quantity, powers: Sequence[tuple[Quantity, int]], like: Quantity) -> Quantity | None:
+    """Return a factor times each amount to its power, in the unit of `like`; or None, if it is of another kind."""
+    if any(own.dimension not in _POWERS or own.high or not own.value for own, _ in powers):
+        return None
+    dimension = tuple(sum(_POWERS[own.dimension][n] * power for own, power in powers) for n in range(3))
+    if dimension != _POWERS.get(like.dimension):
+        return None
+    return replace(
+        factor.times(prod((own.value**power for own, power in powers), start=Fraction(1))),
+        dimension=like.dimension,
+        unit=like.unit,
+    )
 
 
 def in_unit(number: Quantity, unit: Quantity | None) -> Quantity:

@@ -3,7 +3,7 @@
 import json
 
 from headworks.compliance.amendments import CORRECTION, Amendment, bases_of
-from headworks.compliance.rulebook import EVERY_RULE, SHORT_ID
+from headworks.compliance.in_force import EVERY_RULE, SHORT_ID
 from headworks.graph.extraction import Extraction
 from headworks.graph.model import Entity, StoredDocument
 from headworks.graph.store import Store

@@ -9,6 +9,7 @@ from headworks.graph.queries import Graph
 from headworks.messages import HeadworksError
 from headworks.text.chainage import Chainage, find_chainages
 from headworks.text.folding import name_key
+from headworks.workspace.rule_triples import WithTriples
 from headworks.workspace.topic import Topic
 
 SHORT_ID, _MOST_CHOICES, _MOST_OF_A_KIND = 8, 12, 200
@@ -117,14 +118,16 @@ class Browser(Topic):
     def search(self, text: str) -> list[Hit]:
         """Entities that have every word of the text in their name, an alias, their office or their chainage."""
         with self._store.reading():
-            return search(self._graph, text)
+            return search(WithTriples(self._graph), text)
 
     def show(self, entity: str) -> EntityDetails:
         """An entity, by its id or its name, with every fact that it takes part in."""
         with self._store.reading():
-            return details(self._graph, entity)
+            return details(WithTriples(self._graph), entity)
 
     def alias(self, entity: str, name: str, *, author: str = "", reason: str = "") -> None:
         """Record another name for an entity. It outlives edits to the documents, and their removal."""
         with self._store.writing():
-            self._store.decisions.change([], [Decision("alias", find(self._graph, entity).id, name, author, reason)])
+            self._store.decisions.change(
+                [], [Decision("alias", find(WithTriples(self._graph), entity).id, name, author, reason)]
+            )

@@ -6,6 +6,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from headworks.messages import HeadworksError, writing_to
 from headworks.workspace.outcomes import Progress, quietly
+from headworks.workspace.rule_triples import WithTriples
 from headworks.workspace.topic import Topic
 
 if TYPE_CHECKING:
@@ -20,26 +21,26 @@ class Exchange(Topic):
         with self._store.reading():
             for document in self._store.documents():
                 yield {"type": "document", **vars(document)}
-            yield from self._graph.records()
+            yield from WithTriples(self._graph).records()
 
     def write_csv(self, folder: Path | str) -> tuple[Path, Path]:
         """For neo4j-admin. Returns the file of nodes and that of relationships. It never replaces a file."""
         from headworks.graph.exchange import files
 
         with writing_to(folder), self._store.reading():
-            return files.write_csv(self._graph, Path(folder))
+            return files.write_csv(WithTriples(self._graph), Path(folder))
 
     def write_graphml(self, file: IO[bytes]) -> None:
         from headworks.graph.exchange import files
 
         with self._store.reading():
-            files.write_graphml(self._graph, file)
+            files.write_graphml(WithTriples(self._graph), file)
 
     def write_turtle(self, file: IO[bytes]) -> None:
         from headworks.graph.exchange import files
 
         with self._store.reading():
-            files.write_turtle(self._graph, file)
+            files.write_turtle(WithTriples(self._graph), file)
 
     def push(self, server: "Server | None" = None, *, replace: bool = False, progress: Progress = quietly) -> "Pushed":
         """Send what has changed to a Neo4j server; by default, the one that NEO4J_URI names."""
@@ -49,7 +50,7 @@ class Exchange(Topic):
         if not (server := server or Server.from_environment()):
             raise HeadworksError("error.neo4j_unset")
         with self._store.reading():
-            return push(self._graph, self._store.identity(), server, progress, replace=replace)
+            return push(WithTriples(self._graph), self._store.identity(), server, progress, replace=replace)
 
     def cypher(self, query: str, parameters: Mapping[str, Any] = {}, *, embedded: bool = False) -> "Rows":
         """On the server that NEO4J_URI names, as it was last pushed to; with none, or if `embedded`, on a copy here."""
@@ -60,4 +61,6 @@ class Exchange(Topic):
         if not embedded and (server := Server.from_environment()):
             return cypher.on_server(server, query, parameters)
         with self._store.reading():
-            return cypher.on_copy(self._graph, self._store.folder_of_copies, self._store.state(), query, parameters)
+            return cypher.on_copy(
+                WithTriples(self._graph), self._store.folder_of_copies, self._store.state(), query, parameters
+            )

@@ -58,6 +58,11 @@ class History(Topic):
             return shown(own, applies=True).summary()
         if own.action == amendments.CORRECTION:
             return amendments.Amendment(own).shown(applies=True).summary()
+        if own.action == amendments.CONFIRMATION:
+            basis = amendments.Amendment(own).basis
+            return Message.of("history.rules_confirmed", document=basis.document, clause=basis.clause)
+        if own.action == amendments.PACK:
+            return Message.of("history.pack", name=own.basis)
         if own.action in (SAME, DIFFERENT, CHOSEN, DISTINCT):
             return Message.of(f"history.{own.action}", first=named(own.subject), second=named(own.value))
         if own.action == GOES_BY:

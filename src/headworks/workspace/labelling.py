@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import get_args
 
 from headworks.compliance.standard.labelling import label_clauses
-from headworks.compliance.standard.tagger import LABELS as CLAUSE_LABELS
-from headworks.compliance.standard.tagger import TrainedTagger
+from headworks.compliance.standard.grammar import LABELS as CLAUSE_LABELS
+from headworks.compliance.standard.tagger import ClauseTagger
 from headworks.documents.model import Document
 from headworks.documents.respelling import Respelt
 from headworks.emergency.patrol.labelling import label_notes
@@ -55,7 +55,7 @@ def _documents(store: Store, task: Task) -> Iterator[tuple[str, Document]]:
 
 def _examples(store: Store, task: Task) -> Iterator[Example]:
     if task == "clauses":
-        yield from label_clauses(store.graph, TrainedTagger(models_of(store).of(task)))
+        yield from label_clauses(store.graph, ClauseTagger(models_of(store).of(task)))
     elif task == "schemes":
         tagger = tagged.DictionaryTagger({label: store.graph.names(label) for label in tagged.LABELS})
         yield from (one for _, document in _documents(store, task) for one in tagged.label_scheme(document, tagger))

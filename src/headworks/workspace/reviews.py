@@ -1,6 +1,7 @@
 """Reviews of design reports, with the conditions and the departures that people have recorded for each."""
 
 import json
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -86,24 +87,48 @@ class Reviews(Topic):
     def conditions(self, report: str) -> dict[str, str | bool]:
         return self._conditions(*self._file(report))
 
-    def _judged(self, document: Document, content: bytes, standards: Names, given: _Given) -> Review:
+    def _judged(
+        self, document: Document, content: bytes, standards: Names, given: _Given, *, all_clauses: bool = False
+    ) -> Review:
         """What is `given` overrides what was kept. Only it must be of use: a kept one's standard may have gone."""
-        from headworks.compliance.amendments import CORRECTION
+        from headworks.compliance.amendments import CONFIRMATION, CORRECTION, PACK
         from headworks.compliance.reviewing import review
 
         with self._store.reading():
             kept = {name: own for name, own in self._conditions(document.name, content).items() if name not in given}
-            rules = self._graph.decisions(CORRECTION), self._graph.successors(), self._store.lines.doubts()
+            decided = [self._graph.decisions(action) for action in (CORRECTION, CONFIRMATION, PACK)]
+            rules = decided, all_clauses, self._graph.successors(), self._store.lines.doubts()
             key = content_id(document.name, content, self._graph.basis(), repr((standards, dict(given), kept, rules)))
             if key in self._remembered:
                 return self._remembered[key]
             book = Standards(self._store).rules(standards)
-        made = review(document, content, book, {**given, **kept}, may_be_unused=kept.keys())
+        made = review(document, content, book, {**given, **kept}, may_be_unused=kept.keys(), all_clauses=all_clauses)
         self._remembered = dict([*self._remembered.items(), (key, made)][-_MOST_REMEMBERED:])
         return made
 
+    def _former_ids(self, made: Review) -> dict[str, str]:
+        """Return each failure's id by the ids that it had when its rule was worded otherwise."""
+        from headworks.compliance.encoding import decoded
+        from headworks.compliance.likeness import gist
+        from headworks.compliance.reviewing import id_under
+
+        with self._store.reading():
+            rules = self._graph.rules_ever_read()
+        alike, found = defaultdict[object, list[str]](list), defaultdict[str, set[str]](set)
+        for rule_id, data in rules.items():
+            alike[gist(decoded(data))].append(rule_id)
+        present = {own.id for own in made.findings}
+        for finding in (own for own in made.findings if own.verdict == "fail" and own.severity != "mandatory"):
+            for rule_id in alike[gist(finding.rule)]:
+                found[id_under(finding, rule_id)].add(finding.id)
+        return {former: min(ids) for former, ids in found.items() if len(ids) == 1 and former not in present}
+
+    def _under_present_ids(self, made: Review, accepted: dict[str, Decision]) -> dict[str, Decision]:
+        former = {} if accepted.keys() <= {own.id for own in made.findings} else self._former_ids(made)
+        return {former.get(key, key): own for key, own in reversed(accepted.items())}
+
     def _with_departures(self, made: Review, standards: Names) -> Review:
-        accepted = self._recorded(DEPARTURE, made.report, made.original)
+        accepted = self._under_present_ids(made, self._recorded(DEPARTURE, made.report, made.original))
         findings = tuple(
             replace(finding, departure=Departure(own.author, own.reason, own.made_at))
             if (own := accepted.get(finding.id))
@@ -123,16 +148,24 @@ class Reviews(Topic):
         with in_file(name):
             return document_of(self._store, name, content), content
 
-    def review(self, report: str, standards: Sequence[str] = ()) -> Review:
-        return self._with_departures(self._judged(*self._kept_document(report), standards, {}), standards)
+    def review(self, report: str, standards: Sequence[str] = (), *, all_clauses: bool = False) -> Review:
+        made = self._judged(*self._kept_document(report), standards, {}, all_clauses=all_clauses)
+        return self._with_departures(made, standards)
 
-    def review_file(self, report: AnyPath, *, standard: Names = (), conditions: _Given | None = None) -> Review:
-        """Judge a design report, which is not stored. `conditions` override what it says, and what was kept for it."""
+    def review_file(
+        self, report: AnyPath, *, standard: Names = (), conditions: _Given | None = None, all_clauses: bool = False
+    ) -> Review:
+        """Judge a design report, which is not stored. `conditions` override what it says, and what was kept for it.
+
+        With `all_clauses`, those that only define, give a method or address the builder are reviewed too.
+        """
         from headworks.documents.reading import open_document
 
         with in_file(report):
             document, content = open_document(Path(report))
-        made = self._with_departures(self._judged(document, content, standard, conditions or {}), standard)
+        made = self._with_departures(
+            self._judged(document, content, standard, conditions or {}, all_clauses=all_clauses), standard
+        )
         said = conditions.remarks if isinstance(conditions, Conditions) else ()
         of_the_file = (ReportRemark(own, "", Source(made.report, made.id, Locator(), "")) for own in said)
         return replace(made, remarks=(*of_the_file, *made.remarks))
@@ -150,7 +183,8 @@ class Reviews(Topic):
         """Record that a failure is justified. It lapses if the requirement or the value changes."""
         if not (author.strip() and reason.strip()):
             raise HeadworksError("error.no_reason")
-        found = next((own for own in self.review(report).findings if own.id == finding and own.verdict == "fail"), None)
+        findings = self.review(report, all_clauses=True).findings
+        found = next((own for own in findings if own.id == finding and own.verdict == "fail"), None)
         if found is None:
             raise HeadworksError("error.no_failure", name=finding)
         if found.severity == "mandatory":
@@ -159,4 +193,8 @@ class Reviews(Topic):
         self._record(DEPARTURE, report, finding, [decision])
 
     def withdraw(self, report: str, finding: str) -> None:
-        self._record(DEPARTURE, report, finding, [])
+        made = self.review(report, all_clauses=True)
+        recorded = self._recorded(DEPARTURE, made.report, made.original)
+        former = self._former_ids(made) if finding not in recorded else {}
+        for key in {finding, *(own for own in recorded if former.get(own) == finding)}:
+            self._record(DEPARTURE, report, key, [])

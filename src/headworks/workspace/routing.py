@@ -52,12 +52,12 @@ def _as_standard(
 ) -> tuple[str, Extraction] | None:
     from headworks.compliance.extractor import extract
     from headworks.compliance.standard.clauses import is_a_standard, read_standard
-    from headworks.compliance.standard.tagger import TrainedTagger
+    from headworks.compliance.standard.tagger import ClauseTagger
 
     standard, extraction = read_standard(document), Extraction(document_id)
     if not is_known and not is_a_standard(standard):
         return None
-    extract(standard, extraction, TrainedTagger(models.of("clauses")))
+    extract(standard, extraction, ClauseTagger(models.of("clauses")))
     return "standard", extraction
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from headworks.compliance.standard.tagger import TrainedTagger
+from headworks.compliance.standard.tagger import ClauseTagger
 from headworks.emergency.planning.planner import Planner
 from headworks.files.writing import write_file
 from headworks.graph.model import StoredModel, content_id
@@ -54,7 +54,7 @@ class Teacher:
     def _in_use(self, model: Model | None) -> Tagger:
         if self._task == "patrol":
             return Planner(self._store.graph, model)
-        return TrainedTagger(model) if self._task == "clauses" else DictionaryTagger(also=model)
+        return ClauseTagger(model) if self._task == "clauses" else DictionaryTagger(also=model)
 
     def _as_read(self, examples: Sequence[Example]) -> list[Example]:
         return list(map(GENRES[self._task].as_read, examples) if self._task in GENRES else examples)

@@ -14,7 +14,7 @@ from headworks.compliance.report.values import Value
 from headworks.compliance.rules import ONE, Addend, Limit, sum_as_text
 from headworks.compliance.terms import is_a_case, wording
 from headworks.conditions.logic import Operator, Truth, compare
-from headworks.text.quantities import Quantity
+from headworks.text.quantities import Quantity, product_of
 
 # With more ways than this to work out a limit, none is taken.
 MOST_READINGS = 8
@@ -32,6 +32,7 @@ class Worked:
     total: Quantity
     terms: tuple[tuple[Addend, Value | None], ...]
     chance: float
+    figures: str = ""
 
     @property
     def used(self) -> tuple[Value, ...]:
@@ -40,7 +41,9 @@ class Worked:
     @property
     def text(self) -> str:
         """The sum in figures."""
-        return sum_as_text(replace(a, name=str(value.quantity)) if value else a.amount for a, value in self.terms)
+        return self.figures or sum_as_text(
+            replace(a, name=str(value.quantity)) if value else a.amount for a, value in self.terms
+        )
 
 
 def added(first: Quantity, second: Quantity) -> Quantity | None:
@@ -132,12 +135,34 @@ class Arithmetic:
             for a in limit
             if (h := wording(a.name).head) and h.name.endswith("_level") and h.name != "water_level"
         )
+        if len(limit) == 1 and len(limit[0].names) > 1:
+            return self._products(limit[0], value)
+        if any(len(addend.names) > 1 for addend in limit):
+            return [], []
         choices: list[Sequence[Value | None]] = []
         for addend in limit:
             anchors = [value, *(c[0] for c in choices if len(c) == 1 and c[0])]
             choices.append(self._closest(addend, value.quantity, anchors, levels) if addend.name else [None])
         lacking = [addend.name for addend, found in zip(limit, choices, strict=True) if not found]
         return list(self._sums(limit, choices)), lacking
+
+    def _products(self, addend: Addend, value: Value) -> tuple[list[Worked], list[str]]:
+        """Multiply and divide the report's values. The result counts only if it is of the compared value's kind."""
+        choices = [self._closest(Addend(ONE, name), ONE, [value], frozenset()) for name in addend.names]
+        signs, found = [1] * (1 + len(addend.times)) + [-1] * len(addend.over), []
+        for chosen in islice(product(*choices), MOST_READINGS + 1):
+            powers = [(own.quantity, sign) for own, sign in zip(chosen, signs, strict=True)]
+            if total := product_of(addend.amount, powers, value.quantity):
+                terms = tuple((Addend(ONE, name), own) for name, own in zip(addend.names, chosen, strict=True))
+                first, *others = (str(own.quantity) for own in chosen)
+                figures = replace(
+                    addend,
+                    name=first,
+                    times=tuple(others[: len(addend.times)]),
+                    over=tuple(others[len(addend.times) :]),
+                )
+                found.append(Worked(total, terms, min(self._chances[own] for own in chosen), str(figures)))
+        return found, [name for name, own in zip(addend.names, choices, strict=True) if not own]
 
     def _sums(self, limit: Limit, choices: Sequence[Sequence[Value | None]]) -> Iterator[Worked]:
         for chosen in islice(product(*choices), MOST_READINGS + 1):

@@ -10,7 +10,7 @@ from headworks.compliance.matching.lookup import SURE, Lookup
 from headworks.compliance.matching.sought import Sought, subject_of
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Value
-from headworks.compliance.rulebook import StandardClause, StandardRule
+from headworks.compliance.in_force import StandardClause, StandardRule
 from headworks.compliance.rules import Rule
 from headworks.compliance.terms import is_a_case, vocabulary, wording
 from headworks.conditions.logic import AllOf

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from headworks.compliance.judging.judge import Judged
 from headworks.compliance.judging.outcome import Outcome
-from headworks.compliance.rulebook import StandardClause
+from headworks.compliance.in_force import StandardClause
 from headworks.compliance.rules import Rule
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import leaves
@@ -52,7 +52,7 @@ def _topics(text: str) -> Iterator[str]:
 
 def _names(rule: Rule) -> Iterator[str]:
     yield from (rule.measure(), *rule.features, *(leaf.name for leaf in leaves(rule.when)))
-    yield from (addend.name for limit in rule.limits for addend in limit)
+    yield from (name for limit in rule.limits for addend in limit for name in addend.names)
 
 
 class Gaps:

@@ -8,11 +8,12 @@ from headworks.compliance.judging.applicability import Applicability
 from headworks.compliance.judging.features import FeatureJudge
 from headworks.compliance.judging.measures import MeasureJudge
 from headworks.compliance.judging.outcome import Outcome
+from headworks.compliance.judging.passages import Passages
 from headworks.compliance.judging.project import Project
 from headworks.compliance.judging.traits import is_a_part
 from headworks.compliance.matching.lookup import SURE, Lookup
 from headworks.compliance.report.statements import Statements
-from headworks.compliance.rulebook import StandardRule
+from headworks.compliance.in_force import StandardRule
 from headworks.compliance.rules import Rule
 from headworks.conditions.logic import Comparison, Condition, Trait, conjuncts, leaves
 from headworks.messages import Message
@@ -27,6 +28,7 @@ class Judge:
         self.lookup = Lookup(report, whole)
         self.applicability = Applicability(Project(report, self.lookup, given))
         self._measures = MeasureJudge(report, self.lookup, self.applicability)
+        self._passages = Passages(report)
         self._features = FeatureJudge(report, self.applicability, whole)
 
     def _outcomes(self, rule: Rule) -> list[Outcome]:
@@ -41,7 +43,7 @@ class Judge:
     def outcomes(self, rules: Sequence[StandardRule]) -> list[Judged]:
         """The cells of a table, like the branches of a sentence, are settled together."""
         branches: dict[object, list[Judged]] = defaultdict(list)
-        for entry in rules:
+        for entry in (own for own in rules if not own.draft):
             rule = entry.rule
             has_rivals = any(isinstance(leaf, Trait) and leaf.rivals for leaf in leaves(rule.when))
             key = (rule.table or entry.words, rule.measure()) if rule.table or has_rivals else entry.id
@@ -49,7 +51,15 @@ class Judge:
         tables: dict[object, list[Judged]] = defaultdict(list)
         for group, judged in branches.items():
             tables[judged[0][0].rule.table or group] += _settled(judged) if isinstance(group, tuple) else judged
-        return _without_other_branches([pair for judged in tables.values() for pair in _to_the_point(judged)])
+        settled = _without_other_branches([pair for judged in tables.values() for pair in _to_the_point(judged)])
+        drafts = {own.words: own for own in reversed(rules) if own.draft}
+        return [*settled, *((entry, self._beside_the_report(entry)) for entry in reversed(drafts.values()))]
+
+    def _beside_the_report(self, draft: StandardRule) -> Outcome:
+        """A draft gives no verdict, since not even its conditions can be trusted."""
+        passage = self._passages.likeliest(draft.words)
+        reason = Message.of("review.draft", doubt=Message.of(f"doubt.{draft.doubts[0]}"))
+        return Outcome("manual", reason, evidence=(passage,) if passage else ())
 
 
 def _without_other_branches(judged: list[Judged]) -> list[Judged]:

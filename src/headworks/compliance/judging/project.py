@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 
+from headworks.compliance.catalogue import catalogue
 from headworks.compliance.judging import traits
 from headworks.compliance.judging.mentions import mentions, remarks_on
 from headworks.compliance.matching.lookup import SURE, Lookup
@@ -13,18 +14,14 @@ from headworks.compliance.matching.sought import condition_of
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Remark, Value, head_of
 from headworks.compliance.rules import ONE
+from headworks.compliance.standard.preconditions import is_a_threshold_in_words
 from headworks.compliance.terms import Wording, is_a, role_of, set_of, share, vocabulary, wording
 from headworks.conditions.logic import Comparison, Trait, Truth, agreed, compare
 from headworks.graph.model import Evidence
 from headworks.reading.numbers import find_quantities
-from headworks.text.folding import name_key
+from headworks.text.folding import fold, name_key
 from headworks.text.quantities import CLASSES, NUMBER, Quantity, in_unit, unit_called
 
-# Classes of other things than the works.
-_ANOTHER_CLASS = re.compile(
-    "次要|临时|导流|荷载|公路 ?-|风|震|负荷|马道|平台|围堰|消能|钢筋|鉴定|评定|水质|航道|公路|道路|耐火|抗震"
-)
-_LOWEST_GRADE = 7
 # Between a thing and what it is said to be: 槽身[为]矩形
 _IS = re.compile(r"为|采用|选用|改用|做成|是|,|\b(?:is|are|be|of)\b")
 
@@ -37,6 +34,20 @@ class Answer:
     evidence: Evidence | None = None
     found: str = ""
     is_mixed: bool = False
+
+
+def _kind_of_grade(words: str, unit: str) -> str:
+    """Return the catalogue's key for the kind of grade that some words give. With no cue, it is the works' own."""
+    return (catalogue().grade_in(fold(words), unit) or catalogue().usual_grade(unit)).key
+
+
+def _is_of_the_kind(words: str, leaf: Comparison) -> bool:
+    """A road's 二级 is no grade of the works. A bare 类 may be of any kind."""
+    unit = leaf.limit.dimension
+    if unit not in CLASSES:
+        return True
+    own, wanted = _kind_of_grade(words, unit), leaf.term or _kind_of_grade(leaf.name, unit)
+    return own == wanted or (unit == "类" and catalogue().usual_grade(unit).key in (own, wanted))
 
 
 def _is_a_class(leaf: Comparison) -> bool:
@@ -61,10 +72,13 @@ def settles(name: str, value: str | bool, leaf: Comparison | Trait) -> Answer | 
     if isinstance(leaf, Comparison):
         amounts = [found.quantity for found in find_quantities(value)] if isinstance(value, str) else []
         amounts = [in_unit(a, unit_called(leaf.limit.unit)) if _is_a_class(leaf) else a for a in amounts]
-        amounts = [amount for amount in amounts if amount.dimension != "级" or 1 <= amount.value <= _LOWEST_GRADE]
-        is_the_grade = leaf.limit.dimension == "级" and head_of(wording(name), ONE) == "grade"
+        if grade := catalogue().grades.get(leaf.term):
+            amounts = [
+                in_unit(amount, unit_called(grade.unit)) for amount in amounts if int(amount.value) in grade.numbers
+            ]
+        is_a_grade = catalogue().grade_called(name) is not None or head_of(wording(name), ONE) == "grade"
         is_meant = is_named or wording(name).features == wording(leaf.name).features
-        is_meant |= is_the_grade and not _ANOTHER_CLASS.search(name + leaf.name)
+        is_meant |= is_a_grade and leaf.limit.dimension in CLASSES and _is_of_the_kind(name, leaf)
         truth = agreed(compare(amount, leaf.operator, leaf.limit) for amount in amounts) if is_meant else None
         return None if truth is None else Answer(truth, found=str(amounts[0]))
     if isinstance(value, bool) and (is_named or not value):
@@ -94,7 +108,7 @@ class Project:
         """What a value's own row or sentence says of a comparison; or the row of the same name in another table."""
         if leaf.limit.dimension in CLASSES:
             own = [f.quantity for f in find_quantities(value.around) if f.quantity.dimension == leaf.limit.dimension]
-            is_another_s = _ANOTHER_CLASS.search(value.around) or value.head == "grade"
+            is_another_s = not _is_of_the_kind(value.around, leaf) or value.head == "grade"
             return None if is_another_s else agreed(compare(q, leaf.operator, leaf.limit) for q in own[-1:])
         values = [] if _is_a_class(leaf) else self._lookup.find(condition_of(leaf)).values
         near = [v for v in values if v.group == value.group] or [v for v in values if v.is_of_the_same_reach(value)]
@@ -105,7 +119,7 @@ class Project:
         wanted = wording(leaf.name)
         found = [v for head in ("grade", "等", "类") for v in self.report.by_head.get(head, ()) if v.role == "design"]
         found = [v for v in found if v.quantity.dimension == leaf.limit.dimension and v.quantity.value < 10]
-        found = [v for v in found if bool(_ANOTHER_CLASS.search(v.label)) == bool(_ANOTHER_CLASS.search(leaf.name))]
+        found = [v for v in found if _is_of_the_kind(v.label, leaf)]
 
         def score(value: Value) -> float:
             is_named = bool(re.search("主要|级别|主体", value.label)) + bool(re.search("建筑物", value.label))
@@ -168,6 +182,8 @@ class Project:
         return Answer(True in said, said[True in said].evidence) if said else Answer(None)
 
     def _trait(self, trait: Trait) -> Answer:
+        if is_a_threshold_in_words(trait):
+            return Answer(None)
         for name in _sets(trait):
             about, mine = vocabulary().sets[name].about, wording(trait.name).choices[name]
             is_about_it = bool(about and (about.search(f"{trait.axis} {trait.name}") or name == "cohesion"))

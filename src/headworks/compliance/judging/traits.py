@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from headworks.compliance.judging.mentions import says
 from headworks.compliance.report.values import Value
+from headworks.compliance.standard.preconditions import is_a_threshold_in_words
 from headworks.compliance.terms import PART_AXIS, Wording, is_a, role_of, share, vocabulary, wording
 from headworks.conditions.logic import Trait, Truth
 
@@ -139,6 +140,8 @@ def _by_its_choices(trait: Trait, own: Wording) -> Truth:
 
 def of_a_value(trait: Trait, value: Value) -> Truth:
     """What a value's own row or sentence says of a trait."""
+    if is_a_threshold_in_words(trait):
+        return None
     near = value.said, wording(value.around)
     if is_a_part(trait):
         is_of_it = _is_of_the_part(trait, value)

@@ -8,7 +8,7 @@ from dataclasses import replace
 from headworks.compliance.report.claims import claims
 from headworks.compliance.report.prose import read_paragraph
 from headworks.compliance.report.tables import read_table
-from headworks.compliance.report.values import Remark, Value
+from headworks.compliance.report.values import Remark, Value, as_a_return_period
 from headworks.compliance.terms import vocabulary, wording
 from headworks.documents.captions import TABLE_LABEL
 from headworks.documents.model import Document, Heading, Paragraph
@@ -30,6 +30,11 @@ def _as_chosen(value: Value, chosen: set[str]) -> Value:
     """A value of 方案二 is rejected where 方案一 is recommended."""
     named = _OPTION.findall(f"{value.lead_in} {value.label} {value.case}")[-1:] if chosen else []
     return replace(value, role="rejected") if named and named[0] not in chosen else value
+
+
+def _in_years(value: Value) -> Value:
+    """A flood frequency of 1/50 is a return period of 50 years, which is how rules have it."""
+    return replace(value, quantity=as_a_return_period(value.quantity)) if value.head == "return_period" else value
 
 
 def _gives_a_size(heading: str) -> bool:
@@ -63,7 +68,10 @@ class Statements:
     def __init__(self, document: Document) -> None:
         title = _title(document)
         chosen = {found[1] for p in document.paragraphs for found in _RECOMMENDED.finditer(fold(p.text))}
-        read = [([_as_chosen(v, chosen) for v in values], remarks) for values, remarks in _by_block(document, title)]
+        read = [
+            ([_in_years(_as_chosen(v, chosen)) for v in values], remarks)
+            for values, remarks in _by_block(document, title)
+        ]
         self.values = [value for values, _ in read for value in values]
         self.remarks = [remark for _, remarks in read for remark in remarks]
         self.claims = dict(claims(document.blocks, [values for values, _ in read]))

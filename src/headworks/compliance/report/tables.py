@@ -8,7 +8,7 @@ from functools import lru_cache
 from headworks.compliance.coordination import coordinated
 from headworks.compliance.report.prose import read_paragraph
 from headworks.compliance.report.values import Remark, Role, Value, head_of, is_deferred, role_in
-from headworks.compliance.standard.limit_tables import unit_in, without_unit
+from headworks.compliance.standard.table_layout import unit_in, without_unit
 from headworks.compliance.terms import distinct, is_a_case, set_of, wording
 from headworks.documents.captions import TABLE_LABEL
 from headworks.documents.model import Cell, Paragraph, Table

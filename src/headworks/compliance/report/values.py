@@ -11,7 +11,7 @@ from headworks.graph.model import Evidence
 from headworks.messages import HeadworksError
 from headworks.text import knowledge
 from headworks.text.folding import fold
-from headworks.text.quantities import Quantity
+from headworks.text.quantities import NUMBER, Quantity
 
 Role = Literal["design", "existing", "quoted", "deferred", "rejected"]
 """Of the design; of the works before it; a limit or a need that is only quoted; left for later; or dropped."""
@@ -144,6 +144,13 @@ def head_of(said: Wording, amount: Quantity) -> str:
     if not named and amount.dimension == "length" and "end" in said.choices:
         return "elevation"
     return _OF_A_DIMENSION.get(amount.dimension, named) or _USUALLY.get(amount.dimension, "")
+
+
+def as_a_return_period(amount: Quantity) -> Quantity:
+    """Return a flood's frequency, such as 1/50 or 2%, in years. Any other amount is left as it is."""
+    if amount.dimension != NUMBER or not 0 < amount.ends[0] <= amount.ends[1] < 1:
+        return amount
+    return Quantity(1 / amount.ends[1], "years", "年一遇", 1 / amount.value if amount.high else None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,18 +2,20 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import takewhile
 from pathlib import PurePath
 
-from headworks.documents.captions import TABLE_LABEL
-from headworks.documents.model import Document, Heading, Paragraph, Table
+from headworks.documents.model import Block, Document, Heading, Paragraph, Table
 from headworks.graph.model import Evidence
+from headworks.reading.imprints import imprint_of
 from headworks.text.folding import fold, name_key
 
 # 4.2.4, A.0.1, 第十二条; not "4.2m"
 _NUMBER = re.compile(
     r"(?:(?:clause|section|§) ?)?((?:[a-z]"
-    r"|\d{1,2})(?: ?\. ?\d{1,3}){1,4}(?:[a-c](?= [一-鿿]))?)(?! ?(?:[mck]?m|[mk]pa)\b)(?![\d%~]"
+    r"|\d{1,2})(?: ?\. ?\d{1,3}){1,4}(?:[a-c](?= {1,2}[一-鿿\d]))?)(?! ?(?:[mck]?m|[mk]pa)\b)(?![\d%~]"
     r"|\.\d|[a-z]{1,3}\b(?! [a-z]))\.?\s*|(第[一二三四五六七八九十百零\d]+条)\s*"
 )
 MODAL = re.compile(
@@ -22,8 +24,13 @@ MODAL = re.compile(
 # 1, 1), (a), (一), 注：1.
 ITEM = re.compile(
     r"(?:注(?![浆水入意])|notes?\b) ?\d? ?[:.]? ?(?:\d[).、] ?(?!\d)|\d +)?"
-    r"|\(?(?:\d{1,2}|[a-z一二三四五六七八九十])[).、] ?(?!\d)|\d{1,2} +(?=[^\d ])(?![a-z]{1,3}\b)|[-*•] "
+    r"|\(?(?:\d{1,2}|[a-z一二三四五六七八九十])[).、] ?(?!\d|(?<=、)[二三四五][、级类等和或])"
+    r"|\d{1,2} +(?=[^\d ])(?![a-z]{1,3}\b)|[-*•] "
 )
+# 表4.2.4, 续表A. 1.12-2, "Table 3"
+TABLE_NAME = re.compile(r"(?:[续附]?表|table) ?((?:[a-z] ?\.? ?)?\d{1,3}(?:[.\-—] ?\d{1,3}){0,4})")
+# Converters run a clause on from the last sentence of the one before it.
+_RUN_ON = re.compile(r"(?<=。)\s*(?=(?:[A-Z]|\d{1,2})\.\d{1,2}\.\d{1,2}\s+[^\s条节])")
 # Where the clauses end. Commentary repeats their numbers.
 _BACK_MATTER = re.compile(
     r"(?:附[:：]?)?(?:.{0,30}条文说明|.{0,6}用词说明|引用标准名录|参考文献|commentary.{0,30}|references|bibliography)"
@@ -34,6 +41,8 @@ _CONTENTS_LINE = re.compile(r".*(?:[.…·]{2}|\t| {2}) ?\(?\d{1,4}\)?")
 _NOT_TEXT = re.compile(r"(?:图|figure|fig\.) ?[a-z]?\d|\$\$|[\d①-⑳a-z、]{1,12}[-—][^\d]|\[图")
 # 其中，第4.2.4、7.3.13条为强制性条文
 _MANDATORY = re.compile("(?<!本条)[为是]强制性条文|强制性条文(?:为|是|有|包括)|are mandatory")
+_REPEATS_OF_A_COMMENTARY = 4
+_COUNTED = tuple("间个层米倍")
 _MARKED_MANDATORY = re.compile(r"[(\[【](?:强制性?(?:条文)?|强条|mandatory)[)\]】]|本条[为是]强制性条文")
 
 
@@ -41,7 +50,7 @@ _MARKED_MANDATORY = re.compile(r"[(\[【](?:强制性?(?:条文)?|强条|mandato
 class Clause:
     """`lines` are its paragraphs without the number: its own text, its items, and the notes of its tables.
 
-    `opening` is the paragraph or the heading that has the number.
+    `opening` is the paragraph or the heading that has the number. `legends` are tables that explain symbols.
     """
 
     number: str
@@ -49,23 +58,61 @@ class Clause:
     opening: Evidence
     lines: list[Evidence] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
+    legends: list[Table] = field(default_factory=list)
     mandatory: bool = False
     has_a_gap: bool = False
 
 
+def table_numbers(text: str) -> list[str]:
+    """Return the number of each table that a text names.
+
+    >>> table_numbers("应符合表4.2.4和表 A. 1-2的规定")
+    ['4.2.4', 'a.1-2']
+    """
+    return [name_key(number).replace("—", "-") for number in TABLE_NAME.findall(fold(text))]
+
+
+def table_number(table: Table) -> str:
+    return table_numbers(table.caption)[0] if TABLE_NAME.match(fold(table.caption)) else ""
+
+
 @dataclass(frozen=True)
 class Standard:
+    """`number` is the standard's own, with its edition, as in SL 274-2001."""
+
     title: str
     clauses: tuple[Clause, ...]
+    number: str = ""
 
-    def table(self, label: str) -> tuple[Clause, Table] | None:
-        """The table that "表4.2.4" refers to, and the clause that it stands in."""
-        tables = ((clause, table) for clause in self.clauses for table in clause.tables)
-        return next(((c, t) for c, t in tables if name_key(t.locator.label) == name_key(label)), None)
+    @cached_property
+    def _clauses(self) -> dict[str, Clause]:
+        return {own.number: own for own in self.clauses}
+
+    def clause(self, number: str) -> Clause | None:
+        return self._clauses.get(number)
+
+    @cached_property
+    def _tables(self) -> dict[str, list[tuple[Clause, Table]]]:
+        found: dict[str, list[tuple[Clause, Table]]] = {}
+        for clause in self.clauses:
+            for table in filter(table_number, clause.tables):
+                found.setdefault(table_number(table), []).append((clause, table))
+        return found
+
+    def tables(self, number: str) -> list[tuple[Clause, Table]]:
+        """Return the table of that number and its continuations, each with the clause that it stands in."""
+        return self._tables.get(number, [])
+
+    def tables_of(self, clause: Clause) -> list[Table]:
+        """Return the tables that a clause has or refers to."""
+        numbers = (number for line in clause.lines for number in table_numbers(line.quote))
+        return [*clause.tables, *(table for number in numbers for _, table in self.tables(number))]
 
 
 def _title(document: Document) -> str:
-    first = [p for p in document.paragraphs[:12] if len(p.text) < 80 and not re.search("[。:,]", fold(p.text))]
+    # Past the first clause, a line that looks like a title is that of a standard which is cited.
+    cover = takewhile(lambda p: not re.match(r"1\.0\.1", p.text), document.paragraphs[:12])
+    first = [p for p in cover if len(p.text) < 80 and not re.search("[。:,]|^中华人民共和国.{2,6}标准$", fold(p.text))]
     named = (
         p.text
         for p in first
@@ -74,18 +121,36 @@ def _title(document: Document) -> str:
     return next(named, PurePath(document.name).stem)
 
 
+def _pieces(document: Document) -> Iterator[tuple[int, Block]]:
+    """Yield each block with its index. A paragraph that holds several clauses comes in a piece for each."""
+    for index, block in enumerate(document.blocks):
+        if isinstance(block, Paragraph):
+            yield from ((index, replace(block, text=text)) for text in _RUN_ON.split(block.text))
+        else:
+            yield index, block
+
+
+def _is_a_legend(table: Table) -> bool:
+    return any(cell.text.startswith("式中") or cell.text in ("—", "——") for cell in table.cells[:3]) and not (
+        table_number(table)
+    )
+
+
 def _clauses(document: Document) -> Iterator[Clause]:
     clause: Clause | None = None
-    heading, started, with_gaps = "", False, {gap.block for gap in document.gaps}
-    for index, block in enumerate((*document.blocks, None)):
+    # A heading holds for the clauses whose numbers begin with its `section`.
+    heading, section, started, with_gaps = "", "", False, {gap.block for gap in document.gaps}
+    last = -1
+    for index, block in (*_pieces(document), (len(document.blocks), None)):
         # Which clause a block belongs to is known only once it has been read.
-        if clause and index - 1 in with_gaps:
+        if clause and last in with_gaps:
             clause.has_a_gap = True
         if block is None:
             return
+        last = index
         if not isinstance(block, Paragraph):
-            if clause and block.locator.label:
-                clause.tables.append(block)
+            if clause:
+                (clause.legends if _is_a_legend(block) else clause.tables).append(block)
             continue
         text = fold(block.text)
         if block.locator.aside:
@@ -97,14 +162,26 @@ def _clauses(document: Document) -> Iterator[Clause]:
         if started and _BACK_MATTER.fullmatch(name_key(text)):
             return
         number, opening = _NUMBER.match(text), Evidence(block.locator, block.text)
+        if (
+            number
+            and number[1]
+            and name_key(number[1]).count(".") > 1
+            and text[number.end() :].startswith(("条", "节"))
+        ):
+            number = None  # A line of a text file may begin in the middle of a reference to a clause.
+        if number and clause and not isinstance(block, Heading) and _is_an_item(number, text, clause):
+            number = None
         body = block.text[number.end() :] if number else block.text
         is_sentence = bool(MODAL.search(fold(body)) or re.search("[。:;]|\\.$", fold(body)))
         if number and (is_sentence or (number[0].count(".") > 1 and not isinstance(block, Heading)) or number[2]):
-            clause, started = Clause(name_key(number[1] or number[2]).upper(), heading, opening), True
+            own = name_key(number[1] or number[2]).upper()
+            heading = heading if own.startswith(section) else ""
+            clause, started = Clause(own, heading, opening), True
             yield clause
         elif number and number[0].count(".") > 1:
             # 4.2.4 闸顶高程, whose text follows it
             clause, heading = Clause(name_key(number[1]).upper(), body, opening), body
+            section = f"{clause.number}."
             yield clause
             continue
         elif (
@@ -113,15 +190,34 @@ def _clauses(document: Document) -> Iterator[Clause]:
             and (number or not clause or not re.match(r"\d", text) or _is_a_chapter(text, clause))
         ):
             clause, heading = Clause(name_key(number[1]).upper(), body, opening) if number else None, body
+            section = f"{clause.number}." if clause else ""
             yield from filter(None, [clause])
             continue
-        if clause and body and not _NOT_TEXT.match(text) and not (TABLE_LABEL.match(text) and not is_sentence):
+        if clause and body and not _NOT_TEXT.match(text) and not (TABLE_NAME.match(text) and not is_sentence):
             if clause.lines and _is_cut_short(clause.lines[-1], block):
                 last = clause.lines.pop()
                 clause.lines.append(last._replace(quote=f"{last.quote}\n{body}"))
             else:
                 clause.lines.append(Evidence(block.locator, body))
             clause.mandatory |= bool(_MARKED_MANDATORY.search(text))
+
+
+def _is_an_item(number: re.Match[str], text: str, clause: Clause) -> bool:
+    """Among the items of clause 4.2.1, "1.30间" is item 1 and the number 30."""
+    return clause.number.count(".") > 1 and number[0].count(".") == 1 and text[number.end() :].startswith(_COUNTED)
+
+
+def _without_commentary(clauses: list[Clause]) -> list[Clause]:
+    """Converters lose the title of the commentary. It is known by going back to the start, and repeating numbers."""
+    seen: set[str] = set()
+    numbered = [(at, own.number) for at, own in enumerate(clauses) if own.lines and own.number.count(".") > 1]
+    for n, (at, number) in enumerate(numbered):
+        following = [own for _, own in numbered[n : n + _REPEATS_OF_A_COMMENTARY]]
+        has_gone_back = n > 0 and number.partition(".")[0] != numbered[n - 1][1].partition(".")[0]
+        if has_gone_back and len(set(following)) == _REPEATS_OF_A_COMMENTARY and seen.issuperset(following):
+            return clauses[:at]
+        seen.add(number)
+    return clauses
 
 
 def _is_cut_short(last: Evidence, block: Paragraph) -> bool:
@@ -144,17 +240,14 @@ def _is_a_chapter(text: str, clause: Clause) -> bool:
 
 def _share_gaps_of_tables(standard: Standard, with_gaps: set[int]) -> None:
     """A clause that refers to a table has that table's gaps, wherever it stands."""
-    tables = (table for clause in standard.clauses for table in clause.tables)
-    labels = {name_key(table.locator.label) for table in tables if table.locator.table in with_gaps}
-    for clause in standard.clauses if labels else ():
-        named = (label for line in clause.lines for label in TABLE_LABEL.findall(fold(line.quote)))
-        clause.has_a_gap |= not labels.isdisjoint(map(name_key, named))
+    for clause in standard.clauses if with_gaps else ():
+        clause.has_a_gap |= any(table.locator.table in with_gaps for table in standard.tables_of(clause))
 
 
 def read_standard(document: Document) -> Standard:
     """Whatever stands before the first clause, or after the last, is left out: the contents, preface and commentary."""
     clauses: dict[str, Clause] = {}
-    for clause in list(_clauses(document)):
+    for clause in _without_commentary(list(_clauses(document))):
         if clause.has_a_gap and not clause.lines:
             # All that it says is in the gap, and a person must still review it.
             clause.lines.append(clause.opening)
@@ -163,13 +256,14 @@ def read_standard(document: Document) -> Standard:
             if first is not clause:
                 first.lines += clause.lines
                 first.tables += clause.tables
+                first.legends += clause.legends
                 first.has_a_gap |= clause.has_a_gap
     said = (sentence for p in document.paragraphs for sentence in re.split(r"。|\. (?=[A-Z])", p.text))
     listed = " ".join(filter(_MANDATORY.search, said))
     for number in re.findall(r"\d+(?:\.\d+){1,3}", listed):
         if number in clauses:
             clauses[number].mandatory = True
-    standard = Standard(_title(document), tuple(clauses.values()))
+    standard = Standard(_title(document), tuple(clauses.values()), imprint_of(document).number)
     _share_gaps_of_tables(standard, {gap.locator.table for gap in document.gaps if gap.locator.table})
     return standard
 

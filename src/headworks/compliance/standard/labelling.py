@@ -1,16 +1,17 @@
-"""The statements of the store's standards, with a tagger's labels, for people to correct."""
+"""The sentences of the store's standards, with a tagger's labels, for people to correct."""
 
-from headworks.compliance.standard.statements import sentences, statements
+from headworks.compliance.standard.clauses import Clause
+from headworks.compliance.standard.passages import passages
+from headworks.compliance.standard.reading import LONGEST_SENTENCE
+from headworks.graph.model import Evidence
 from headworks.graph.queries import Graph
 from headworks.learning.tagging import Example, Tagger
 
 
 def label_clauses(graph: Graph, tagger: Tagger) -> list[Example]:
-    texts = {
-        statement.text: source.document
-        for clause, source in graph.mentions(kind="clause")
-        for line in clause.attributes["text"].splitlines()
-        for sentence in sentences(line)
-        for statement in statements(sentence)
-    }
-    return [Example(text, tuple(tagger.tag(text)), document) for text, document in texts.items() if text.strip()]
+    texts = {}
+    for entity, source in graph.mentions(kind="clause"):
+        lines = [Evidence(source.locator, line) for line in entity.attributes["text"].splitlines()]
+        found = passages(Clause(entity.name, "", lines[0], lines)) if lines else []
+        texts |= {own.text: source.document for own in found if len(own.text) <= LONGEST_SENTENCE}
+    return [Example(text, tuple(tagger.tag(text)), document) for text, document in texts.items()]

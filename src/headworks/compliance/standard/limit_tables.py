@@ -1,258 +1,221 @@
-"""A table of limits, as one value a cell with the conditions of its row and column."""
+"""A table of limits, as one limit a cell with the conditions of its row and column."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
-from headworks.compliance.standard.preconditions import joined, precondition
-from headworks.compliance.standard.statements import RELAXATION, segments
+from headworks.compliance.catalogue import catalogue
+from headworks.compliance.naming import parameter_key, parameter_of
+from headworks.compliance.rules import Limit
+from headworks.compliance.standard.clauses import TABLE_NAME
+from headworks.compliance.standard.formulas import FormulaReader
+from headworks.compliance.standard.glossary import SYMBOL, Glossary
+from headworks.compliance.standard.passages import tidy
+from headworks.compliance.standard.preconditions import precondition
+from headworks.compliance.standard.table_layout import NOTHING, Key, Layout, text_of, unit_cut_from, unit_in
 from headworks.compliance.terms import role_of, wording
-from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, Trait
-from headworks.documents.captions import TABLE_LABEL
+from headworks.conditions.logic import AllOf, Comparison, Condition, Operator, Trait, joined, leaves
 from headworks.documents.model import Cell, Table
 from headworks.graph.model import Evidence
 from headworks.reading.comparisons import BEFORE, operator_of
 from headworks.reading.numbers import find_quantities
-from headworks.text.folding import fold, one_line
+from headworks.text.folding import fold
+from headworks.text.numerals import ROMAN, number_in_words
 from headworks.text.quantities import CLASSES, Quantity, in_unit, unit_called
 
-_UNIT = re.compile(
-    r"[(\[](?:[^()]{0,20}单位:? ?|in )?(db\(a\)|[^()\[\]]{1,12})[)\]]"
-    r"|\((%) of[^()]*\)|单位: ?([^\s,;)]+)|/(m|mm|cm|kpa|mpa|%)$"
-)
-_MULTIPLE = re.compile(r"(?<=\d)倍的?([一-鿿]{2,10})$")
-_NOTHING = re.compile(r"[-—–/\\ ]*")
-# 基本组合用于完建、正常蓄水位情况; "Construction and blocked drainage are unusual cases"
-_DEFINITION = re.compile(
-    r"(?:注:)?(.{2,14}?)(?:适?用于|是?指|包括|为)(.+)| ?(.+) (?:are|is) (?:an? )?(\w+) (?:cases?|conditions?)"
-)
-_NEED_NOT = re.compile(r"可不|need not|may be omitted")
 _WORDS_FOR_A_LIMIT = re.compile(
-    r"[上下]限值?|限值|的?[允容]许值|的?最[小大]值|最[小陡]|\b(?:minimum|required|steepest)\b"
+    r"[上下]限值?|限值|的?[允容]许值|的?最[小大]值|最[小陡]|最低要求|^指标$|\b(?:minimum|required|steepest)\b", re.I
 )
-_LEAST, _MOST = (
-    re.compile(r"最小|下限|最低|不[小低]于|minimum"),
-    re.compile(r"最[大陡]|上限|最高|不[大高]于|maximum|steepest"),
-)
+_LEAST = re.compile(r"最小|下限|最低|不[小低]于|minimum|least")
+_MOST = re.compile(r"最[大陡]|上限|最高|不[大高]于|maximum|steepest")
+_BARE_GRADES = re.compile(rf"(?:(?:\d\d?|[一二三四五]|{ROMAN})(?:[、,.~] ?|$))+")
+_MOST_CELLS = 2000
 
 
 @dataclass(frozen=True)
 class TableLimit:
-    """`measure` is what its keys add to the name of the thing measured, and `keys` are all of them as written.
+    """`measure` is what its keys add to the name of the thing measured. A cell that is words has no `limit`.
 
-    `multiple_of` is the 桩径 of 2.5倍桩径.
+    It `is_astray` if one of its keys is itself a value, which shows that the table was not understood.
     """
 
-    value: Quantity
+    limit: Limit
     operator: Operator | None
     when: Condition
     measure: str
-    keys: tuple[str, ...]
     evidence: Evidence
-    multiple_of: str = ""
-
-
-@lru_cache(maxsize=1 << 12)
-def unit_in(text: str) -> Quantity | None:
-    return next(
-        (unit for found in _UNIT.finditer(fold(text)) if (unit := unit_called(found[found.lastindex or 0]))), None
-    )
-
-
-@lru_cache(maxsize=1 << 12)
-def without_unit(text: str) -> str:
-    return _UNIT.sub(
-        lambda found: "" if unit_called(found[found.lastindex or 0]) else found[0], fold(one_line(text))
-    ).strip()
+    remark: str = ""
+    is_astray: bool = False
 
 
 def topic(table: Table) -> str:
-    """What the caption says that the values are."""
-    return _WORDS_FOR_A_LIMIT.sub("", TABLE_LABEL.sub("", without_unit(table.caption), 1)).strip()
+    """Return what the caption says that the values are."""
+    caption = tidy(table.caption)
+    label = TABLE_NAME.match(fold(caption))
+    return (
+        _WORDS_FOR_A_LIMIT.sub("", unit_cut_from(caption[label.end() if label else 0 :]))
+        .strip(" :.-")
+        .removesuffix("表")
+    )
 
 
 def direction(text: str) -> Operator | None:
-    return "≥" if _LEAST.search(fold(text)) else "≤" if _MOST.search(fold(text)) else None
+    least, most = _LEAST.search(fold(text)), _MOST.search(fold(text))
+    return "≥" if least and not most else "≤" if most and not least else None
 
 
-def _value(cell: Cell) -> tuple[Quantity, Operator | None] | None:
-    """A cell that is one number and no more: not 4、5级, nor 100年 as a header."""
-    text = _MULTIPLE.sub("", fold(one_line(cell.text)))
-    amounts = find_quantities(text)
-    if len(amounts) != 1 or text[amounts[0].end :].strip() or amounts[0].quantity.dimension in CLASSES:
-        return None
-    before = text[: amounts[0].start].strip()
-    bound = BEFORE.fullmatch(re.sub("[应宜]", "", before))
-    return (amounts[0].quantity, operator_of(bound) if bound else None) if bound or not before else None
+def _grade_unit(text: str) -> Quantity | None:
+    folded = fold(unit_cut_from(text))
+    grade = next((own for own in catalogue().grades.values() if own.named.search(folded)), None)
+    return unit_called(grade.unit) if grade else None
 
 
-def _corner(table: Table) -> tuple[int, int]:
-    """The first row and column of the values: the block at the bottom right whose cells are all numbers."""
-    grid = table.grid
+class TableReader:
+    """`sought` is what the clause says that the table gives."""
 
-    def is_value(cell: Cell | None) -> bool:
-        return cell is None or _value(cell) is not None or _NOTHING.fullmatch(cell.text) is not None
+    def __init__(self, table: Table, sought: str, glossary: Glossary) -> None:
+        self._table, self._glossary = table, glossary
+        self._sought = sought if wording(sought).head or _grade_unit(sought) else topic(table)
+        self._parameter, self._is_a_lookup = parameter_key(self._sought), _grade_unit(self._sought) is not None
+        parameter = parameter_of(self._sought)
+        self._formulas = FormulaReader(glossary, parameter.dimensions if parameter else frozenset())
+        self._keys: dict[Key, tuple[Condition, str]] = {}
 
-    rows = [row for row in grid if len(set(grid[row].values())) > 1]
-    columns = sorted({column for row in rows for column in grid[row]})
-    if len(rows) < 2:
-        return 0, 0
-    last = rows[-1]
-    first_column = next(
-        (c for c in columns[1:] if all(is_value(grid[last].get(later)) for later in columns if later >= c)), 0
-    )
-    kinds = {value[0].dimension for c, cell in grid[last].items() if c >= first_column and (value := _value(cell))}
+    def _is_sought(self, header: str) -> bool:
+        words = self._named(unit_cut_from(tidy(header)))
+        if self._is_a_lookup:
+            return _grade_unit(words) == _grade_unit(self._sought)
+        return bool(self._parameter) and parameter_key(words) == self._parameter and not _grade_unit(words)
 
-    def is_of_values(row: int) -> bool:
-        """A row of C25, C30 or of 100年, 50年 above a row of lengths is keys."""
-        cells = [grid[row].get(c) for c in columns if c >= first_column]
-        own = {value[0].dimension for cell in cells if cell and (value := _value(cell))}
-        is_under_a_merge = columns[0] in grid[row] and grid[row][columns[0]].row == rows[0] != row
-        return (
-            not is_under_a_merge
-            and all(map(is_value, cells))
-            and not (own and own.isdisjoint(kinds) and row in rows[:2])
+    def _named(self, words: str) -> str:
+        """Return a header with its symbol spelt out, or dropped if the name stands before it."""
+        symbol = re.search(f"(?:^|(?<=[一-鿿]))({SYMBOL})$", words.replace(" ", "") if len(words) < 8 else words)
+        if symbol and symbol.start() == 0:
+            return self._glossary.meaning(symbol[1]) or words
+        is_a_name = symbol and wording(words[: symbol.start()]).head and self._glossary.meaning(symbol[1]) != symbol[1]
+        return words[: symbol.start()] if symbol and is_a_name and not find_quantities(symbol[1]) else words
+
+    def _value(self, cell: Cell) -> tuple[Limit, Operator | None]:
+        text = re.sub("[应宜]|^[Φφ]", "", text_of(cell))
+        if self._is_a_lookup and re.fullmatch(f"[一二三四五]|{ROMAN}", fold(text)):
+            text = str(number_in_words(fold(text)))
+        bound = BEFORE.match(fold(text))
+        formula = self._formulas.formula(text[bound.end() if bound else 0 :]) if re.search(r"\d", text) else None
+        if formula is None or formula.rest or len(formula.limits) != 1 or len(formula.limits[0]) != 1:
+            return (), None
+        if formula.limits[0][0].amount.dimension in CLASSES and not self._is_a_lookup:
+            return (), None
+        return formula.limits[0], operator_of(bound) if bound else None
+
+    def _kind_of(self, cell: Cell) -> str | None:
+        limit, _ = self._value(cell)
+        return limit[0].amount.dimension if limit else None
+
+    def _compared(self, words: str, key: Key) -> Condition | None:
+        """Return a key as the grades or the amounts that it stands for, if it is any."""
+        axis, grade = self._named(unit_cut_from(key.axis)), _grade_unit(key.axis)
+        if grade and _BARE_GRADES.fullmatch(fold(words)):
+            words = re.sub("[.,]", "、", words) + grade.unit
+        if re.search("hazard|consequence|risk", fold(axis)) and fold(words) in ("low", "significant", "medium", "high"):
+            return Trait(f"{fold(words)} hazard", axis=fold(axis))
+        amounts = find_quantities(words)
+        is_another_s = amounts and amounts[0].quantity.dimension in CLASSES and not grade
+        is_another_s = is_another_s or (grade and amounts and amounts[0].quantity.unit not in ("", grade.unit))
+        read = precondition(words, "" if is_another_s else axis, unit_in(key.text) or unit_in(key.axis), self._glossary)
+        is_known = any(isinstance(leaf, Comparison) or leaf.name in _graded_values() for leaf in leaves(read))
+        return read if is_known else None
+
+    def _key(self, key: Key) -> tuple[Condition, str]:
+        """Return a key as a condition, or as more words for what is measured."""
+        bare = self._named(unit_cut_from(key.text))
+        bare = (
+            fold(bare)
+            if bare.isascii() and re.search("[a-z]{3}", bare) and not re.fullmatch(SYMBOL + r"\d", bare)
+            else bare
         )
-
-    numeric = list(map(is_of_values, rows))
-    first_row = next((row for n, row in enumerate(rows) if n and all(numeric[n:])), 0)
-    return (first_row, first_column) if first_column else (0, 0)
-
-
-class Notes:
-    """What a table's notes say of its keys."""
-
-    def __init__(self, notes: Sequence[str]) -> None:
-        self.aliases: dict[str, tuple[str, ...]] = {}
-        self.exemptions: dict[str, Condition] = {}
-        for note in notes:
-            key = ""
-            for start, end, _ in segments(note):
-                segment = note[start:end]
-                if (exempt := _NEED_NOT.search(segment)) and key and segment[: exempt.start()]:
-                    self.exemptions[key] = precondition(segment[: exempt.start()])
-                elif (found := _DEFINITION.fullmatch(segment)) and not RELAXATION.search(segment):
-                    key = (found[1] or found[4]).strip()
-                    self.aliases[key] = tuple(re.split("、|和|及|或|, | and ", found[2] or found[3]))
-
-    def of(self, key: str) -> str:
-        return next((name for name in self.aliases if wording(name).features == wording(key).features), "")
-
-
-def _has_two_keys(key: str) -> bool:
-    """抗滑，正常运用; but not "over 14 ft, up to 22 ft"."""
-    return not key.isascii() or not find_quantities(key)
-
-
-def _axis_of(key: str, axis: str) -> str:
-    """Above a column of 类, the corner may be the name of the row of 年 beside it."""
-    head, amounts = wording(axis).head, find_quantities(key)
-    is_another_s = head and head.name != "grade" and amounts and amounts[0].quantity.dimension in CLASSES
-    return "" if is_another_s else without_unit(axis)
-
-
-def _key(text: str, axis: str, siblings: Sequence[str], notes: Notes, *, of_factors: bool) -> tuple[Condition, str]:
-    """A key as a condition, or as more words for what is measured."""
-    bare, unit = without_unit(text), unit_in(text) or unit_in(axis)
-    bare += "级" * _is_a_grade(bare, axis)
-    bare += " hazard" * bool(
-        re.search("hazard|consequence|risk", fold(axis)) and bare in ("low", "significant", "medium", "high")
-    )
-    conditions, measure = list[Condition](), ""
-    for piece in filter(None, re.split(r"(?<=[^\dⅠ-Ⅹ]),", bare) if _has_two_keys(bare) else [bare]):
-        said, condition = wording(piece), precondition(piece, _axis_of(piece, axis), unit)
-        is_a_case = said.head is not None and said.head.name.endswith(("_level", "_flow"))
-        # "High" is a class of hazard.
-        is_a_case |= said.head is not None and re.match(r"high\b", piece) is not None
-        is_a_case |= said.head is not None and any(role_of(choice) == "case" for choice in said.names("choice"))
-        # In a table of safety factors, "downstream slope" says where, and not what.
-        is_a_part = of_factors and said.head is not None and said.head.name == "slope"
-        tells_values_apart = said.choices and all(role_of(min(c)) in ("name", "value") for c in said.choices.values())
-        if not isinstance(condition, Trait | AnyOf | AllOf) or (
-            find_quantities(piece) and not isinstance(condition, Trait)
-        ):
-            conditions.append(condition)
-        elif said.head and not is_a_case and not is_a_part:
-            qualifier, _, name = piece.rpartition("的")
-            conditions += [precondition(qualifier)] if qualifier and wording(qualifier).choices else []
-            measure = name if conditions else piece
-        elif tells_values_apart and len(said.words) < 2:
-            measure += piece
-        elif said.terms:
-            conditions.append(_trait(piece, axis, siblings, notes))
-    return joined(AllOf, conditions), measure
-
-
-def _trait(key: str, axis: str, siblings: Sequence[str], notes: Notes) -> Condition:
-    def plain(name: str) -> Trait:
-        return Trait(name, aliases=notes.aliases.get(notes.of(name), ()))
-
-    # In 抗滑，基本组合 a key's rivals stand at its own place in the others.
-    pieces = [re.split(r"(?<=[^\d]),", without_unit(sibling)) for sibling in siblings]
-    place = next((own.index(key) for own in pieces if key in own), 0)
-    others = (own[min(place, len(own) - 1)] for own in pieces)
-    trait = replace(
-        plain(key), axis=without_unit(axis), rivals=tuple(plain(o) for o in dict.fromkeys(others) if o != key)
-    )
-    exempt = notes.exemptions.get(notes.of(key))
-    return AllOf((trait, Not(exempt))) if exempt else trait
-
-
-def _is_a_grade(key: str, axis: str) -> bool:
-    """A bare 1 or 4、5 beside 堤防级别."""
-    return bool(re.search("级别|等级", axis) and re.fullmatch(r"[\dⅠ-Ⅹ、,~]+", without_unit(key)))
-
-
-def _labels(line: Mapping[int, Cell], before: int) -> dict[int, Cell]:
-    return {at: cell for at, cell in line.items() if at < before and cell.text}
-
-
-def limits_of(table: Table, notes: Sequence[str]) -> Iterator[TableLimit]:
-    """Nothing, if the table is not keys beside and above a block of numbers."""
-    (first_row, first_column), grid = _corner(table), table.grid
-    if not first_row:
-        return
-    said = Notes([*notes, *(fold(c.text) for c in table.cells if c.row > first_row and len(c.text) > 30)])
-    headers = [row for row in grid if row < first_row and len(set(grid[row].values())) > 1]
-    body = [row for row in grid if row >= first_row and len(set(grid[row].values())) > 1]
-    above: dict[int, Cell] = {}
-    of_factors = "safety_factor" in wording(table.caption).features
-    for row in body:
-        above |= _labels(grid[row], first_column)
-        for column, cell in grid[row].items():
-            if column < first_column or not (value := _value(cell)):
+        conditions, measure = list[Condition](), ""
+        # 抗滑,正常运用 is two keys, but "over 14 ft, up to 22 ft" and 4,5级 are one each.
+        is_one = bare.isascii() and find_quantities(bare)
+        for piece in filter(None, map(str.strip, [bare] if is_one else re.split(r"(?<![\dⅠ-Ⅹ]),", bare))):
+            if compared := self._compared(piece, key):
+                conditions.append(compared)
                 continue
-            keys: dict[str, tuple[str, list[str]]] = {}
-            for at, label in above.items():
-                axis = " ".join(dict.fromkeys(grid[h][at].text for h in headers[-1:] if at in grid[h]))
-                keys[label.text] = axis, [grid[r][at].text for r in body if at in grid[r]]
-            over = ""
-            for h in headers:
-                if header := grid[h].get(column) or next(
-                    (grid[h][c] for c in reversed(grid[h]) if first_column <= c < column), None
-                ):
-                    # A header over all the columns names the keys below it, or the values.
-                    if h != headers[-1] and all(c is header for at, c in grid[h].items() if at >= first_column):
-                        over = header.text
-                        continue
-                    corner = grid[h].get(first_column - 1)
-                    is_its_own = corner is not None and (corner.rows == 1 and (len(headers) > 1 or len(body) == 1))
-                    is_its_own |= corner is not None and _is_a_grade(header.text, corner.text)
-                    keys[header.text] = (
-                        corner.text if corner and is_its_own else over,
-                        [c.text for at, c in grid[h].items() if at >= first_column],
-                    )
-            read = [_key(key, axis, siblings, said, of_factors=of_factors) for key, (axis, siblings) in keys.items()]
-            unit = next(
-                filter(None, (unit_in(key) for key, (_, measure) in zip(keys, read, strict=True) if measure)), None
+            said = wording(piece)
+            is_a_case = any(role_of(choice) == "case" for choice in said.names("choice"))
+            is_a_case = is_a_case or (said.head is not None and said.head.name.endswith(("_level", "_flow")))
+            # In a table of safety factors, "downstream slope" says where, and not what.
+            is_a_place = self._parameter == "safety_factor" and said.head is not None and said.head.name == "slope"
+            tells_values_apart = said.choices and all(
+                role_of(min(own)) in ("name", "value") for own in said.choices.values()
             )
+            if (
+                re.fullmatch(rf"\[?{SYMBOL}\]?", piece)
+                and len(piece) < 6
+                and not re.fullmatch(r"[A-Z]+\d*|[a-z]{4,}", piece)
+            ):
+                continue  # A symbol that nothing explains stands for what the table gives.
+            if self._is_sought(piece) or (
+                said.head and not is_a_case and not is_a_place and not find_quantities(piece)
+            ):
+                qualifier, _, name = piece.rpartition("的")
+                is_qualified = any(
+                    role_of(choice) in ("project", "case") for choice in wording(qualifier).names("choice")
+                )
+                conditions += [precondition(qualifier)] if is_qualified else []
+                measure += name if is_qualified else piece
+            elif tells_values_apart and len(said.words) < 2:
+                measure += piece
+            elif _WORDS_FOR_A_LIMIT.sub("", piece).strip("值"):
+                conditions.append(Trait(piece, axis=fold(unit_cut_from(key.axis))))
+            else:
+                measure += piece
+        return joined(AllOf, conditions), measure
+
+    def limits(self) -> Iterator[TableLimit]:
+        """Yield every cell of the body that is not empty; or nothing, if the table is not understood."""
+        layout = Layout(self._kind_of, self._is_sought)
+        for cell, keys, remark in layout.entries(self._table) if len(self._table.cells) <= _MOST_CELLS else ():
+            if NOTHING.fullmatch(text_of(cell)):
+                continue
+            self._keys |= {key: self._key(key) for key in keys if key not in self._keys}
+            if any(_is_a_value(key, self._keys[key][0], n) for n, key in enumerate(keys)):
+                yield TableLimit(
+                    (),
+                    None,
+                    AllOf(),
+                    "",
+                    Evidence(self._table.locate(cell.row, cell.column), cell.text),
+                    is_astray=True,
+                )
+                return
+            measures = {key: self._keys[key][1] for key in keys if self._keys[key][1]}
+            headers = [
+                *(key.text for key in measures),
+                self._table.caption,
+                *(key.axis for key in keys if self._is_sought(key.axis)),
+            ]
+            headers += [key.text for key in keys if not find_quantities(unit_cut_from(key.text))]
+            unit = _grade_unit(self._sought) or next(filter(None, map(unit_in, headers)), None)
+            limit, operator = self._value(cell)
             yield TableLimit(
-                in_unit(value[0], unit or unit_in(table.caption) or unit_in(over)),
-                value[1] or direction(" ".join(measure for _, measure in read)),
-                joined(AllOf, [condition for condition, _ in read]),
-                "".join(_WORDS_FOR_A_LIMIT.sub("", measure) for _, measure in read),
-                tuple(map(without_unit, keys)),
-                Evidence(table.locate(cell.row, cell.column), cell.text),
-                "".join(_MULTIPLE.findall(fold(one_line(cell.text)))),
+                tuple(own if own.name else replace(own, amount=in_unit(own.amount, unit)) for own in limit),
+                operator or direction(" ".join(measures.values())),
+                joined(AllOf, [self._keys[key][0] for key in keys]),
+                "".join(dict.fromkeys(_WORDS_FOR_A_LIMIT.sub("", own) for own in measures.values())),
+                Evidence(self._table.locate(cell.row, cell.column), cell.text),
+                remark if not NOTHING.fullmatch(remark) else "",
             )
+
+
+def _is_a_value(key: Key, condition: Condition, place: int) -> bool:
+    if any(
+        isinstance(leaf, Trait) and not re.search("[一-鿿]|[A-Za-z]{3}|^[A-Z]$", leaf.name)
+        for leaf in leaves(condition)
+    ):
+        return True
+    amounts = [leaf for leaf in leaves(condition) if isinstance(leaf, Comparison) and leaf.operator == "="]
+    return place > 0 and bool(amounts) and bool(direction(key.axis))
+
+
+def _graded_values() -> set[str]:
+    return {value for grade in catalogue().grades.values() for value in grade.values.values()}

@@ -1,183 +1,323 @@
-"""A standard's clauses with their rules, once every table that they refer to has been looked up."""
+"""A standard's clauses with their rules. Whatever a clause says is in a rule, or else in a draft."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from itertools import islice
+from dataclasses import replace
+from typing import NamedTuple
 
-from headworks.compliance.rules import EASING, Addend, Rule
-from headworks.compliance.standard import definitions, limit_tables, limits
-from headworks.compliance.standard.clauses import MODAL, Clause, Standard
-from headworks.compliance.standard.context import glued
-from headworks.compliance.standard.limit_tables import TableLimit
-from headworks.compliance.standard.preconditions import joined, precondition
-from headworks.compliance.standard.requirements import rearranged
-from headworks.compliance.standard.rulemaking import ADJUSTMENT, LONGEST_SENTENCE, Draft, RuleMaker
-from headworks.compliance.standard.statements import sentences
-from headworks.compliance.terms import Wording, set_of, wording
-from headworks.conditions.logic import AllOf, AnyOf, Condition, Not, Operator, Trait, leaves
+from headworks.compliance.naming import parameter_key, typed
+from headworks.compliance.rules import ONE, Addend, ClauseSort, Doubt, Rule
+from headworks.compliance.standard import easings
+from headworks.compliance.standard.branches import with_cases, with_exceptions, with_rivals
+from headworks.compliance.standard.checks import doubts_of
+from headworks.compliance.standard.cited import CitedRule
+from headworks.compliance.standard.clauses import MODAL, TABLE_NAME, Clause, Standard, table_numbers
+from headworks.compliance.standard.glossary import Glossary, glossary_of
+from headworks.compliance.standard.grammar import parse
+from headworks.compliance.standard.limit_tables import topic
+from headworks.compliance.standard.marks import Marking
+from headworks.compliance.standard.passages import Passage, passages
+from headworks.compliance.standard.requirements import (
+    asks_for_a_place,
+    bases_of,
+    from_a_datum,
+    is_an_offset,
+    only_permits,
+    operator_in,
+    rules_of,
+)
+from headworks.compliance.standard.sentence_checks import asks_more, chosen, omissions, with_agreement
+from headworks.compliance.standard.statements import POINTS_TO_THE_ITEMS, SentenceReader, Statement
+from headworks.compliance.standard.tabled import MARGINS, from_table, with_terms_filled_in
+from headworks.compliance.standard.tagger import Marker, tags_of
+from headworks.compliance.terms import wording
+from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Trait, joined, with_leaves
 from headworks.documents.model import Table
 from headworks.documents.notices import GAP
-from headworks.graph.model import Evidence
-from headworks.learning.tagging import Tagger
 from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
-from headworks.text.quantities import Quantity
 
-# What only says how a table is used, beside the rules that use it: 并应按…分别核算
-_HOW_TO_USE = re.compile(
-    r"同时满足|分别(?:核算|计算|验算)|查表|[应宜](?:根据|按)[^,;]{2,20}(?:确定|选[用取定]),[^;]*表"
+LONGEST_SENTENCE, MOST_RULES = 500, 2000
+# The least chance at which the tagger is sure of a requirement, and of a clause that is no matter for a design
+SURE, _SURE_OF_A_SORT = 0.5, 0.9
+_DEFERS = re.compile(r"(?:符合|满足|按|遵守)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条[^,;]{0,8}$")
+_ITS_OWN_TABLE = re.compile(r"^(?:下|本)?表[中列内]?(?:的?数?值|规定)?$|table below")
+# 最大水位差与表5所列倍数的乘积
+_TIMES_A_TABLE = re.compile(rf"(.+?)(?:与|和|乘以){TABLE_NAME.pattern}.{{0,10}}[倍系]数(?:的乘积|之积)?")
+# In 不应小于梁高的2倍,…不应小于1.5倍, the second is of the same thing.
+_OF_THE_SAME = re.compile(r"([\d.~]+(?:倍| times))(?: that(?: \w+)?)?")
+# What only says how to apply the limit beside it: 应根据…确定, 并应按…分别核算
+_GUIDES_A_LIMIT = re.compile(
+    r"同时满足|均应满足|分别(?:核算|计算|验算)|查表|(?:根据|按|经|由|结合).*(?:确定|选[用取定])$"
 )
-_DEFERS = re.compile(r"(?:应|宜)(?:符合|满足|按)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条[^,;]{0,8}$")
-_EXPLAINS_A_CASE = re.compile("用于|指| (?:are|is) .*(?:cases?|conditions?)")
-_MOST_NOTES = 200
-_MARGINS = frozenset(("freeboard", "safety_allowance"))
-# 安全超高[对1～3级船闸取0.95m]
-_GIVEN = re.compile(r"(?:对于?|当)?([^,;]*?)时?[取为](\d[^,;]*)")
-_LEVEL_AT = {"design_flow": "设计流量时的水位", "greatest_flow": "加大水位"}
-# Properties that a table bounds from below, where neither the clause nor the caption says which way.
-_MORE_IS_SAFER = ("safety_factor", "safety_allowance", "freeboard", "compaction", "return_period", "cover")
+_A_FIGURE = re.compile(r"(?:[大小高低多少]于|超过|[<>≥≤]|[为取]|least|than|exceed)[^,;。]{0,12}\d")
 
 
-@dataclass(frozen=True)
-class CitedRule:
-    """`evidence` is the clause's words, and `cell` the table's, where a table gave the limit."""
-
-    rule: Rule
-    evidence: Evidence
-    sentence: str
-    cell: Evidence | None = None
+class ReadClause(NamedTuple):
+    clause: Clause
+    rules: list[CitedRule]
+    sort: ClauseSort
 
 
-def _same_measure(first: Wording, second: Wording) -> bool:
-    if first.head is None or second.head is None:
-        return bool(first.words) and first.letters <= second.letters
-    return first.head.name == second.head.name or {first.head.name, second.head.name} == _MARGINS
+class _Sentence(NamedTuple):
+    passage: Passage
+    marking: Marking
+    statements: list[Statement]
+    doubts: tuple[Doubt, ...]
 
 
-class _Resolver:
-    def __init__(self, standard: Standard, tagger: Tagger) -> None:
-        self._standard = standard
-        self._defined, self._symbols = definitions.terms(standard.clauses), definitions.symbols(standard.clauses)
-        self._tagger, self._numbers = tagger, {clause.number for clause in standard.clauses}
-        notes = (s for c in standard.clauses for line in c.lines for s in sentences(line.quote) if not MODAL.search(s))
-        self._notes = list(islice(filter(_EXPLAINS_A_CASE.search, notes), _MOST_NOTES))
-        explained = limit_tables.Notes(self._notes).aliases.items()
-        self._cases = {name: aliases for name, aliases in explained if "combination" in wording(name).choices}
-        self._cells: dict[int, list[TableLimit]] = {}
+class _ClauseReader:
+    def __init__(self, standard: Standard, clause: Clause, glossary: Glossary, tagger: Marker) -> None:
+        self._standard, self._clause, self._tagger = standard, clause, tagger
+        self._glossary = glossary.within(clause)
+        self._sentences: dict[Passage, _Sentence] = {}
+        self._found: list[CitedRule] = []
 
-    def _limits(self, clause: Clause, table: Table) -> list[TableLimit]:
-        if id(table) not in self._cells:
-            own = [sentence[:LONGEST_SENTENCE] for line in clause.lines for sentence in sentences(line.quote)]
-            cells = list(limit_tables.limits_of(table, [*self._notes, *own]))
-            for sentence in own:
-                for found in ADJUSTMENT.finditer(sentence):
-                    things = set(wording(sentence[: found.start()].partition("的")[0]).things)
-                    cells = [changed for cell in cells for changed in _adjusted(cell, things, *found.groups())]
-            self._cells[id(table)] = cells
-        return self._cells[id(table)]
-
-    def _addend(self, cell: TableLimit) -> Addend:
-        """45d is 45 times whatever d is."""
-        if cell.multiple_of:
-            return Addend(cell.value, cell.multiple_of)
-        value = cell.value
-        meaning = self._symbols.get(value.unit)
-        return (
-            Addend(Quantity(Fraction(str(value).split()[0])), meaning) if meaning and not value.high else Addend(value)
-        )
-
-    def _from_table(self, draft: Draft, clause: Clause) -> Iterator[CitedRule]:
-        rule, own = draft.rule, wording(draft.rule.measure())
-        is_its_own = draft.table in ("表中", "表列") and clause.tables
-        found = (clause, clause.tables[0]) if is_its_own else self._standard.table(draft.table)
-        if found is None:
-            return
-        table, cells = found[1], self._limits(*found)
-        margin = wording(limit_tables.topic(table)).head
-        if own.head and own.head.name == "elevation" and margin and margin.name in _MARGINS:
-            return  # The level that the margin is added to was not understood.
-        is_one_of_its_measures = any(_same_measure(wording(cell.measure), own) for cell in cells)
-        for cell in cells:
-            named = wording(cell.measure)
-            if named.head and is_one_of_its_measures and not _same_measure(named, own):
-                continue
-            if any(name in own.choices and not chosen & own.choices[name] for name, chosen in named.choices.items()):
-                continue
-            name = rule.property if rule.limits else _property(rule, cell.measure, limit_tables.topic(table))
-            if operator := _operator(rule, cell, table, name):
-                when, limit = joined(AllOf, [rule.when, cell.when]), ((self._addend(cell),),)
-                limit = ((replace(rule.limits[0][0], amount=cell.value),),) if rule.limits else limit
-                label = fold(table.locator.label)
-                made = rearranged(replace(rule, property=name, operator=operator, limits=limit, when=when, table=label))
-                yield CitedRule(made, draft.evidence, draft.sentence, cell.evidence)
-
-    def _with_tabled_addends(self, cited: CitedRule, clause: Clause) -> Iterator[CitedRule]:
-        """水位 + 安全加高, where the standard has a table of 安全加高: a rule for each cell that is of that 水位."""
-        rule = cited.rule
-        is_a_sum = len(rule.limits) == 1 and len(rule.limits[0]) > 1
-        # Of 船队长度 and 富余长度, a table's is the one that its caption names.
-        captions = "".join(fold(table.caption) for table in clause.tables)
-        for n, addend in sorted(enumerate(rule.limits[0] if is_a_sum else ()), key=lambda a: a[1].name not in captions):
-            name = wording(addend.name)
-            if given := [(_substituted(rule, n, c, ""), c.evidence) for c in _given_in_words(addend.name, clause)]:
-                yield from (replace(cited, rule=rule, cell=where) for rule, where in given if rule)
-                return
-            is_tabled_elsewhere = name.head is not None and name.head.name in _MARGINS
-            for owner in (clause, *(self._standard.clauses if is_tabled_elsewhere else ())):
-                for table in owner.tables:
-                    topic = limit_tables.topic(table)
-                    cells = [c for c in self._limits(owner, table) if _same_measure(name, wording(c.measure or topic))]
-                    made = [(_substituted(rule, n, cell, fold(table.locator.label)), cell.evidence) for cell in cells]
-                    if found := [replace(cited, rule=rule, cell=cell) for rule, cell in made if rule]:
-                        yield from found
-                        return
-        yield cited
-
-    def _with_aliases(self, condition: Condition) -> Condition:
-        """The 基本组合 of a sentence is the 基本组合 that a table's note explains."""
-        if isinstance(condition, AllOf | AnyOf):
-            return replace(condition, parts=tuple(map(self._with_aliases, condition.parts)))
-        if not isinstance(condition, Trait) or condition.rivals or not self._cases:
-            return condition
-        said = wording(condition.name).features
-        same = [name for name in self._cases if said and said <= wording(name).features]
-        rivals = tuple(Trait(name, aliases=aliases) for name, aliases in self._cases.items() if name not in same)
-        aliases = tuple(alias for name in same for alias in self._cases[name])
-        return replace(condition, aliases=aliases, rivals=rivals) if same else condition
-
-    def _spelt_out(self, rule: Rule) -> Rule:
-        def meant(name: str) -> str:
-            return next((name.replace(term, meaning) for term, meaning in self._defined.items() if term in name), name)
-
-        rule = replace(rule, when=self._with_aliases(rule.when))
+    def _lead_in(self, passage: Passage) -> Statement | None:
+        """Return what a lead-in says of all its items."""
+        lead = self._sentences[passage.lead_in] if passage.lead_in else None
+        if lead is None:
+            return None
+        pointing = [own for own in lead.statements if own.role == "lead"]
+        if not pointing:
+            return self._lead_in(lead.passage)
+        own = pointing[-1]
+        names_a_thing = not re.search("规定|要求|原则|条件|following$", own.value) or operator_in(own.verb) is not None
+        own = replace(own, verb=own.verb if names_a_thing else "", chance=0.0 if lead.doubts else own.chance)
+        # 下列情况 stands for the items themselves.
         return replace(
-            rule, limits=tuple(tuple(replace(a, name=meant(a.name)) for a in limit) for limit in rule.limits)
+            own, when=with_leaves(own.when, lambda leaf: AllOf() if POINTS_TO_THE_ITEMS.search(leaf.name) else leaf)
         )
 
-    def _is_judged_elsewhere(self, draft: Draft) -> bool:
-        """净距应符合第9.3.3条规定 asks nothing that 9.3.3 does not."""
-        found = _DEFERS.search(draft.words)
-        return draft.rule.type() == "manual" and found is not None and found[1] in self._numbers
+    def _mark(self, passage: Passage, earlier: Statement | None) -> _Sentence:
+        text, lead_in = passage.text, self._lead_in(passage)
+        if len(text) > LONGEST_SENTENCE:
+            return _Sentence(passage, Marking("design"), [], ("unread",))
+        reader = SentenceReader(text, self._glossary, lead_in, earlier)
+        markings = self._tagger.markings(text, passage.lead_in.text if passage.lead_in else "")
+        read = [(own, reader.statements(own)) for own in markings]
+        marking = chosen(markings, lambda own: not any(omissions(text, own)) and parse(text, tags_of(own)) is not None)
+        statements = with_agreement(next(own for other, own in read if other is marking), read)
+        if lead_in:
+            statements = [replace(own, chance=min(own.chance, lead_in.chance)) for own in statements]
+        return _Sentence(passage, marking, statements, tuple(dict.fromkeys(omissions(text, marking))))
 
-    def rules(self, clause: Clause) -> list[CitedRule]:
-        found: list[CitedRule] = []
-        drafts = RuleMaker(clause, self._tagger, self._symbols | definitions.symbols([clause])).drafts()
-        for draft in [draft for draft in drafts if not self._is_judged_elsewhere(draft)] or drafts:
-            rule = draft.rule
-            if draft.table:
-                manual = Rule(rule.subject, when=rule.when, severity=rule.severity)
-                found += list(self._from_table(draft, clause)) or [CitedRule(manual, draft.evidence, draft.sentence)]
-            else:
-                found += self._with_tabled_addends(
-                    CitedRule(self._spelt_out(rule), draft.evidence, draft.sentence), clause
+    def _with_its_cases(self, sentence: _Sentence, statement: Statement) -> Statement:
+        """在下列情况下应设置…: the items are the cases, of which any will do unless the lead-in asks for all."""
+        items = [own for own in self._sentences.values() if own.passage.lead_in is sentence.passage]
+        cases = [own for own in items if own.marking.sort == "case" and own.statements]
+
+        def filled(leaf: Comparison | Trait) -> Condition:
+            if not POINTS_TO_THE_ITEMS.search(leaf.name) or not cases or len(cases) < len(items):
+                return leaf
+            are_all_needed = re.search("同时|全部|各项|all of", sentence.passage.text)
+            return joined(AllOf if are_all_needed else AnyOf, (own.statements[0].when for own in cases))
+
+        when = with_leaves(statement.when, filled)
+        chance = (
+            min(statement.chance, *(own.statements[0].chance for own in cases), 1)
+            if when != statement.when
+            else statement.chance
+        )
+        return replace(statement, when=when, chance=chance)
+
+    def _tables(self, statement: Statement) -> list[Table] | None:
+        """Return None unless a table gives the whole limit, or its factor."""
+        words = fold(statement.value)
+        if _ITS_OWN_TABLE.search(words):
+            return self._clause.tables[:1]
+        is_whole = (
+            len(
+                re.sub(
+                    rf"{TABLE_NAME.pattern}|本[规标][范准]|规定|所列|数?值|[的中、和及 ]|the|values?|in|given",
+                    "",
+                    words,
                 )
+            )
+            < 2
+        )
+        if not table_numbers(words) or not (is_whole or _TIMES_A_TABLE.fullmatch(words)):
+            return None
+        return [table for number in table_numbers(words) for _, table in self._standard.tables(number)]
+
+    def _from_tables(self, statement: Statement, cited: CitedRule, tables: Sequence[Table]) -> Iterator[CitedRule]:
+        factor = _TIMES_A_TABLE.fullmatch(fold(statement.value))
+        limits = ((Addend(ONE, factor[1]),),) if factor else ()
+        # A table's own keys may tell apart the subjects that its sentence lists.
+        keys = "".join(cell.text for table in tables for cell in table.cells)
+        if len(statement.subjects) > 1 and any(subject[-2:] in keys for subject in statement.subjects):
+            statement = replace(statement, subjects=())
+        for base in bases_of(statement):
+            rule = replace(base, operator=operator_in(statement.verb), limits=limits)
+            if statement.datum and is_an_offset(statement, base.property):
+                # The table's cells are then taken in as the term of a sum.
+                yield replace(
+                    cited, rule=from_a_datum(replace(rule, limits=((Addend(ONE, topic(tables[0])),),)), statement)
+                )
+                continue
+            own = replace(cited, rule=from_a_datum(rule, statement) if statement.datum else rule)
+            for table in tables:
+                yield from from_table(own, table, self._glossary, is_one_of_several=len(statement.properties) > 1)
+
+    def _limited(self, statement: Statement, cited: CitedRule) -> list[CitedRule] | None:
+        """Return all the clause's rules with this limit among them, or None if it is not understood."""
+        if (tables := self._tables(statement)) is not None:
+            return None if not tables else [*self._found, *self._from_tables(statement, cited, tables)]
+        if easings.changes_a_value(statement):
+            return easings.with_a_change(self._found, statement)
+        if easings.eases(statement, self._found):
+            return easings.with_an_easing(self._found, statement, cited, self._glossary)
+        names = [
+            addend.name for own in self._found[-1:] for limit in own.rule.limits for addend in limit if addend.name
+        ]
+        if names and (bare := _OF_THE_SAME.fullmatch(statement.value)):
+            statement = replace(statement, value=f"{bare[1]}{' ' if names[-1].isascii() else ''}{names[-1]}")
+        rules = rules_of(statement, self._glossary)
+        return [*self._found, *(replace(cited, rule=rule) for rule in rules)] if rules else None
+
+    def _is_judged_elsewhere(self, statement: Statement) -> bool:
+        """净距应符合第9.3.3条规定 asks nothing that 9.3.3 does not."""
+        found = _DEFERS.search(statement.value)
+        return found is not None and self._standard.clause(found[1]) is not None
+
+    def _take(self, sentence: _Sentence, statement: Statement) -> None:
+        statement, passage = self._with_its_cases(sentence, statement), sentence.passage
+        by_hand = Rule(
+            "、".join(statement.subjects),
+            "、".join(statement.properties),
+            when=statement.when,
+            severity=statement.severity,
+        )
+        cited = CitedRule(by_hand, passage.line, passage.text, None, sentence.doubts, statement.chance)
+        if statement.is_otherwise:
+            when = easings.otherwise(statement, self._found)
+            statement, cited = (
+                replace(statement, when=when or statement.when),
+                cited if when else cited.doubted("unread"),
+            )
+            cited = replace(cited, rule=replace(by_hand, when=statement.when))
+        if statement.role == "limit":
+            self._found = self._limited(statement, cited) or [
+                *self._found,
+                cited.doubted("number" if find_quantities(statement.value) else "unread"),
+            ]
+        elif statement.role == "waiver":
+            self._found = easings.with_a_waiver(self._found, statement)
+        elif asks_for_a_place(statement):
+            self._found += [] if only_permits(statement) else [cited]
+        elif statement.role == "feature" and not only_permits(statement):
+            self._found += [replace(cited, rule=rule) for rule in rules_of(statement, self._glossary)] or [
+                cited.doubted("number")
+            ]
+        elif (
+            statement.role == "judgement"
+            and not self._is_judged_elsewhere(statement)
+            and not _only_guides(statement, sentence)
+        ):
+            self._found.append(
+                cited.doubted("number") if _A_FIGURE.search(TABLE_NAME.sub("", statement.value)) else cited
+            )
+
+    def _account_for(self, sentence: _Sentence) -> None:
+        """Add a rule for a person, if a sentence asks for something that no other rule stands for."""
+        passage, marking = sentence.passage, sentence.marking
+        has_items = any(own.lead_in is passage for own in self._sentences)
+        leads_nowhere = not has_items and any(own.role == "lead" and own.value for own in sentence.statements)
+        has_a_limit = bool(sentence.doubts) and (
+            marking.sort == "design" or passage.is_a_note or bool(MODAL.search(passage.text))
+        )
+        is_asking = asks_more(passage.text, marking) and (
+            bool(MODAL.search(passage.text)) and not (has_items and not marking.demands())
+        )
+        is_in_a_draft = any(own.doubts and own.sentence == passage.text for own in self._found)
+        if (leads_nowhere or has_a_limit or is_asking) and not is_in_a_draft and marking.sort != "case":
+            lead_in = self._lead_in(passage) or Statement()
+            rule = Rule(
+                when=lead_in.when,
+                severity="recommended" if "宜" in passage.text and "应" not in passage.text else "required",
+            )
+            doubts = sentence.doubts or (("unread",) if marking.sort == "design" else ())
+            self._found.append(CitedRule(rule, passage.line, passage.text, None, doubts))
+
+    def _leftover_cells(self) -> Iterator[CitedRule]:
+        """Yield rules for the cells of the clause's own tables that no sentence has taken."""
+        taken = {own.cell.locator for own in self._found if own.cell}
+        first = next(iter(self._sentences), None)
+        cited = CitedRule(Rule(), self._clause.lines[0], first.text if first else self._clause.lines[0].quote)
+        for table in (own for own in self._clause.tables if own.locator not in taken):
+            rules = from_table(replace(cited, rule=Rule(property=topic(table))), table, self._glossary)
+            is_partly_taken = any(locator.table == table.locator.table for locator in taken)
+            # Nothing says that such a table is a limit, nor when it holds.
+            yield from (
+                own.doubted("cell")
+                for own in rules
+                if own.cell
+                and own.cell.locator not in taken
+                and not (is_partly_taken and own.cell.locator == table.locator)
+            )
+
+    def _sort(self) -> ClauseSort:
+        markings = [own.marking for own in self._sentences.values() if own.marking.sort != "case"]
+        is_unsure = any(own.sort == "design" or own.design_chance > 1 - _SURE_OF_A_SORT for own in markings)
+        if is_unsure or not markings or self._clause.mandatory or self._clause.has_a_gap:
+            return "design"
+        sorts = Counter(own.sort for own in markings)
+        if sorts["builder"]:
+            return "builder"
+        has_limits = any(own.rule.limits and not own.doubts for own in self._found)
+        return "design" if has_limits else "method" if sorts["method"] else "definition"
+
+    def read(self, margins: Sequence[CitedRule]) -> ReadClause:
+        earlier: Statement | None = None
+        for passage in passages(self._clause):
+            is_same_paragraph = bool(self._sentences) and next(reversed(self._sentences)).line is passage.line
+            self._sentences[passage] = own = self._mark(passage, earlier if is_same_paragraph else None)
+            earlier = own.statements[-1] if own.statements else earlier if is_same_paragraph else None
+        for sentence in self._sentences.values():
+            for statement in sentence.statements if sentence.marking.sort != "case" else ():
+                self._take(sentence, statement)
+                if len(self._found) > MOST_RULES:
+                    whole = CitedRule(Rule(), self._clause.lines[0], sentence.passage.text, doubts=("unread",))
+                    return ReadClause(self._clause, self._checked([whole]), "design")
+            self._account_for(sentence)
+        leftovers = list(self._leftover_cells())
+        # A table that only gives the term of a sum is accounted for by that sum.
+        as_terms = {replace(own, doubts=()): own for own in leftovers if own.rule.limits}
+        filled = with_terms_filled_in([*self._found, *as_terms], margins)
+        unused = {
+            as_terms[own].cell and as_terms[own].cell.locator.table: as_terms[own]
+            for own in reversed(filled)
+            if own in as_terms
+        }
+        self._found = [own for own in filled if own not in as_terms]
+        self._found += [replace(own, rule=Rule(property=own.rule.property)) for own in unused.values()]
+        self._found += [own for own in leftovers if not own.rule.limits and not own.rule.table]
+        self._found = self._checked(self._found)
+        return ReadClause(self._clause, self._found, self._sort())
+
+    def _checked(self, found: Sequence[CitedRule]) -> list[CitedRule]:
+        clause, rules = self._clause, with_exceptions([own.rule for own in found], [own.sentence for own in found])
+        rules = with_rivals([with_cases(rule, self._glossary.cases) for rule in rules])
+        kept: dict[object, CitedRule] = {}
+        for cited, rule in zip(found, map(typed, rules), strict=True):
+            rule = replace(rule, subject="") if rule.property.startswith(rule.subject) else rule
+            rule = replace(rule, severity="mandatory") if clause.mandatory else rule
+            own = replace(cited, rule=rule).doubted(*doubts_of(rule))
+            own = own.doubted("unsure") if own.chance < SURE else own
+            if not _rests_on_a_gap(own, clause):
+                kept.setdefault((rule, own.sentence if rule.type() == "manual" else ""), own)
         whole = Rule(severity="mandatory" if clause.mandatory else "required")
-        by_hand = CitedRule(whole, clause.lines[0], clause.lines[0].quote)
-        if clause.has_a_gap:
-            found = [*(cited for cited in found if not _rests_on_a_gap(cited, clause)), by_hand]
-        return _without_repeats(found) or [by_hand]
+        by_hand = [CitedRule(whole, clause.lines[0], clause.lines[0].quote)] if clause.has_a_gap or not kept else []
+        return [*kept.values(), *by_hand]
+
+
+def _only_guides(statement: Statement, sentence: _Sentence) -> bool:
+    limits = (own for own in sentence.statements if own.role == "limit" and own.when == statement.when)
+    is_of_the_same = any(
+        all(any(name[-2:] in other for other in own.properties) for name in statement.properties) for own in limits
+    )
+    return is_of_the_same and bool(_GUIDES_A_LIMIT.search(statement.value))
 
 
 def _rests_on_a_gap(cited: CitedRule, clause: Clause) -> bool:
@@ -187,97 +327,22 @@ def _rests_on_a_gap(cited: CitedRule, clause: Clause) -> bool:
     return any(GAP in text for text in texts)
 
 
-def _given_in_words(name: str, clause: Clause) -> Iterator[TableLimit]:
-    """The values that a sentence of its own gives to a term of a sum."""
-    for line in clause.lines if name else ():
-        for sentence in sentences(line.quote):
-            is_about_it = sentence.startswith(name) and not MODAL.search(sentence)
-            for case, amount in _GIVEN.findall(sentence.removeprefix(name)) if is_about_it else ():
-                if len(found := find_quantities(amount)) == 1:
-                    yield TableLimit(found[0].quantity, None, precondition(case), "", (), line)
+def _margins(standard: Standard, glossary: Glossary) -> list[CitedRule]:
+    """Return the cells of the standard's table of safety margins, if it has just one."""
+    tables = [
+        (clause, table)
+        for clause in standard.clauses
+        for table in clause.tables
+        if parameter_key(topic(table)) in MARGINS
+    ]
+    if len(tables) != 1:
+        return []
+    ((clause, table),) = tables
+    return from_table(CitedRule(Rule(property=topic(table)), clause.lines[0], ""), table, glossary)
 
 
-def _property(rule: Rule, measure: str, topic: str) -> str:
-    """What a cell is a limit of, from the clause's words, its keys' and the caption's."""
-    named, own, said = wording(measure), wording(rule.measure()), wording(rule.property)
-    if named.head:
-        return rule.property if _same_measure(named, own) and not named.words else measure
-    # The column's 抗滑 stands in for the clause's 抗滑和抗倾.
-    others = [term for term in said.terms if term.kind == "choice" and set_of(term.name) in named.choices]
-    if others:
-        return said.text[: others[0].start] + measure + said.text[others[-1].end :]
-    return glued(measure, rule.property if own.head else "" if wording(topic).features <= own.features else topic)
-
-
-def _operator(rule: Rule, cell: TableLimit, table: Table, name: str) -> Operator | None:
-    stated = rule.operator if rule.operator != "=" else None
-    if operator := cell.operator or stated or limit_tables.direction(rule.measure() + table.caption):
-        return operator
-    head = wording(name).head
-    return "in" if cell.value.high else "≥" if head and head.name in _MORE_IS_SAFER else None
-
-
-def _as_an_easing(condition: Condition) -> Condition:
-    if isinstance(condition, AllOf | AnyOf):
-        return replace(condition, parts=tuple(map(_as_an_easing, condition.parts)))
-    return replace(condition, axis=EASING) if isinstance(condition, Trait) else condition
-
-
-def _adjusted(cell: TableLimit, things: set[str], case: str, change: str) -> list[TableLimit]:
-    """`things` are those that the note is about, if it is not about all."""
-    value = limits.adjusted(cell.value, change)
-    if value is None or value == cell.value or (things and things.isdisjoint(wording(" ".join(cell.keys)).things)):
-        return [cell]
-    condition = precondition(case)
-    condition = _as_an_easing(condition) if value.value < cell.value.value else condition
-    usual = replace(cell, when=joined(AllOf, [cell.when, Not(condition)]))
-    return [usual, replace(cell, value=value, when=joined(AllOf, [cell.when, condition]))]
-
-
-def _substituted(rule: Rule, n: int, cell: TableLimit, label: str) -> Rule | None:
-    """None if the cell is for another water level or another case than the rule's."""
-    addends = list(rule.limits[0])
-    addends[n] = Addend(cell.value, label=addends[n].name)
-    for key in map(wording, cell.keys):
-        if key.head and key.head.name.endswith("_level"):
-            for m, head in enumerate(wording(addend.name).head for addend in addends):
-                if head and head.name.endswith("_level"):
-                    if head.name not in (key.head.name, "water_level"):
-                        return None
-                    addends[m] = replace(addends[m], name=key.text)
-        elif key.head and key.head.name in _LEVEL_AT:
-            addends = [replace(a, name=_LEVEL_AT[key.head.name]) if a.name.endswith("水位") else a for a in addends]
-    own = [wording(leaf.name) for leaf in leaves(rule.when) if isinstance(leaf, Trait)]
-    for key in map(wording, cell.keys):
-        if any(
-            name in said.choices and not chosen & said.choices[name]
-            for said in own
-            for name, chosen in key.choices.items()
-        ):
-            return None
-    # What the sum itself names is no further condition.
-    said = wording(" ".join((*(addend.name for addend in addends), *(key.text for key in own)))).features
-    parts = cell.when.parts if isinstance(cell.when, AllOf) else (cell.when,)
-    keys = [part for part in parts if not (isinstance(part, Trait) and wording(part.name).features <= said)]
-    return replace(rule, limits=(tuple(addends),), when=joined(AllOf, [rule.when, *keys]), table=label)
-
-
-def _without_repeats(found: Sequence[CitedRule]) -> list[CitedRule]:
-    """A table that a sum has taken in is no rule of its own; nor are the words that only say how to use it."""
-    summed = {c.rule.table for c in found if c.rule.table and len(c.rule.limits[0]) > 1}
-    labels = {re.sub(r"\s", "", label).lower() for label in summed}
-    has_rules = any(c.rule.type() != "manual" for c in found)
-    kept: dict[tuple[Rule, str], CitedRule] = {}
-    for cited in found:
-        rule = cited.rule
-        is_summed = rule.table.replace(" ", "") in labels and len(rule.limits[0]) == 1
-        is_guidance = has_rules and rule.type() == "manual" and _HOW_TO_USE.search(cited.sentence)
-        if not is_summed and not is_guidance:
-            kept.setdefault((rule, cited.sentence if rule.type() == "manual" else ""), cited)
-    return list(kept.values())
-
-
-def rules_by_clause(standard: Standard, tagger: Tagger) -> Iterator[tuple[Clause, list[CitedRule]]]:
+def rules_by_clause(standard: Standard, tagger: Marker) -> Iterator[ReadClause]:
     """Every clause has at least one rule, if only one that asks for a person."""
-    resolver = _Resolver(standard, tagger)
-    return ((clause, resolver.rules(clause)) for clause in standard.clauses)
+    glossary = glossary_of(standard.clauses)
+    margins = _margins(standard, glossary)
+    return (_ClauseReader(standard, clause, glossary, tagger).read(margins) for clause in standard.clauses)

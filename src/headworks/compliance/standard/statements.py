@@ -1,156 +1,240 @@
-"""Compound sentences cut into statements, each with one requirement and whatever leads up to it."""
+"""A marked sentence as the words of each of its requirements, with what its lead-in and earlier sentences supply."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-from headworks.compliance.standard import english
-from headworks.compliance.standard.clauses import ITEM, MODAL
-from headworks.reading.comparisons import BEFORE
-from headworks.reading.numbers import find_quantities
-from headworks.text.folding import fold, one_line, plain_english
+from headworks.compliance.catalogue import catalogue
+from headworks.compliance.rules import Severity
+from headworks.compliance.standard.clauses import MODAL
+from headworks.compliance.standard.glossary import SYMBOL, Glossary
+from headworks.compliance.standard.marks import Marking, Role, Span
+from headworks.compliance.standard.preconditions import precondition
+from headworks.compliance.terms import is_a, role_of, set_of, vocabulary, wording
+from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait, joined, leaves, with_leaves
+from headworks.text.folding import fold
 
-# Remarks that change nothing: (修订), (见图9.2.9), (图 9.1.8)
-_ASIDE = re.compile(
-    r"本条[为是]强制性条文|【强制性条文】| ?[(\[](?:修订|新增|强制性?(?:条文)?|mandatory"
-    r"|(?:参?见|see )?(?:图|第|figure|clause)[^()\[\]]{0,30}(?:\)(?=\]))?)[)\]]"
+POINTS_TO_THE_ITEMS = re.compile(r"下列|以下[几各情规]|如下|下述|following")
+_OTHERWISE = re.compile(
+    r"^(?:其[他它余]|否则|(?:in )?(?:all )?other|elsewhere)|^[未不](?:设置?|配置?|采用)?时?$|^(?:it|they) (?:is|are|do|does) (?:not|greater|less|more|higher|lower)$"
 )
-# Brackets within a Chinese sentence that only explain: 墩帽(盖梁), (包括受力钢筋). Not a choice, a unit or a formula.
-_GLOSS = re.compile(r"(?<=[一-鿿\dm])\((?=[^()]*[一-鿿])(?![^()]*(?:较[大小][者值]|[应宜]))[^()]{1,40}\)")
-_SENTENCE = re.compile(r"(?:[^。.]|\.(?! |$))+")
-_CUT = re.compile(
-    r";|,(?!\d{3}(?![\d.]))|:(?!\d)|(?<=[^\dhv])[,:]|(?<=[\d\w])(?=(?:且|并且?|同时)(?:也|亦|尚|还)?(?:不|应|宜))|、(?=不[应宜得]?[大小]于)|(?=[并亦]不[大小]于)"
-    r"|(?= and (?:its |their |the [a-z ]{1,30}|[a-z]+ ){0,2}(?:shall|should|must)\b)"
-    r"|(?= (?:and|nor|but) not? (?:less|more) than)"
-    r"|(?= (?:unless|except|where|when|if) )"
-)
-# 应设[直径不小于12mm，间距不大于250mm]的构造钢筋 is not cut.
-_SIZES_OF_A_THING = re.compile(r"(?:设置?|配置|采用|布置)[^,;的]{0,6}[大小少]于[^;的]*$")
-_THING_AFTER = re.compile(r"[,、且][^,;应宜的]{2,24}的[^,;\d]{2,10}(?:$|[,;])")
-CONDITION = re.compile(
-    r"^ ?(?:但|而|and |but )?(?:当|若|如果?|对于?(?!应)|凡|除(?!冰|险|应)|不论|无论"
-    r"|(?:where|when|if|for|within|in|on|at|unless|except)\b)|(?:时|的?除外)$"
-)
-# 可放宽至不陡于1:2.25; 不受此限; 可不计算
-RELAXATION = re.compile(r"(?<![认许不])可(?![靠能行见])|不受(?:此|本条|上述)?限|除外$|\b(?:may|need not)\b")
-LEAD_IN = re.compile(r"下列|以下[规要]|如下|following|as follows")
-_EMPTY_LEAD_IN = re.compile(r"[尚还并]?[应宜]?(?:符合|满足|按|遵守)(?:下列|以下|如下)(?:要求|规定|原则).*")
-# A segment that only says where, however many 不小于 it has: 长度不小于一倍梁高范围内
-PLACE = re.compile(r"(?:范围|区段|区域)内$")
-# 保护层厚度[取钢筋外缘至混凝土表面的距离]，不应小于…
-_HOW_MEASURED = re.compile(
-    r"(?<=[度距量宽高])(?:取|指)[^,;\d]{4,30}(?=,不?[应宜])|(?<=,)(?:按[^,;应宜]{2,40}(?:试件|的规定|计算?)|标准养护\w+|(?:其中|此处|式中)?[a-z]\w?为[^,;应宜\d]{2,20}),"
-)
-# 管顶应低于冲刷线，其差值对通航河道不应小于2.2m
-_BY_HOW_MUCH = re.compile(
-    r"(?P<before>.*,|)(?P<demand>[^,;]+[应宜][高低]于[^,;\d]+),(?:其|[两二]者)?(?:高差|差值)"
-    r"(?P<margins>(?:,?(?:对[^,;]+?)?不[应宜得]小于[\d.]+[cm]?m)+)"
-)
-_MARGIN = re.compile(r"(对[^,;]+?)?不[应宜得]小于([\d.]+[cm]?m)")
+_AS_BEFORE = re.compile("^(?:此时|这时|此种情况|in that case)")
+# What ends a subject, and names nothing: 承台[的构造要求]应符合下列规定
+_EMPTY_ENDING = re.compile(r"(?<=..)(?:的?(?:设置|布置|构造|设计|要求|规定))+$")
+# A bracket that only explains: 墩帽(盖梁), 厚度(包括垫层)
+_GLOSS = re.compile(r"(?<=[一-鿿])\((?=[^()]*[一-鿿])[^()\d]{1,40}\)")
+_RECOMMENDS = re.compile(r"(?<![适便事])宜|(?<![认许不])可(?![靠能行见])|一般|\b(?:should|may)\b")
+_REACH = 6
 
 
 @dataclass(frozen=True)
 class Statement:
-    """`after_a_semicolon` if the statement before it ended in one; `is_lead_in` if a list of items follows it."""
+    """One requirement in the clause's words. Each of its `subjects` and `properties` has a rule of its own.
 
-    text: str
-    after_a_semicolon: bool = False
-    is_lead_in: bool = False
+    `before` and `after` are the words around its `datum`, and `following` those after its `value`.
+    It is `otherwise` if it holds wherever the requirements before it do not.
+    """
+
+    role: Role = "judgement"
+    value: str = ""
+    verb: str = ""
+    subjects: tuple[str, ...] = ()
+    properties: tuple[str, ...] = ()
+    when: Condition = AllOf()  # noqa: RUF009
+    severity: Severity = "required"
+    datum: str = ""
+    before: str = ""
+    after: str = ""
+    following: str = ""
+    is_otherwise: bool = False
+    is_denied: bool = False
+    chance: float = 1.0
+
+    def brings_in_a_thing(self) -> bool:
+        return (
+            self.role == "feature" and not self.is_denied and bool(re.search("设|配|布置|provided|fitted", self.verb))
+        )
 
 
-def sentences(line: str) -> list[str]:
-    """Without the item's number."""
-    text = plain_english(_ASIDE.sub("", fold(line)))
-    bare = text[item.end() :] if (item := ITEM.match(text)) else text
-    bare = re.sub("(?<![统唯每第之同])一(?=\\d+ ?[~℃])", "-", one_line(_GLOSS.sub("", bare)))
-    return [sentence.strip() for sentence in _SENTENCE.findall(bare) if sentence.strip()]
+def glued(*phrases: str) -> str:
+    """Return one phrase of several, without what is said twice."""
+    given = list(dict.fromkeys(filter(None, phrases)))
+    kept = [phrase for n, phrase in enumerate(given) if not any(later.startswith(phrase) for later in given[n + 1 :])]
+    kept = [phrase for n, phrase in enumerate(kept) if n == 0 or not kept[n - 1].endswith(phrase)]
+    return (" " if all(phrase.isascii() for phrase in kept) else "").join(kept)
 
 
-def is_item(line: str) -> bool:
-    return ITEM.match(fold(line)) is not None
+def _within(outer: str, subject: str) -> str:
+    """The lead-in's subject owns an item's, unless the item names that or a structure of its own."""
+    own, theirs = wording(subject).things, wording(outer).things
+    is_named = any(is_a(thing, other) or is_a(other, thing) for thing in own for other in theirs)
+    is_whole = any(vocabulary().classes.get(thing) == "structures" for thing in own)
+    return subject if own and (is_named or is_whole or not theirs) else glued(outer, subject)
 
 
-def _is_an_english_cut(before: str, mark: str, after: str, is_later: bool) -> bool:
-    """A comma or an "and" may as well stand in a list: "peat, topsoil and clay shall not be used"."""
-    if before.strip() in ("except", "and", "but") or mark in (";", ":"):
-        return mark in (";", ":")
-    if mark == ",":
-        return bool(
-            CONDITION.search(before)
-            or (
-                re.match(r" (?:and|or|but|unless|except|where|when|if)\b", after) and (is_later or MODAL.search(before))
+def _as_a_noun(words: str) -> str:
+    """Return "thickness" for "thick", and leave any other words as they are."""
+    said = wording(words)
+    parameter = catalogue().parameters.get(said.head.name) if said.head else None
+    if (
+        parameter is None
+        or said.head is None
+        or not re.fullmatch(
+            r"(?:thick|wid|deep|long|steep|high|tall)e?r?|spaced|compacted|apart",
+            said.text[said.head.start : said.head.end],
+        )
+    ):
+        return words
+    noun = next(name for name in parameter.names if name.isascii() and len(name) > 3)
+    return said.text[: said.head.start] + noun + said.text[said.head.end :]
+
+
+def _either_of_a_set(conditions: Sequence[Condition]) -> list[Condition]:
+    """All must hold; but of two values of one condition, which cannot both hold, either will do: 节制闸和泄洪闸."""
+    groups: dict[object, list[Condition]] = {}
+    for n, condition in enumerate(conditions):
+        choices = wording(condition.name).names("choice") if isinstance(condition, Trait) else []
+        sets = [set_of(choice) for choice in choices if role_of(choice) in ("project", "case")]
+        groups.setdefault(sets[0] if len(sets) == 1 else n, []).append(condition)
+    return [joined(AnyOf, group) for group in groups.values()]
+
+
+def _kinds_named(phrase: str) -> list[Condition]:
+    """An English subject keeps its words, though they are conditions too: "a coastal levee"."""
+    said = wording(phrase if phrase.isascii() else "")
+    kinds = (term for term in said.terms if term.kind == "choice" and role_of(term.name) == "project")
+    return [Trait(said.text[own.start : own.end]) for own in kinds if vocabulary().sets[set_of(own.name)].about is None]
+
+
+class SentenceReader:
+    """`lead_in` is what the sentence's lead-in says of all its items, and `earlier` the requirement before it."""
+
+    def __init__(self, text: str, glossary: Glossary, lead_in: Statement | None, earlier: Statement | None) -> None:
+        self._text = fold(text) if text.isascii() and text.count(" ") > 2 else text
+        self._glossary, self._lead_in, self._earlier = glossary, lead_in or Statement(), earlier
+
+    def _words(self, spans: Sequence[Span], role: Role) -> list[str]:
+        return [self._text[span.start : span.end] for span in spans if span.role == role]
+
+    def _name(self, words: str) -> str:
+        words = _GLOSS.sub("", words).removeprefix("其").strip(" ,")
+        symbol = re.search(f"(?<=[一-鿿])\\(?({SYMBOL})\\)?$", words)
+        if symbol and self._glossary.meaning(symbol[1]) != symbol[1]:
+            return words[: symbol.start()]
+        return self._glossary.meaning(words) or _as_a_noun(words)
+
+    def _subjects(self, spans: Sequence[Span], properties: Sequence[str]) -> tuple[str, ...]:
+        outers, inners = (
+            [_EMPTY_ENDING.sub("", self._name(own)) for own in self._words(spans, role)] for role in ("sobj", "obj")
+        )
+        own = [glued(outer, inner) for outer in outers or [""] for inner in inners or [""] if outer or inner]
+        if own:
+            owners = self._lead_in.subjects if len(self._lead_in.subjects) == 1 else ("",)
+            return tuple(dict.fromkeys(_within(owners[0], subject) for subject in own))
+        if properties and all(wording(name).things for name in properties):
+            return (
+                self._lead_in.subjects
+                if all(_within("".join(self._lead_in.subjects), name) != name for name in properties)
+                else ()
             )
+        is_bare = all(len(wording(name).terms) < 3 for name in properties)
+        if self._earlier is None or not is_bare:
+            return self._lead_in.subjects
+        # After 应设防浪墙, a sentence with no subject of its own is about the wall.
+        is_introduced = self._earlier.brings_in_a_thing() and bool(properties)
+        return (self._earlier.value,) if is_introduced else self._earlier.subjects or self._lead_in.subjects
+
+    def _of_the_subject(self, leaf: Comparison | Trait, subjects: Sequence[str]) -> Condition:
+        """In 长度超过2km的隧洞, the length is the subject's."""
+        if not isinstance(leaf, Comparison) or leaf.term:
+            return leaf
+        said, owner = (
+            wording(name := re.sub(r"^(?:its?\b ?|其)", "", leaf.name)),
+            wording(subjects[0] if len(subjects) == 1 else ""),
         )
-    return bool(MODAL.search(before)) or (is_later and not CONDITION.search(before))
+        is_bare = len(said.terms) == 1 and said.head is not None and said.head.name in vocabulary().general
+        thing = next((owner.text[term.start : term.end] for term in owner.terms if term.kind == "thing"), "")
+        return replace(leaf, name=glued(thing, _as_a_noun(name)) if is_bare or name != leaf.name else name)
 
+    def conditions(self, spans: Sequence[Span], earlier: Sequence[Statement] = ()) -> Condition:
+        found: list[Condition] = []
+        # In 抗震等级为一级时…,二级时…, and in 直径小于20mm时…,大于20mm时…, the first name holds for the second.
+        compared = [leaf for own in earlier for leaf in leaves(own.when) if isinstance(leaf, Comparison)]
+        names = [leaf.name for leaf in compared if not leaf.term]
+        grades = {own.unit: own for leaf in compared if (own := catalogue().grades.get(leaf.term))}
+        glossary = replace(self._glossary, grades={**self._glossary.grades, **grades}) if grades else self._glossary
+        for span in (own for own in spans if own.role == "ARprop"):
+            words = self._text[span.start : span.end]
+            if _AS_BEFORE.match(words) and (last := earlier[-1] if earlier else self._earlier):
+                found.append(last.when)
+            elif POINTS_TO_THE_ITEMS.search(words):
+                found.append(Trait(words))
+            elif not _OTHERWISE.search(words):
+                condition = precondition(words, names[-1] if names else "", glossary=glossary)
+                is_excepted = self._text.startswith("除外", span.end) or self._text.endswith(
+                    ("除", "unless "), 0, span.start
+                )
+                found.append(Not(condition) if is_excepted and not isinstance(condition, Not) else condition)
+        return joined(AllOf, _either_of_a_set(found))
 
-def segments(sentence: str) -> Iterator[tuple[int, int, str]]:
-    """The stretches between punctuation outside brackets, each with the mark before it."""
-    start, mark = 0, ""
-    for cut in _CUT.finditer(sentence):
-        before = sentence[: cut.start()]
-        if sentence.isascii() and not _is_an_english_cut(before[start:], cut[0], sentence[cut.end() :], start > 0):
-            continue
-        is_within_sizes = _SIZES_OF_A_THING.search(before[start:]) and _THING_AFTER.match(sentence, cut.start())
-        if before.count("(") <= before.count(")") and before[start:].strip() and not is_within_sizes:
-            yield start, cut.start(), mark
-            start, mark = cut.end(), cut[0]
-    if sentence[start:].strip():
-        yield start, len(sentence), mark
+    def _severity(self, demand: Span, verb: str, earlier: Sequence[Statement]) -> Severity:
+        """A verb with no 应 or 宜 of its own goes by the nearest before it."""
+        own = verb or self._text[demand.start : demand.end][:_REACH]
+        for words in (own, re.split("[,;]", self._text[: demand.start])[-1]):
+            if MODAL.search(words) or _RECOMMENDS.search(words):
+                return "recommended" if _RECOMMENDS.search(words) else "required"
+        if earlier:
+            return earlier[-1].severity
+        modals = MODAL.findall(self._text[: demand.start])
+        return self._lead_in.severity if not modals else "recommended" if modals[-1] in ("宜", "should") else "required"
 
-
-def requires(segment: str, is_under_way: bool) -> bool:
-    """Whether a segment is a requirement. Once one is under way, 间距不大于100mm needs no 应 of its own."""
-    if MODAL.search(segment) or RELAXATION.search(segment):
-        return True
-    if is_under_way and re.fullmatch(r"对于?[^时]+不[大小]于[^的时]*\d[^时]*", segment):
-        return True
-    if CONDITION.search(segment) or PLACE.search(segment):
-        return False
-    compares = BEFORE.search(segment) or re.search("[为取]|采用| or ", segment)
-    is_a_limit = compares and (
-        find_quantities(segment[compares.start() :]) or re.match("[并且亦、]?不[大小]于", segment)
-    )
-    return is_under_way and bool(is_a_limit) and not segment.endswith("的")
-
-
-def _plain(sentence: str) -> str:
-    """A limit that a comma cuts in two is joined."""
-    sentence = re.sub(",再?(?=加上?(?:表|安全|\\d))", "", _HOW_MEASURED.sub("", sentence))
-    found = _BY_HOW_MUCH.fullmatch(sentence)
-    margins = _MARGIN.findall(found["margins"]) if found else []
-    if not found or not margins:
-        return sentence
-    return found["before"] + ";".join(f"{case}{',' * bool(case)}{found['demand']}{by}以上" for case, by in margins)
-
-
-def statements(sentence: str, is_under_way: bool = False) -> list[Statement]:
-    """
-    >>> [statement.text for statement in statements("分段长度,岩基上不宜超过20m,土基上不宜超过35m")]
-    ['分段长度,岩基上不宜超过20m', '土基上不宜超过35m']
-    """
-    found: list[Statement] = []
-    sentence = english.plain(sentence) if sentence.isascii() else _plain(sentence)
-    start, after_a_semicolon, parts = None, False, list(segments(sentence))
-    for n, (left, right, mark) in enumerate(parts):
-        segment = sentence[left:right]
-        if start is None:
-            start, after_a_semicolon = left, mark == ";"
-        is_english_tail = (
-            segment.isascii()
-            and found
-            and start == left
-            and not any(MODAL.search(sentence[a:b]) for a, b, _ in parts[n:])
+    def _statement(self, demand: Span, spans: Sequence[Span], earlier: Sequence[Statement]) -> Statement:
+        named = list(dict.fromkeys(map(self._name, self._words(spans, "prop"))))
+        # In 宽度应…确定,但最小宽度不宜小于, the second name only repeats the first.
+        named = [own for own in named if not any(other != own and other.endswith(own) for other in named)]
+        properties = tuple(named) or self._lead_in.properties
+        if (
+            not properties
+            and demand.role == "limit"
+            and self._earlier
+            and not self._words(spans, "obj") + self._words(spans, "Robj")
+        ):
+            properties = self._earlier.properties
+        verb = (" " if self._text.isascii() else "").join(self._words(spans, "cmp"))
+        if not verb.strip("为取是=:") and self._lead_in.verb:
+            verb = self._lead_in.verb
+        if re.match(r"(?:no|neither|in no case) ", self._text) and not re.search(r"\b(?:no|not|neither)\b", verb):
+            verb = f"not {verb}"
+        subjects, datum = self._subjects(spans, properties), next((own for own in spans if own.role == "Robj"), None)
+        last = next((own for own in reversed(earlier) if own.role != "limit"), None)
+        is_of_the_last = last and last.brings_in_a_thing() and last.subjects == subjects and demand.role == "limit"
+        if last and is_of_the_last and named and not any(wording(name).things for name in named):
+            # In 梁内应设箍筋,其直径不应小于8mm, the diameter is the stirrup's.
+            subjects = tuple(glued(own, last.value) for own in subjects or [""])
+        when = with_leaves(self.conditions(spans, earlier), lambda leaf: self._of_the_subject(leaf, subjects))
+        kinds = _kinds_named(subjects[0]) if len(subjects) == 1 else []
+        return Statement(
+            demand.role,
+            self._text[demand.start : demand.end],
+            verb,
+            subjects,
+            properties,
+            joined(AllOf, [self._lead_in.when, when, *_either_of_a_set(kinds)]),
+            self._severity(demand, verb, earlier),
+            self._name(self._text[datum.start : datum.end]) if datum else self._lead_in.datum,
+            self._text[max(datum.start - 2 * _REACH, 0) : datum.start] if datum else self._lead_in.before,
+            self._text[datum.end : datum.end + _REACH] if datum else self._lead_in.after,
+            re.split("[,;。]", self._text[demand.end :])[0],
+            any(_OTHERWISE.search(words) for words in (*self._words(spans, "ARprop"), *self._words(spans, "obj"))),
+            bool(re.search(r"严禁|禁止|不[得应宜可允准能]|避免|[清挖]除|\b(?:no|not|never|neither)\b", verb)),
         )
-        if is_english_tail and CONDITION.search(segment):
-            # English puts a condition after its requirement as often as before.
-            found[-1] = Statement(f"{segment.strip()}, {found[-1].text}", found[-1].after_a_semicolon)
-            start = None
-        elif requires(segment, is_under_way or bool(found)) or (LEAD_IN.search(segment) and n + 1 == len(parts)):
-            text = _EMPTY_LEAD_IN.sub(lambda words: "宜" if "宜" in words[0] else "应", sentence[start:right].strip())
-            is_last = n + 1 == len(parts)
-            found.append(Statement(text, after_a_semicolon, is_last and bool(LEAD_IN.search(segment))))
-            start = None
-    if start is not None and sentence.rstrip().endswith(":"):
-        found.append(Statement(sentence[start:].strip(" :"), after_a_semicolon, is_lead_in=True))
-    return found
+
+    def statements(self, marking: Marking) -> list[Statement]:
+        """A title that leads into items has no demand, and all its spans are then for those items."""
+        found: list[Statement] = []
+        for n in marking.demands():
+            own = self._statement(marking.spans[n], marking.linked_to(n), found)
+            found.append(replace(own, chance=marking.chance_of_links(n)))
+        if not found and marking.spans:
+            found.append(self._statement(Span(0, 0, "lead"), marking.spans, found))
+        return found

@@ -1,0 +1,99 @@
+"""Which of a sentence's markings to take, and whether it accounts for all that the sentence says."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from headworks.compliance.rules import Doubt
+from headworks.compliance.standard.clauses import MODAL, table_numbers
+from headworks.compliance.standard.marks import Marking
+from headworks.compliance.standard.statements import Statement
+from headworks.reading.numbers import find_quantities
+from headworks.text.folding import fold
+
+# Words that make a condition or an exception of what stands beside them
+_OF_A_CONDITION = re.compile(r"(?<![同及小此随临暂])时(?![间段期效])|除外|除非|\b(?:where|when|if|unless|except)\b")
+_A_LOST_DENIAL = re.compile(r"(?:不[应宜得]?|严禁|禁止|\bnot )[\ue000\ue001]")
+_CITES = re.compile(r"\d+(?:\.\d+){2,}|[a-z]{2,4}(?:/t)? ?\d+(?:[-—]\d+)?|[图式款项] ?\(?[a-z]?[\d.\-]+")
+# (含0.6m), 两种情况均应满足, "where provided"
+_SAYS_NO_MORE = re.compile(
+    r"\(不?含[^()]{0,10}\)|[两二三][者种项]|应(?:同时)?满足(?=[。;]|$)|(?:where|if) (?:an? |the )?(?:\ue000 )?(?:is |are )?(?:used|provided|fitted|installed)"
+    r"|(?<=\ue000 )(?:shall|should|must) be (?:used|provided)"
+)
+_GAP = "\ue000"
+_LEAST_SHARE = 0.15
+
+
+def unmarked(text: str, marking: Marking) -> str:
+    """Return a folded sentence with a stand-in for each span. That of a condition takes in the words around it."""
+    pieces, at = [], 0
+    for start, end, role in marking.spans:
+        pieces += [fold(text[at:start]), "\ue001" if role == "ARprop" else _GAP]
+        at = end
+    rest = _SAYS_NO_MORE.sub(_GAP, "".join(pieces) + fold(text[at:]))
+    return re.sub(
+        r"(?:(?:where|when|if|unless|except) (?:\w+ ){0,2})*\ue001[^,;。\ue000]{0,4}?(?:时|除外|(?=[,;。\ue000])|$)|(?:(?:where|when|if|unless|except) (?:\w+ ){0,2})+\ue001",
+        _GAP,
+        rest,
+    )
+
+
+def omissions(text: str, marking: Marking) -> Iterator[Doubt]:
+    """Yield what the marks leave out: a number, a table, or a condition."""
+    rest = unmarked(text, marking)
+    if find_quantities(_CITES.sub(" ", rest)):
+        yield "number"
+    if marking.demands() and (_OF_A_CONDITION.search(rest) or _A_LOST_DENIAL.search(rest)):
+        yield "unread"
+    if any(
+        not any(span.role == "cmp" for span in marking.linked_to(n)) and marking.spans[n].role == "feature"
+        for n in marking.demands()
+    ) and MODAL.search(rest):
+        yield "unread"
+    unlinked = [
+        span
+        for n, span in enumerate(marking.spans)
+        if span.role in ("ARprop", "Robj")
+        and marking.demands()
+        and not any(marking.is_linked(own, n) for own in marking.demands())
+    ]
+    if unlinked:
+        yield "unread"
+
+
+def asks_more(text: str, marking: Marking) -> bool:
+    """Return whether a sentence has a requirement or a table that no mark stands for."""
+    rest = unmarked(text, marking)
+    is_a_preamble = re.compile(
+        rf"[应宜]?(?:根据|按|经|由|结合|视|通过|在|对|将|使)[^;。]*{_GAP}|[应宜][^,;。]{{0,3}}{_GAP}|(?:shall|should|must)[^,;]*{_GAP}"
+    )
+    return bool(table_numbers(rest)) or any(not is_a_preamble.match(rest, own.start()) for own in MODAL.finditer(rest))
+
+
+def chosen(markings: Sequence[Marking], is_sound: Callable[[Marking], bool]) -> Marking:
+    """Return the likeliest marking that the checks accept, if it is not far less likely than the best."""
+    likely = (own for own in markings if own.chance >= _LEAST_SHARE * markings[0].chance)
+    return next(filter(is_sound, likely), markings[0])
+
+
+def with_agreement(
+    statements: Sequence[Statement], read: Sequence[tuple[Marking, Sequence[Statement]]]
+) -> list[Statement]:
+    """Give each statement the chance that it is right: that of all the markings which have it, and of its links.
+
+    A long sentence has many likely markings, of which the first few are only a part. They stand for the others.
+    """
+
+    def gist(own: Statement) -> object:
+        names = sorted(
+            re.sub("[的 ]", "", subject + name) for subject in own.subjects or [""] for name in own.properties or [""]
+        )
+        return (
+            (own.role, own.when)
+            if own.role in ("judgement", "waiver")
+            else (own.role, own.value, own.when, own.datum, names)
+        )
+
+    total = sum(marking.chance for marking, _ in read)
+    shares = [sum(marking.chance for marking, others in read if gist(own) in map(gist, others)) for own in statements]
+    return [replace(own, chance=own.chance * share / total**0.5) for own, share in zip(statements, shares, strict=True)]
