@@ -104,10 +104,42 @@ def test_a_second_correction_to_a_clause_keeps_the_first_and_the_old_conditions(
     corrected = [rule["rule"] for rule in rules() if rule["corrected"]]
     client.post("/api/rules/corrections", json={"clause": "1.0.2", "restore": True})
     assert corrected == [
-        "当 建筑物级别 = 1级：闸顶高程 ≥ 120 m",
-        "当 建筑物级别 = 2级 或 建筑物级别 = 3级：闸顶高程 ≥ 115 m",
+        "当 级别 = 1级：闸顶高程 ≥ 120 m",
+        "当 级别 = 2级 或 级别 = 3级：闸顶高程 ≥ 115 m",
     ]
     assert rules() == before
+
+
+def test_a_clause_is_confirmed_only_in_the_version_that_was_seen(client):
+    which = {"clause": "2.0.4"}
+    seen = client.get("/api/rules/clause", params=which)
+    version = {"X-Clause-Version": seen.headers["x-clause-version"]}
+    client.post("/api/rules/corrections", json=which | {"replaces": "all", "manual": True, "table": "表1"})
+    stale = client.put("/api/rules/confirmations", json=which, headers=version)
+    client.put("/api/rules/confirmations", json=which | {"sort": "builder"})
+    confirmed = client.get("/api/rules/clause", params=which).json()
+    report = f"/api/review/{client.get('/api/review').json()[0]['id']}"
+    reviewed = [
+        "2.0.4" in {own["clause"] for own in client.get(report, params={"all_clauses": every}).json()["findings"]}
+        for every in (False, True)
+    ]
+    client.delete("/api/rules/confirmations", params=which)
+    client.post("/api/rules/corrections", json=which | {"restore": True})
+    assert code(stale) == (409, "clause_changed")
+    assert (confirmed["sort"], confirmed["check"]["by"]) == ("builder", "person")
+    assert [own["type"] for own in confirmed["rules"]] == ["manual"]
+    assert reviewed == [False, True]
+    assert client.get("/api/rules/clause", params=which).json() == seen.json()
+
+
+def test_a_pack_is_refused_with_its_cause(client):
+    def imported(content):
+        return code(client.post("/api/rules/packs", files={"file": ("a.toml", content)}))
+
+    assert code(client.get("/api/rules/pack")) == (400, "nothing_checked")
+    assert [imported(b"\xff\xfe"), imported(b"[[")] == [(400, "pack_encoding"), (400, "not_toml")]
+    assert code(client.delete("/api/rules/packs", params={"name": "GB/T 1-2000"})) == (404, "no_such_pack")
+    assert client.get("/api/rules/packs").json() == []
 
 
 def test_an_upload_cannot_choose_its_path_and_a_project_cannot_name_a_file(client, tmp_path):

@@ -52,13 +52,14 @@ def test_a_review_follows_a_corrected_condition_an_accepted_departure_and_a_corr
     expect(page.locator(".finding.accepted")).to_contain_text("另设防浪墙")
     assert any("另设防浪墙" in str(cell) for cell in cells_of(downloaded(page, "Excel")))
     page.click("#conditions summary")
-    page.locator("#conditions dt:text-is('建筑物级别') + dd button").click()
+    page.locator("#conditions dt:text-is('级别') + dd button").click()
     save(page, value="4级")
     expect(page.locator(".chip.fail")).to_have_text("不符合 0")
     review = page.url
     page.goto("/rules?text=海漫")
-    page.get_by_role("button", name="修正", exact=True).click()
-    save(page, limit="≥ 30 m", reason="局部修订")
+    page.fill(".rule [name=value]", "≥ 30 m")
+    page.get_by_role("button", name="保存").click()
+    expect(page.locator(".rule .badge.manual")).to_be_visible()
     page.goto(review)
     expect(page.locator(".finding .found")).to_contain_text("25 m < 30 m")
 

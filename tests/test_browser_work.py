@@ -4,7 +4,7 @@ import pytest
 
 from headworks import examples
 from headworks.workspace import Workspace
-from tests.browsing import ZH, ask, expect, save, upload
+from tests.browsing import ZH, ask, expect, upload
 from tests.test_editions import FLOOD, plan_text
 from tests.test_jobs import BILL, manual
 
@@ -93,13 +93,13 @@ def test_a_doubtful_edition_is_asked_about_chosen_and_then_reversed(page):
 
 
 def test_the_second_editor_is_told_keeps_what_was_typed_and_the_next_dialog_is_clean(page, store):
-    page.expected += ["status of 409", "status of 400"]
+    page.expected.append("status of 409")
     store.ingest(ZH)
     report = store.reviews().add("r.md", examples.report("zh").read_bytes())
     page.goto(f"/review/{report}")
-    store.reviews().set_condition(report, "建筑物级别", "1级", author="李工")
+    store.reviews().set_condition(report, "级别", "1级", author="李工")
     page.click("#conditions summary")
-    opener, dialog = page.locator("#conditions dt:text-is('建筑物级别') + dd button"), page.locator("dialog[open]")
+    opener, dialog = page.locator("#conditions dt:text-is('级别') + dd button"), page.locator("dialog[open]")
     opener.click()
     page.fill("dialog[open] [name=value]", "4级")
     page.click("dialog[open] .primary")
@@ -108,15 +108,7 @@ def test_the_second_editor_is_told_keeps_what_was_typed_and_the_next_dialog_is_c
     page.keyboard.press("Escape")
     opener.click()
     expect(dialog.locator("output")).to_be_hidden()
-    assert store.reviews().conditions(report) == {"建筑物级别": "1级"}
-    page.goto("/rules?text=海漫")
-    page.get_by_role("button", name="修正", exact=True).click()
-    for name, value in {"limit": "≥ 30", "reason": "局部修订"}.items():
-        page.fill(f"dialog[open] [name={name}]", value)
-    page.click("dialog[open] .primary")
-    expect(dialog.locator("output")).to_contain_text("限值“≥ 30”缺少单位")
-    save(page, limit="≥ 30 m")
-    expect(page.locator(".clause .badge.manual")).to_contain_text("局部修订")
+    assert store.reviews().conditions(report) == {"级别": "1级"}
 
 
 def test_a_form_sent_after_the_session_has_ended_is_saved_once_the_user_signs_in_again(page, store):

@@ -21,6 +21,7 @@ from headworks.web import (
     incidents,
     labelling,
     reviewing,
+    rules,
     signing,
     sources,
     uploads,
@@ -30,6 +31,8 @@ from headworks.web.lanes import Lanes
 from headworks.web.running import Runner
 from headworks.web.shapes import FAULTS
 from headworks.web.throttle import Throttle
+
+_TOPICS = (documents, uploads, incidents, reviewing, rules, bridges, carbon, exploring, curating, labelling, sources)
 
 
 def create_app(
@@ -47,7 +50,7 @@ def create_app(
     app.router.redirect_slashes = False
     app.state.language, app.state.sessions, app.state.throttle = language, signing.Sessions(), Throttle()
     token = Depends(HTTPBearer(auto_error=False, description="Needed once the store has accounts"))
-    for topic in (documents, uploads, incidents, reviewing, bridges, carbon, exploring, curating, labelling, sources):
+    for topic in _TOPICS:
         app.include_router(topic.api, prefix="/api", responses=FAULTS, dependencies=[token])
         app.include_router(topic.pages, include_in_schema=False)
     app.include_router(signing.pages, include_in_schema=False)

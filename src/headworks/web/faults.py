@@ -14,6 +14,7 @@ from headworks.web.visit import Visit
 KINDS = (HeadworksError, RequestValidationError, HTTPException, ClientDisconnect)
 _STATUSES = dict.fromkeys(("no_document", "no_entity", "no_fact", "no_correction", "no_job", "no_scheme"), 404)
 _STATUSES |= dict.fromkeys(("changed_meanwhile", "fact_changed", "already_corrected", "editions_changed"), 409)
+_STATUSES |= {"no_such_pack": 404, "clause_changed": 409}
 _STATUSES |= dict.fromkeys(("store", "store_busy", "store_disk", "store_damaged", "store_changed"), 503)
 _CAUSES = {"missing": "missing", "extra_forbidden": "unknown", "string_too_long": "too_long", "too_long": "too_long"}
 

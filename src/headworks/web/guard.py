@@ -25,7 +25,7 @@ _LOOPBACK = ("localhost", "127.0.0.1", "[::1]")
 _ADDRESS = re.compile(r"\d{1,3}(?:\.\d{1,3}){3}|\[[0-9a-f:.]+\]")
 # Posts that change nothing. Any other needs an editor.
 _QUESTIONS = ("/api/plan", "/api/respond", "/api/schemes/recommend", SIGN_IN, SIGN_OUT)
-_UPLOADS = re.compile(r"/api/(?:documents|review|carbon|jobs/\w+/files/\d+)")
+_UPLOADS = re.compile(r"/api/(?:documents|review|carbon|rules/packs|jobs/\w+/files/\d+)")
 _MB_OF_OTHER_BODIES, _A_YEAR = 1, 365 * 86400
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self' 'nonce-{}'; img-src 'self' data:; connect-src 'self'; "

@@ -1,4 +1,4 @@
-"""Reviews of design reports, and the rules behind them."""
+"""Reviews of design reports."""
 
 from collections.abc import Sequence
 from pathlib import PurePath
@@ -6,26 +6,16 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response, UploadFile
 
-from headworks.reports import review_report, rules_report
-from headworks.text.folding import name_key
+from headworks.reports import review_report
 from headworks.web.markup import paged
-from headworks.web.shapes import Body, Count, Format, Name, Words, gives
+from headworks.web.shapes import Body, Count, Format, Name, Standards, Words, gives
 from headworks.web.uploads import jobs_to_show, to_its_result
-from headworks.web.visit import Editor, Visiting, attempt, only_file
+from headworks.web.visit import Editor, Visiting, only_file
 from headworks.workspace import Workspace
-from headworks.workspace.results import (
-    SHORT_ID,
-    WORST_FIRST,
-    KeptFile,
-    Review,
-    Rulebook,
-    Severity,
-    Understanding,
-    Verdict,
-)
+from headworks.workspace.results import WORST_FIRST, KeptFile, Review, Severity, Verdict
 
 api, pages = APIRouter(tags=["review"]), APIRouter()
-Standards = Annotated[list[Name], Query(alias="standard", default_factory=list, description="Ids or parts of titles")]
+AllClauses = Annotated[bool, Query(description="Also those that only define, give a method or address the builder")]
 
 
 class Condition(Body):
@@ -39,31 +29,12 @@ class Reason(Body):
     reason: Words
 
 
-class RuleCorrection(Body):
-    """The keys of a [[rule]] entry in a file of corrections."""
-
-    clause: Name
-    standard: Name | None = None
-    replaces: Name | None = None
-    subject: Name | None = None
-    property: Name | None = None
-    limit: Name | None = None
-    needs: list[Name] | None = None
-    forbids: list[Name] | None = None
-    when: list[Name] | None = None
-    unless: list[Name] | None = None
-    keep_conditions: bool | None = None
-    severity: Severity | None = None
-    reason: Words | None = None
-    restore: bool | None = None
-
-
 def _added(workspace: Workspace, name: str, content: bytes, author: str) -> Review:
     return workspace.reviews().review(workspace.reviews().add(name, content, author=author))
 
 
-def _review(workspace: Workspace, report: str, standards: Sequence[str]) -> Review:
-    return workspace.reviews().review(report, standards)
+def _review(workspace: Workspace, report: str, standards: Sequence[str], all_clauses: bool) -> Review:
+    return workspace.reviews().review(report, standards, all_clauses=all_clauses)
 
 
 def _with_condition(workspace: Workspace, report: str, name: str, value: str | None, editor: Editor) -> Review:
@@ -92,8 +63,10 @@ def add_report(visit: Visiting, file: list[UploadFile], format: Format = "json")
 
 
 @api.get("/review/{report}", **gives(Review, as_files=True))
-def review(visit: Visiting, report: Name, standards: Standards, format: Format = "json") -> Response:
-    made = visit.lanes.review(_review, report, standards)
+def review(
+    visit: Visiting, report: Name, standards: Standards, format: Format = "json", all_clauses: AllClauses = False
+) -> Response:
+    made = visit.lanes.review(_review, report, standards, all_clauses)
     return visit.result(made, format, f"{PurePath(made.report).stem}-{visit.say('web.review')}")
 
 
@@ -118,18 +91,6 @@ def withdraw_departure(visit: Visiting, report: Name, finding: Name) -> None:
     visit.change(lambda workspace: workspace.reviews().withdraw(report, finding))
 
 
-@api.get("/rules", **gives(Rulebook, as_files=True))
-def rules(visit: Visiting, standards: Standards, format: Format = "json") -> Response:
-    return visit.result(visit.lanes.use(lambda workspace: workspace.rules(standards)), format, visit.say("web.rules"))
-
-
-@api.post("/rules/corrections", status_code=204)
-def correct_rule(visit: Visiting, correction: RuleCorrection) -> None:
-    """Add, replace or remove a rule; or, with `restore`, drop a clause's corrections."""
-    entry = correction.model_dump(exclude_none=True) | {"author": visit.author}
-    visit.change(lambda workspace: workspace.correct_rule(entry))
-
-
 @pages.get("/review")
 def reports_page(visit: Visiting) -> Response:
     jobs = jobs_to_show(visit, "reports")
@@ -146,12 +107,13 @@ def review_page(
     standards: Standards,
     verdict: Verdict | None = None,
     severity: Severity | None = None,
+    all_clauses: bool = False,
     page: Count = 1,
     format: Format | None = None,
 ) -> Response:
     if format:
-        return review(visit, report, standards, format)
-    made = visit.lanes.review(_review, report, standards)
+        return review(visit, report, standards, format, all_clauses)
+    made = visit.lanes.review(_review, report, standards, all_clauses)
     given, documents = visit.lanes.use(lambda own: (own.reviews().conditions(report), own.documents()))
     ordered = (
         finding for own in WORST_FIRST if verdict in (None, own) for finding in review_report.worst_first(made, own)
@@ -162,36 +124,9 @@ def review_page(
         page=paged([finding for finding in ordered if severity in (None, finding.severity)], page),
         verdict=verdict,
         severity=severity,
+        all_clauses=all_clauses,
         given=given,
         chosen=standards,
         standards=[own.document for own in documents if own.document.kind == "standard"],
         wording=review_report,
-    )
-
-
-@pages.get("/rules")
-def rules_page(
-    visit: Visiting,
-    standards: Standards,
-    text: Name = "",
-    understood: Understanding | None = None,
-    page: Count = 1,
-    format: Format | None = None,
-) -> Response:
-    if format:
-        return rules(visit, standards, format)
-    book, _ = attempt(lambda: visit.lanes.use(lambda workspace: workspace.rules(standards)))
-    clauses = [
-        clause
-        for clause in (book.clauses if book else ())
-        if understood in (None, clause.understood) and name_key(text) in name_key(clause.number + clause.text)
-    ]
-    return visit.page(
-        "rules",
-        book=book,
-        page=paged(clauses, page, 50),
-        text=text,
-        understood=understood,
-        short=SHORT_ID,
-        wording=rules_report,
     )

@@ -8,6 +8,7 @@ from functools import cache
 from types import UnionType
 from typing import Annotated, Any, Literal, Union, get_args, get_origin, get_type_hints
 
+from fastapi import Query
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from headworks.messages import Message, Wording
@@ -33,6 +34,7 @@ Format = Literal["json", "html", "docx", "xlsx"]
 Count = Annotated[int, Field(ge=0, le=10_000_000)]
 Limit = Annotated[int, Field(ge=1, le=10_000)]
 Terms = Annotated[list[Name], Field(default_factory=list)]
+Standards = Annotated[list[Name], Query(alias="standard", default_factory=list, description="Ids or parts of titles")]
 MEDIA_TYPES = {
     "json": "application/json",
     "html": "text/html",

@@ -60,8 +60,9 @@ export async function faultOf(answer) {
 
 // `view` holds the revision that the user saw. The server refuses a change to whatever has been decided since.
 export async function call(method, address, body, view = document.body) {
-  const isJson = body && !(body instanceof Blob);
+  const isJson = body && !(body instanceof Blob || body instanceof FormData);
   const headers = { "X-Revision": view.dataset.revision ?? document.body.dataset.revision };
+  if (view.dataset.version) headers["X-Clause-Version"] = view.dataset.version;
   if (isJson) headers["Content-Type"] = "application/json";
   const answer = await reach(address, { method, headers, body: isJson ? JSON.stringify(body) : body });
   if (!answer.ok) throw await faultOf(answer);
