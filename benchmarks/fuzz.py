@@ -13,7 +13,7 @@ import atheris
 with atheris.instrument_imports(include=["headworks"]):
     from headworks.compliance.extractor import extract
     from headworks.compliance.standard.clauses import read_standard
-    from headworks.compliance.standard.tagger import PatternTagger
+    from headworks.compliance.standard.tagger import ClauseTagger
     from headworks.documents.reading import read_document
     from headworks.emergency.manual.stacks import split_values
     from headworks.emergency.manual.stock import parse_quantity
@@ -56,7 +56,7 @@ def quantities(text):
 
 def clauses(text):
     standard = read_standard(read_document("a.md", f"1.0.1 {text}".replace("¦", "|").encode()))
-    extract(standard, Extraction(""), PatternTagger())
+    extract(standard, Extraction(""), ClauseTagger())
 
 
 def main(name, seconds):

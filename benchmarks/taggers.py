@@ -18,7 +18,6 @@ import torch
 
 from benchmarks import labelled, rule_trees
 from headworks.compliance.standard.grammar import parse
-from headworks.compliance.standard.tagger import PatternTagger, TrainedTagger
 from headworks.learning.corpora import read_corpus
 from headworks.learning.runs import run
 from headworks.learning.runtime import load_tagger
@@ -90,9 +89,8 @@ def inference(done, test):
 def clauses(data, work):
     train, test = labelled.clauses_zh(data / "corpora")
     done = trained("clauses", Settings(concatenate=True), train, test, work)
-    show("patterns", scored(PatternTagger(), test))
-    taggers = {"true labels": None, "patterns": PatternTagger(), "model": load_tagger(done.model)}
-    for name, tagger in (taggers | {"as review uses it": TrainedTagger(taggers["model"])}).items():
+    taggers = {"true labels": None, "model": load_tagger(done.model)}
+    for name, tagger in taggers.items():
         print(f"right trees from {name}: {right_trees(data, tagger, test)}")
     inference(done, test)
 

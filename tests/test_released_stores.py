@@ -89,3 +89,13 @@ def test_a_rule_correction_lapses_if_the_rule_that_it_replaced_was_gone_before_t
             WHERE action = 'rule' AND subject IN (SELECT id FROM entities WHERE name = '2.0.1')""")
     with Workspace(released, create=False) as workspace:
         assert [own.clause for own in workspace.corrections().lapsed()] == ["2.0.1"]
+
+
+def test_a_new_edition_of_a_document_that_can_no_longer_be_read_is_asked_about(released, tmp_path):
+    with closing(sqlite3.connect(released)) as db, db:
+        number = "(SELECT number FROM documents WHERE name = ?)"
+        (content,) = db.execute(f"SELECT content FROM originals WHERE document = {number}", (STANDARD,)).fetchone()
+        db.execute(f"UPDATE originals SET content = x'' WHERE document = {number}", (STANDARD,))
+    (path := tmp_path / "修订.md").write_bytes(content + "\n9.0.1 应设置护栏。\n".encode())
+    with Workspace(released, create=False) as workspace:
+        assert [own.key for own in workspace.ingest(path)[0].remarks] == ["edition.unsettled"]

@@ -10,10 +10,10 @@ from headworks.compliance.extractor import extract
 from headworks.compliance.standard.clauses import read_standard
 from headworks.compliance.standard.grammar import LABELS, parse
 from headworks.compliance.standard.reading import rules_by_clause
-from headworks.compliance.standard.tagger import PatternTagger
+from headworks.compliance.standard.tagger import ClauseTagger
 from headworks.documents.reading import read_document
 from headworks.graph.extraction import Extraction
-from headworks.learning.tagging import Tag
+from headworks.learning.tagging import Reading, Tag
 from headworks.workspace import HeadworksError
 
 
@@ -106,14 +106,16 @@ def test_a_standard_is_detected_and_a_report_is_not_taken_for_one(workspace):
     assert (outcomes[0].document.kind, outcomes[1].cause.key) == ("standard", "error.unrecognised")
 
 
-def test_another_tagger_can_take_the_built_in_one_s_place():
+def test_a_model_that_is_sure_takes_the_built_in_tagger_s_place():
     class Fixed:
-        def tag(self, text):
-            return [Tag(0, 1, "obj"), Tag(1, 2, "prop"), Tag(2, 6, "cmp"), Tag(6, 8, "Rprop")]
+        def read_all(self, texts):
+            tags = [Tag(0, 2, "prop"), Tag(2, 4, "cmp"), Tag(4, 6, "ARprop")]
+            tags += [Tag(8, 10, "prop"), Tag(10, 14, "cmp"), Tag(14, 16, "Rprop")]
+            return [Reading(dict.fromkeys(tags, 0.95), {})]
 
-    extraction = Extraction("id")
-    extract(read_standard(read_document("s.txt", "1.0.1 池深不应小于1m2号。".encode())), extraction, Fixed())
-    assert ("rule", "池深 ≥ 1 m") in [entity[:2] for entity in extraction.entities.values()]
+    extraction, text = Extraction("id"), "1.0.1 水头大于9m时，池深不应小于1m。"
+    extract(read_standard(read_document("s.txt", text.encode())), extraction, ClauseTagger(Fixed()))
+    assert ("rule", "当 水头 > 9 m：池深 ≥ 1 m") in [entity[:2] for entity in extraction.entities.values()]
 
 
 WORDS = "当 时 ， ； 、 和 或 的 闸墩 厚度 水位 不应小于 宜为 应设置 严禁 可 除外"
@@ -124,7 +126,7 @@ WORDS += " shall|be|at least|where|the width|not|3 m|or|unless|,"
 @given(st.lists(st.sampled_from(WORDS.replace("|", " ").split()), min_size=1, max_size=14), st.sampled_from(["", " "]))
 def test_any_clause_has_a_rule_and_every_rule_survives_the_store(words, glue):
     standard = read_standard(read_document("s.txt", f"1.0.1 池{glue.join(words)}。".encode()))
-    ((_, rules),) = rules_by_clause(standard, PatternTagger())
+    ((_, rules, _),) = rules_by_clause(standard, ClauseTagger())
     assert rules
     assert [decoded(json.loads(json.dumps(encoded(cited.rule)))) for cited in rules] == [c.rule for c in rules]
 

@@ -20,7 +20,7 @@ from headworks.compliance.matching.sought import Sought, addend_of, condition_of
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.standard.clauses import read_standard
 from headworks.compliance.standard.reading import rules_by_clause
-from headworks.compliance.standard.tagger import PatternTagger
+from headworks.compliance.standard.tagger import ClauseTagger
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import Comparison, leaves
 from headworks.documents.reading import read_document
@@ -82,7 +82,7 @@ def likeness(first, second):
 def examples(folder):
     """Rows of clues, whether each is meant, and a weight that gives each thing sought an equal say."""
     standard = read_standard(read(folder / "standard.md"))
-    rules = {clause.number: cited for clause, cited in rules_by_clause(standard, PatternTagger())}
+    rules = {own.clause.number: own.rules for own in rules_by_clause(standard, ClauseTagger())}
     for name, clauses in json.loads((folder / "values.json").read_text(encoding="utf-8")).items():
         report = Statements(document := read(folder / name))
         candidates, asked = Candidates(report, report.whole_under([standard.title])), {}

@@ -15,7 +15,7 @@ _SHARE_EXCHANGED, _LONGEST_EXCHANGED = 0.3, 40
 
 
 class Exchanger:
-    """A span takes the words of another of its role, language and kind. The tagger then cannot go by the words alone."""
+    """A span takes the words of another of its role, language and kind, so that no words are learnt by heart."""
 
     def __init__(self, sentences):
         self._pool = defaultdict(list)

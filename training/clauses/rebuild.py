@@ -14,7 +14,7 @@ from torch.nn.functional import layer_norm, mse_loss
 
 from headworks.compliance.standard.network import MARK_COLUMNS, WEIGHTS
 from training.clauses import corpus
-from training.clauses.examples import Exchanger, batches_of, endless
+from training.clauses.examples import batches_of, endless
 from training.clauses.networks import Student, Teacher
 from training.clauses.pretraining import narrowed, optimisers_of, pretrain, vocabulary_of
 from training.fitting import DEVICE, HAS_BFLOAT16, fit
@@ -61,14 +61,13 @@ def _lesson_loss(student, batch, chances, wanted):
 
 
 def distil(marked, unmarked, pretrained, teacher, folder, steps):
-    """The student learns the marks, and from the teacher's reading of real and of made-up sentences."""
+    """The student learns the marks, and the teacher's reading of the marked and the unmarked sentences."""
     torch.manual_seed(1)
     student = Student(pretrained, vocabulary_of([own.text for own in marked], pretrained.vocabulary)).to(DEVICE)
 
     def losses(seed):
         random.seed(seed)
-        exchange = Exchanger(marked)
-        lessons = _lessons(teacher, [*marked, *unmarked, *map(exchange, marked)]) if teacher else []
+        lessons = _lessons(teacher, [*marked, *unmarked]) if teacher else []
         for batch in endless(marked, 2400, 0.6):
             yield student.heads.loss(student(batch, 0.07)[0], batch)
             while lessons and random.random() < _SHARE_OF_LESSONS:
@@ -93,6 +92,6 @@ if __name__ == "__main__":
     parser.add_argument("shared", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--pretraining-steps", type=int, default=4500)
-    parser.add_argument("--teacher-steps", type=int, default=2400)
-    parser.add_argument("--student-steps", type=int, default=8000)
+    parser.add_argument("--teacher-steps", type=int, default=1500)
+    parser.add_argument("--student-steps", type=int, default=7500)
     main(**vars(parser.parse_args()))

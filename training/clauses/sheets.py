@@ -49,7 +49,7 @@ def answered(sheet, answers):
         except ValueError as error:
             faults.append(f"{number}: {error}")
         else:
-            if marking.spans and tidy(text) != tidy(sentence) or marking.spans and len(text) != len(sentence):
+            if (marking.spans and tidy(text) != tidy(sentence)) or (marking.spans and len(text) != len(sentence)):
                 faults.append(f"{number}: the sentence was changed; it is: {sentence}")
             else:
                 sound[sentence] = marking

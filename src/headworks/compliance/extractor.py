@@ -60,8 +60,8 @@ def _numbers(standard: Standard, clause: Clause) -> str:
     """Return the numbers of a clause, of the clauses that it cites, and of their tables."""
     cited = {number for line in clause.lines for number in _cited_clauses(line.quote)}
     clauses = [clause, *filter(None, map(standard.clause, cited))]
-    cells = (cell.text for own in clauses for table in standard.tables_of(own) for cell in table.cells)
-    return " ".join(sorted(numbers_in({*cells, *(line.quote for own in clauses for line in own.lines)})))
+    cells = (cell.text for own in clauses for table in (*standard.tables_of(own), *own.legends) for cell in table.cells)
+    return " ".join(sorted(numbers_in({*cells, *clause.keys, *(line.quote for own in clauses for line in own.lines)})))
 
 
 def _add_clause(extraction: Extraction, standard: Standard, read: ReadClause) -> Entity:

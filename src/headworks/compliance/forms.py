@@ -42,6 +42,12 @@ _SIGNS: dict[str, Operator] = {"≥": "≥", "≤": "≤", ">": ">", "<": "<", "
 _COMPARED = re.compile(r"(?P<name>.+?) (?P<sign>[≥≤><=]) (?P<value>[^≥≤><=]+)")
 # 荷载组合 = “基本组合” 〔完建、正常蓄水位〕
 _A_TRAIT = re.compile(r"(?:(?P<axis>[^“”]+?) = )?(?:“(?P<quoted>.+)”|(?P<name>[^“”〔=]+?))(?: 〔(?P<aliases>.+)〕)?")
+# 不应小于3m, 应高出设计水位0.5m
+_IN_A_CLAUSE_S_WORDS = re.compile(
+    r"(?P<verb>(?:不?[应宜得]|(?:shall|should|must) )?(?:(?:not )?be )?"
+    r"(?:(?P<way>高[出于]|低于)(?=\D+\d.*m)|不?[大小高低少多陡缓厚]于|不?超过|采用|[为取])?)"
+    r"(?(way)(?P<datum>\D+))(?P<value>.+?)[。.]?"
+)
 _OPENING, _CLOSING = "(“〔", ")”〕"
 
 
@@ -198,11 +204,7 @@ def _limited(base: Rule, text: str) -> Rule:
     words = re.split(r"(?=不?[应宜得](?![力急]))|(?=\b(?:shall|should|must)\b)", plain.removeprefix("="), maxsplit=1)[
         -1
     ]
-    found = re.fullmatch(
-        r"(?P<verb>(?:不?[应宜得]|(?:shall|should|must) )?(?:(?:not )?be )?(?:(?P<way>高[出于]|低于)(?=\D+\d.*m)|不?[大小高低少多陡缓厚]于|不?超过|采用|[为取])?)"
-        r"(?(way)(?P<datum>\D+))(?P<value>.+?)[。.]?",
-        words.strip(),
-    )
+    found = _IN_A_CLAUSE_S_WORDS.fullmatch(words.strip())
     statement = (
         Statement(
             "limit",

@@ -9,7 +9,6 @@ from headworks.compliance.terms import role_of, vocabulary, wording
 from headworks.conditions.logic import Comparison, Trait, with_leaves
 from headworks.text.quantities import CLASSES, Quantity
 
-
 _OF_A_RATIO = ("比", "率", "系数", " ratio")
 
 

@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Set
+from dataclasses import replace
 
+from headworks.compliance.in_force import Rulebook, StandardClause, StandardRule
 from headworks.compliance.judging import faults
 from headworks.compliance.judging.gaps import Gaps
 from headworks.compliance.judging.judge import Judge
@@ -10,9 +12,6 @@ from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.project import settles
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.review import WORST_FIRST, Finding, ProjectCondition, ReportRemark, Review, Verdict
-from dataclasses import replace
-
-from headworks.compliance.in_force import Rulebook, StandardClause, StandardRule
 from headworks.conditions.logic import Comparison, leaves
 from headworks.documents.model import Document, Locator, condensed
 from headworks.documents.respelling import Respelt
@@ -90,14 +89,16 @@ class _Citer:
             yield ProjectCondition(leaf.name, value, is_given, answer.evidence and self.source(answer.evidence))
 
 
-def _check_all_are_used(judge: Judge, book: Rulebook, given: Mapping[str, str | bool]) -> None:
-    """A condition that is mistyped must not pass for one that took effect."""
+def _unused(judge: Judge, book: Rulebook, given: Mapping[str, str | bool], may_be_unused: Set[str]) -> list[Message]:
+    """A condition that is mistyped must not pass for one that took effect. One that was kept may have lost its rule."""
     asked = {leaf: None for clause in book.clauses for entry in clause.rules for leaf in leaves(entry.rule.when)}
-    for name, value in given.items():
-        if not any(settles(name, value, leaf) for leaf in asked):
-            shown = value if isinstance(value, str) else Message.of(f"review.{str(value).lower()}_value")
-            choices = "、".join(dict.fromkeys(leaf.name for leaf in asked if judge.applicability.is_asked(leaf)))
-            raise HeadworksError("error.unused_condition", name=name, value=shown, choices=choices)
+    unused = [name for name, value in given.items() if not any(settles(name, value, leaf) for leaf in asked)]
+    for name in (own for own in unused if own not in may_be_unused):
+        value = given[name]
+        shown = value if isinstance(value, str) else Message.of(f"review.{str(value).lower()}_value")
+        choices = "、".join(dict.fromkeys(leaf.name for leaf in asked if judge.applicability.is_asked(leaf)))
+        raise HeadworksError("error.unused_condition", name=name, value=shown, choices=choices)
+    return [Message.of("review.unused_condition", name=name) for name in unused]
 
 
 def _of_corrections(book: Rulebook) -> Iterator[Message]:
@@ -127,13 +128,14 @@ def review(
 ) -> Review:
     """Unless `all_clauses` are asked for, those that only define, give a method or address the builder are left out."""
     left_out = Counter(clause.sort for clause in book.clauses if clause.sort != "design" and not all_clauses)
+    whole_book = book
     book = replace(book, clauses=tuple(clause for clause in book.clauses if clause.sort not in left_out))
     counts = {sort: left_out[sort] for sort in ("definition", "method", "builder")}
     of_the_others = [Message.of("review.left_out", **counts)] if left_out else []
     respelt = Respelt(document)
     report, gaps, citer = Statements(respelt.document), Gaps(respelt.document), _Citer(respelt, content)
     judge = Judge(report, book.standards, given)
-    _check_all_are_used(judge, book, {name: given[name] for name in given if name not in may_be_unused})
+    unused = _unused(judge, whole_book, given, may_be_unused)
     judged = [(clause, gaps.allowed_for(clause, judge.outcomes(clause.rules))) for clause in book.clauses]
     findings = [citer.finding(clause, *pair) for clause, pairs in judged for pair in pairs]
     notices = condensed(respelt.document.notices)
@@ -148,5 +150,5 @@ def review(
         (*of_the_file, *map(citer.remark, faults.find(report, judge.lookup, judged))),
         tuple(dict.fromkeys(citer.conditions(judge))),
         content,
-        (*book.cautions, *_of_corrections(book), *_of_packs(book), *of_the_others),
+        (*book.cautions, *_of_corrections(book), *_of_packs(book), *of_the_others, *unused),
     )

@@ -96,6 +96,14 @@ class Lines:
             WHERE kind = ? AND imprint IS NULL"""
         return [own for (own,) in self._db.execute(query, (kind,))]
 
+    def unread_namesakes(self, document_id: str) -> list[str]:
+        """Return the current documents with no imprint that share its kind, and its file's name, title or office."""
+        query = """SELECT DISTINCT other.id FROM documents own JOIN current_documents other USING (kind)
+            JOIN editions ON document = other.number WHERE own.id = ? AND imprint IS NULL AND (own.name = other.name
+            OR EXISTS (SELECT 1 FROM entities a JOIN entities b USING (kind, name) WHERE a.document = own.number
+            AND b.document = other.number AND kind IN ('office', 'standard', 'response_plan', 'scheme')))"""
+        return [own for (own,) in self._db.execute(query, (document_id,))]
+
     def put_imprint(self, document_id: str, imprint: str) -> None:
         with self._writing():
             query = "UPDATE editions SET imprint = ? WHERE document = (SELECT number FROM documents WHERE id = ?)"

@@ -257,9 +257,10 @@ class Graph:
         return [Decision(*row) for row in self._db.execute(query, (action,))]
 
     def rules_ever_read(self, starts: Collection[str] | None = None) -> dict[str, Attributes]:
-        """Return the rules that are stored or were set aside, by their ids; or those whose first six digits are given."""
+        """Return the rules that are stored or were set aside, by their ids; or only those whose ids begin so."""
         query = """SELECT id, attributes FROM (SELECT id, attributes FROM entities WHERE kind = 'rule' UNION ALL
-            SELECT id, attributes FROM former_rules) WHERE ?1 = 'null' OR substr(id, 1, 6) IN (SELECT value FROM json_each(?1))"""
+            SELECT id, attributes FROM former_rules)
+            WHERE ?1 = 'null' OR substr(id, 1, 6) IN (SELECT value FROM json_each(?1))"""
         rows = (
             self._db.execute(query, (json.dumps(None if starts is None else sorted(starts)),))
             if starts != set()

@@ -138,10 +138,12 @@ MIGRATIONS = (
             """DELETE FROM entities WHERE kind IN ('object', 'property', 'limit', 'precondition')
                 AND document IN (SELECT number FROM documents WHERE kind = 'standard')""",
             # Corrections and departures name rules by their ids, which a new reader may change.
-            "CREATE TABLE former_rules (id TEXT PRIMARY KEY, attributes TEXT NOT NULL)",
+            f"""CREATE TABLE former_rules ({_OWNER}, id TEXT NOT NULL, attributes TEXT NOT NULL,
+                PRIMARY KEY (document, id))""",
             """CREATE TRIGGER rule_set_aside AFTER DELETE ON entities
                 WHEN old.kind = 'rule' AND EXISTS (SELECT 1 FROM decisions WHERE action IN ('rule', 'departure'))
-                BEGIN INSERT OR IGNORE INTO former_rules VALUES (old.id, json_remove(old.attributes, '$.words')); END""",
+                BEGIN INSERT OR IGNORE INTO former_rules SELECT number, old.id, old.attributes FROM documents
+                WHERE number = old.document; END""",
         ),
     ),
 )

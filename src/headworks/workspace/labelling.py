@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
 
-from headworks.compliance.standard.labelling import label_clauses
 from headworks.compliance.standard.grammar import LABELS as CLAUSE_LABELS
+from headworks.compliance.standard.labelling import label_clauses
 from headworks.compliance.standard.tagger import ClauseTagger
 from headworks.documents.model import Document
 from headworks.documents.respelling import Respelt

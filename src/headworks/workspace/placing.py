@@ -65,6 +65,9 @@ def recognise(store: Store, document: StoredDocument, *, may_win: bool, may_lose
     for doubt in store.lines.doubts():
         if document.id in (pair := (doubt.first.id, doubt.second.id)) and set(pair) <= profiles.keys():
             store.lines.set_doubt(*pair, is_open=False)
+    # One that an earlier release stored, and that can no longer be read, cannot be compared.
+    for unread in set(store.lines.unread_namesakes(document.id)) - apart:
+        store.lines.set_doubt(unread, document.id, is_open=True)
     compared = (
         _Relative(key, kinship(own, other, document.kind), other) for key, other in profiles.items() if key not in apart
     )

@@ -65,6 +65,7 @@ class Standards(Topic):
 
         `sort` says whom the clause addresses, if that was misread.
         """
+        from headworks.compliance.amendments import CORRECTION
         from headworks.compliance.forms import refusal
         from headworks.compliance.layers import confirmation
         from headworks.compliance.rules import ClauseSort
@@ -74,6 +75,8 @@ class Standards(Topic):
         with self._store.writing():
             own = self._clause(clause, standard)
             made = confirmation(own, sort or own.sort, printable(author or login_name()))
+            # Nobody confirms a correction that they have not seen.
+            self._store.decisions.check_is_fresh([replace(made, action=CORRECTION)])
             self._store.decisions.change(own.confirmations, [made])
 
     def unconfirm_rules(self, clause: str, standard: Names = ()) -> None:

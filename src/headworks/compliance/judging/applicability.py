@@ -179,7 +179,8 @@ class Applicability:
 
     def absent(self, rule: Rule) -> Outcome | None:
         """A rule on something that the report says there is none of: 不设排水井."""
-        cases = [wording(leaf.name).features for leaf in leaves(rule.when) if _is_a_case(leaf)]
+        named = [leaf for leaf in leaves(rule.when) if isinstance(leaf, Trait) and _is_a_case(leaf)]
+        cases = [wording(own.aliases[0] if len(own.aliases) == 1 else own.name).features for own in named]
         if (
             any(wording("地震").features <= case for case in cases)
             and (calm := self._project.answer(_NO_EARTHQUAKE)).truth

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from headworks.compliance.in_force import StandardClause, StandardRule
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.matching.lookup import SURE, Lookup
 from headworks.compliance.matching.sought import Sought, subject_of
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Value
-from headworks.compliance.in_force import StandardClause, StandardRule
 from headworks.compliance.rules import Rule
 from headworks.compliance.terms import is_a_case, vocabulary, wording
 from headworks.conditions.logic import AllOf

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from headworks.compliance.judging.applicability import Applicability
-from headworks.compliance.judging.mentions import mentions, remarks_on
+from headworks.compliance.judging.mentions import mentions, remarks_on, says
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.report.statements import Statements
 from headworks.compliance.report.values import Remark
@@ -58,6 +58,21 @@ def _is_of_the_kind(rule: Rule, remark: Remark) -> bool:
         return is_that_grade and (not is_a_bar or is_that_bar or is_any_bar)
 
     return any(fits(wording(_BESIDE_THE_POINT.sub("", feature))) for feature in rule.features)
+
+
+def _says_all_of_one(rule: Rule, remark: Remark) -> bool:
+    """反滤层 is no 反滤试验, and 不透水 is no 透水料: a feature's own words must be there, and not denied."""
+
+    def is_said(feature: str) -> bool:
+        wanted = wording(_BESIDE_THE_POINT.sub("", feature))
+        if f"不{wanted.text[:2]}" in remark.said.text and f"不{wanted.text[:2]}" not in wanted.text:
+            return False
+        lacking = wanted.words - remark.sentence.letters
+        if any(name in wanted.text for name in vocabulary().kinds_of) or wanted.text.isascii():
+            return True
+        return len(lacking) < 2 and says(wanted, remark.said, enough=_ENOUGH) is True
+
+    return any(map(is_said, rule.features))
 
 
 def _is_only_elsewhere(rule: Rule, remark: Remark) -> bool:
@@ -116,6 +131,7 @@ class FeatureJudge:
         )
         here = [pair for pair in found if self._is_there(rule, pair[0])] or ([] if is_common else found)
         there = [r for r, truth in here if truth and r.role == "design" and _is_of_the_kind(rule, r)]
+        there = [remark for remark in there if _says_all_of_one(rule, remark)]
         exact = {remark for remark, _ in self._mentions(rule, _ENOUGH_TO_BLAME)}
         lacking = [
             r for r, truth in here if r in exact and (r.role == "rejected" or (r.role == "design" and not truth))

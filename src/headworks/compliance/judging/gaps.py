@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+from headworks.compliance.in_force import StandardClause
 from headworks.compliance.judging.judge import Judged
 from headworks.compliance.judging.outcome import Outcome
-from headworks.compliance.in_force import StandardClause
 from headworks.compliance.rules import Rule
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import leaves

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from headworks.compliance.in_force import StandardRule
 from headworks.compliance.judging.applicability import Applicability
 from headworks.compliance.judging.features import FeatureJudge
 from headworks.compliance.judging.measures import MeasureJudge
@@ -13,7 +14,6 @@ from headworks.compliance.judging.project import Project
 from headworks.compliance.judging.traits import is_a_part
 from headworks.compliance.matching.lookup import SURE, Lookup
 from headworks.compliance.report.statements import Statements
-from headworks.compliance.in_force import StandardRule
 from headworks.compliance.rules import Rule
 from headworks.conditions.logic import Comparison, Condition, Trait, conjuncts, leaves
 from headworks.messages import Message

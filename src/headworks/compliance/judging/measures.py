@@ -105,20 +105,31 @@ class MeasureJudge:
         addends = (addend_of(addend, value.quantity) for limit in rule.limits for addend in limit if addend.name)
         return any(self._lookup.find(sought).chances.get(value, 0) > named.chances[value] for sought in addends)
 
+    def _suspects(self, rule: Rule, taken: list[Value], named: Found) -> list[Value]:
+        """Return the values that were not taken, and may be meant all the same.
+
+        Where those that were taken do not name the rule's subject, any likely value of their paragraphs may be.
+        """
+        things = set(wording(rule.measure()).things)
+        are_named = not things or any(things.intersection(value.said.things) for value in taken)
+        near = set() if are_named else {value.group[0] for value in taken if not value.evidence.locator.table}
+        others = self._report.without_repeats(named.also)
+        return [own for own in others if named.chances[own] >= _SUSPECT or own.group[0] in near]
+
     def outcomes(self, rule: Rule, operator: Operator) -> list[Outcome]:
         named = self._lookup.find(subject_of(rule))
         values = [v for v in self._report.without_repeats(named.values) if not self._is_an_addend(rule, v, named)]
         judged = [outcome for value in values if (outcome := self._judged(rule, operator, value, named))]
         if judged and all(outcome.limit and not outcome.failed for outcome in judged):
-            suspects = (
-                self._judged(rule, operator, v, named)
-                for v in self._report.without_repeats(named.also)
-                if named.chances[v] >= _SUSPECT
-            )
+            suspects = (self._judged(rule, operator, v, named) for v in self._suspects(rule, values, named))
             doubt = Message.of("review.doubtful")
             judged += [
                 replace(o, verdict="manual", reason=doubt) for o in suspects if o and o.failed and not _is_open(o)
             ]
+        if operator == "=" and any(outcome.verdict == "pass" for outcome in judged):
+            # One thing cannot equal two values, so the others are most likely of something else.
+            doubt = Message.of("review.doubtful")
+            judged = [replace(o, verdict="manual", reason=doubt) if o.verdict == "fail" else o for o in judged]
         # A value that cannot be used gives way to one that can; and one that the report repeats is one finding.
         sure = [o for o in judged if not _is_open(o) or (o.failed and o.chance >= _LIKELY_ENOUGH)] or judged
         if any(outcome.verdict in ("pass", "fail") for outcome in sure):

@@ -1,5 +1,6 @@
 """Whether the words of a report say a phrase, deny it, or do not speak of it."""
 
+import re
 from collections.abc import Iterable, Iterator
 
 from headworks.compliance.report.statements import Statements
@@ -8,6 +9,7 @@ from headworks.compliance.terms import Term, Wording, is_a, role_of, vocabulary
 from headworks.conditions.logic import Truth
 
 ENOUGH = 0.66
+_A_CODE = re.compile(r"(?<![a-z])[a-z]{3,4}\d{3,4}")
 
 
 def _counterpart(term: Term, said: Wording) -> Term | None:
@@ -33,6 +35,10 @@ def says(wanted: Wording, said: Wording, telling: frozenset[str] = frozenset(), 
     """`telling` are the terms that set the phrase apart from its rivals: with those, less of the rest will do."""
     found = {term: other for term in wanted.terms if (other := _counterpart(term, said))}
     if not found or _is_contradicted(wanted, said):
+        return None
+    # HRB400 is not HRB500, though their letters are the same.
+    codes = _A_CODE.findall(wanted.text)
+    if codes and set(codes).isdisjoint(_A_CODE.findall(said.text)):
         return None
     sizes = {term: 1 if term.kind == "word" else 3 if term.name in vocabulary().classes else 2 for term in wanted.terms}
     covered = sum(sizes[term] for term in found) / sum(sizes.values())

@@ -63,6 +63,8 @@ def _sets(trait: Trait) -> list[str]:
     said, sets = wording(trait.name), vocabulary().sets
     names = [name for name, chosen in said.choices.items() if role_of(min(chosen)) == "project"]
     about = [name for name in names if (cue := sets[name].about) is None or cue.search(f"{trait.axis} {said.text}")]
+    # In 砂砾石层灌浆, the soil only qualifies another thing, and the foundation does not decide it.
+    names = names if len(said.words) < 2 or said.text.isascii() else []
     return sorted(about or names, key=lambda name: -len(sets[name].options))[:1]
 
 

@@ -66,9 +66,8 @@ def is_shown_by(trait: Trait, subject: Wording, value: Value) -> bool:
         set(subject.things[-1:]) & {*value.owners, *value.near}
         or subject.pairs & wording(value.lead_in + value.clause).pairs
     )
-    return bool(
-        shared and is_of_it and re.match(r"采用|设|配|.*\b(?:used|provided|installed)", trait.name)
-    ) and not any(t.denied for t in said.terms)
+    only_exists = re.match(r"采用|设|配|.*\b(?:used|provided|installed)", trait.name) or said.letters <= subject.letters
+    return bool(shared and is_of_it and only_exists) and not any(t.denied for t in said.terms)
 
 
 @lru_cache(maxsize=1 << 16)

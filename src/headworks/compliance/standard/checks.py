@@ -60,7 +60,10 @@ def _is_possible(case: _Case) -> bool:
         if isinstance(leaf, Comparison):
             compared[leaf.name, leaf.limit.dimension].append(leaf)
         elif leaf.term and role_of(min(own := wording(leaf.name).choices[leaf.term])) == "project":
-            chosen[leaf.term] = chosen.get(leaf.term, own) & own
+            # The 黏土 of 黏土灌浆 is no foundation.
+            about = catalogue().choices[leaf.term].about
+            if about is None or about.search(fold(leaf.name)):
+                chosen[leaf.term] = chosen.get(leaf.term, own) & own
     return all(chosen.values()) and all(map(_some_amount_meets, compared.values()))
 
 
@@ -141,9 +144,7 @@ def unit_doubts(rule: Rule) -> Iterator[Doubt]:
     is_bare = constant is not None and not constant.unit and constant.value != 0
     if not all(
         is_a_measure_of(rule.parameter, own) or any(is_a_measure_of(name, own) for name in named) for own in amounts
-    ):
-        yield "unit"
-    elif is_bare and parameter.dimensions and parameter.dimensions.isdisjoint((NUMBER, "count")):
+    ) or (is_bare and parameter.dimensions and parameter.dimensions.isdisjoint((NUMBER, "count"))):
         yield "unit"
     elif constant and not parameter.is_plausible(constant):
         yield "range"

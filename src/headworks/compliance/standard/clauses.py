@@ -30,15 +30,18 @@ ITEM = re.compile(
 # 表4.2.4, 续表A. 1.12-2, "Table 3"
 TABLE_NAME = re.compile(r"(?:[续附]?表|table) ?((?:[a-z] ?\.? ?)?\d{1,3}(?:[.\-—] ?\d{1,3}){0,4})")
 # Converters run a clause on from the last sentence of the one before it.
-_RUN_ON = re.compile(r"(?<=。)\s*(?=(?:[A-Z]|\d{1,2})\.\d{1,2}\.\d{1,2}\s+[^\s条节])")
+_RUN_ON = re.compile(r"(?<=。)\s*(?=(?:[A-Z]|\d{1,2})\.\d{1,2}\.\d{1,2}\s+(?!\s|[条节][的规第、和]))")
+_OF_A_REFERENCE = re.compile("[条节](?![段点件石形制])")
 # Where the clauses end. Commentary repeats their numbers.
 _BACK_MATTER = re.compile(
     r"(?:附[:：]?)?(?:.{0,30}条文说明|.{0,6}用词说明|引用标准名录|参考文献|commentary.{0,30}|references|bibliography)"
 )
 # A line of the contents ends in a page number.
 _CONTENTS_LINE = re.compile(r".*(?:[.…·]{2}|\t| {2}) ?\(?\d{1,4}\)?")
-# A figure's title and key, and a formula
-_NOT_TEXT = re.compile(r"(?:图|figure|fig\.) ?[a-z]?\d|\$\$|[\d①-⑳a-z、]{1,12}[-—][^\d]|\[图")
+# A figure's title
+_NOT_TEXT = re.compile(r"(?:图|figure|fig\.) ?[a-z]?\d|\$\$|\[图")
+# A line of a figure's key, or of the symbols of a formula: fyk——屈服强度标准值
+_OF_A_KEY = re.compile(r"[\d①-⑳a-z、]{1,12}[-—][^\d<>≥≤=][^<>≥≤=]{0,3}?(?:[一-鿿]|[a-z]{3})")
 # 其中，第4.2.4、7.3.13条为强制性条文
 _MANDATORY = re.compile("(?<!本条)[为是]强制性条文|强制性条文(?:为|是|有|包括)|are mandatory")
 _REPEATS_OF_A_COMMENTARY = 4
@@ -50,7 +53,8 @@ _MARKED_MANDATORY = re.compile(r"[(\[【](?:强制性?(?:条文)?|强条|mandato
 class Clause:
     """`lines` are its paragraphs without the number: its own text, its items, and the notes of its tables.
 
-    `opening` is the paragraph or the heading that has the number. `legends` are tables that explain symbols.
+    `opening` is the paragraph or the heading that has the number. `legends` are the tables that explain its symbols,
+    and `keys` the lines that do.
     """
 
     number: str
@@ -59,6 +63,7 @@ class Clause:
     lines: list[Evidence] = field(default_factory=list)
     tables: list[Table] = field(default_factory=list)
     legends: list[Table] = field(default_factory=list)
+    keys: list[str] = field(default_factory=list)
     mandatory: bool = False
     has_a_gap: bool = False
 
@@ -140,14 +145,14 @@ def _clauses(document: Document) -> Iterator[Clause]:
     clause: Clause | None = None
     # A heading holds for the clauses whose numbers begin with its `section`.
     heading, section, started, with_gaps = "", "", False, {gap.block for gap in document.gaps}
-    last = -1
+    previous = -1
     for index, block in (*_pieces(document), (len(document.blocks), None)):
         # Which clause a block belongs to is known only once it has been read.
-        if clause and last in with_gaps:
+        if clause and previous in with_gaps:
             clause.has_a_gap = True
         if block is None:
             return
-        last = index
+        previous = index
         if not isinstance(block, Paragraph):
             if clause:
                 (clause.legends if _is_a_legend(block) else clause.tables).append(block)
@@ -162,12 +167,7 @@ def _clauses(document: Document) -> Iterator[Clause]:
         if started and _BACK_MATTER.fullmatch(name_key(text)):
             return
         number, opening = _NUMBER.match(text), Evidence(block.locator, block.text)
-        if (
-            number
-            and number[1]
-            and name_key(number[1]).count(".") > 1
-            and text[number.end() :].startswith(("条", "节"))
-        ):
+        if number and number[1] and name_key(number[1]).count(".") > 1 and _OF_A_REFERENCE.match(text, number.end()):
             number = None  # A line of a text file may begin in the middle of a reference to a clause.
         if number and clause and not isinstance(block, Heading) and _is_an_item(number, text, clause):
             number = None
@@ -193,7 +193,9 @@ def _clauses(document: Document) -> Iterator[Clause]:
             section = f"{clause.number}." if clause else ""
             yield from filter(None, [clause])
             continue
-        if clause and body and not _NOT_TEXT.match(text) and not (TABLE_NAME.match(text) and not is_sentence):
+        if clause and _OF_A_KEY.match(text) and not MODAL.search(text):
+            clause.keys.append(body)
+        elif clause and body and not _NOT_TEXT.match(text) and not (TABLE_NAME.match(text) and not is_sentence):
             if clause.lines and _is_cut_short(clause.lines[-1], block):
                 last = clause.lines.pop()
                 clause.lines.append(last._replace(quote=f"{last.quote}\n{body}"))
@@ -257,6 +259,7 @@ def read_standard(document: Document) -> Standard:
                 first.lines += clause.lines
                 first.tables += clause.tables
                 first.legends += clause.legends
+                first.keys += clause.keys
                 first.has_a_gap |= clause.has_a_gap
     said = (sentence for p in document.paragraphs for sentence in re.split(r"。|\. (?=[A-Z])", p.text))
     listed = " ".join(filter(_MANDATORY.search, said))

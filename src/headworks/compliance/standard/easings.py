@@ -10,9 +10,10 @@ from headworks.compliance.rules import EASING, Addend, Rule
 from headworks.compliance.standard.checks import can_be_met
 from headworks.compliance.standard.cited import CitedRule
 from headworks.compliance.standard.glossary import Glossary
-from headworks.compliance.standard.requirements import operator_in, rules_of
+from headworks.compliance.standard.requirements import rules_of
 from headworks.compliance.standard.statements import Statement
 from headworks.compliance.standard.tabled import same_measure
+from headworks.compliance.standard.verbs import PERMITS, operator_in
 from headworks.compliance.terms import vocabulary, wording
 from headworks.conditions.logic import (
     AllOf,
@@ -34,7 +35,6 @@ _CHANGES = re.compile(
     rf"(?:(?P<up>{_RAISES})|减[小少]|降低|折减|(?P<times>乘以|multiplied)|\b(?:reduced|lowered)\b)(?![至到为]| to)"
 )
 _EASES = re.compile(r"放宽|[增减降提][加大小少低高]?[至到为]|(?:increased|reduced|relaxed|steepened) to")
-_IS_A_PERMISSION = re.compile(r"(?<![认许不])可(?![靠能行见])|\bmay\b")
 _LIFTS_ANY = re.compile(
     r"不受|不限|除外|放宽|[减降增提][小少低加大高]|适当|not apply|waived|relaxed|reduced|exempt|omitted|need not"
 )
@@ -105,7 +105,7 @@ def with_a_change(found: Sequence[CitedRule], statement: Statement) -> list[Cite
 
 
 def eases(statement: Statement, found: Sequence[CitedRule]) -> bool:
-    is_permitted = _IS_A_PERMISSION.search(statement.verb) and statement.when != AllOf()
+    is_permitted = PERMITS.search(statement.verb) and statement.when != AllOf()
     targets = _latest(found, statement)
     is_a_branch = any(own.rule.severity != "recommended" or own.rule.when == AllOf() for own in targets)
     return bool(

@@ -101,7 +101,7 @@ class FormulaReader:
         if not name.isascii() and (symbol := re.search(f"(?<=[一-鿿])\\(?({SYMBOL})\\)?$", name)):
             name = name if self._glossary.meaning(symbol[1]) == symbol[1] else name[: symbol.start()]
         is_a_symbol = (
-            re.fullmatch(rf"[^一-鿿 ]*", name)
+            re.fullmatch(r"[^一-鿿 ]*", name)
             and not wording(name).names("property")
             and name != self._glossary.meaning(name)
         )
@@ -136,7 +136,7 @@ class FormulaReader:
             return self._named(
                 replace(amount, dimension=NUMBER, unit=amount.unit if amount.unit in "%/" else ""), words
             )
-        if re.search(rf"[\d()\[\]√^<>=]|[α-ω]", words) or (not text.isascii() and re.search("[a-z]", fold(words))):
+        if re.search(r"[\d()\[\]√^<>=]|[α-ω]", words) or (not text.isascii() and re.search("[a-z]", fold(words))):
             return None
         return Addend(amount, label=words)
 

@@ -81,7 +81,7 @@ def _explained(symbols: str, meaning: str) -> Iterator[tuple[str, str]]:
 def _symbols(clause: Clause) -> Iterator[tuple[str, str]]:
     """Yield each symbol with its meaning, the surest first."""
     texts = [tidy(line.quote) for line in clause.lines]
-    for found in filter(None, map(EXPLAINS_A_SYMBOL.match, texts)):
+    for found in filter(None, map(EXPLAINS_A_SYMBOL.match, (*texts, *map(tidy, clause.keys)))):
         yield from _explained(found["symbols"], found["meaning"])
     for row in (row for table in clause.legends for row in table.grid.values()):
         cells = [text for cell in own_cells(row) if (text := tidy(cell.text).strip("—-: ")) not in ("", "式中")]
@@ -113,7 +113,7 @@ def _agreed_symbols(clauses: Sequence[Clause]) -> dict[str, str]:
 
 
 def _cases(texts: Sequence[str]) -> dict[str, tuple[str, ...]]:
-    found = {}
+    found: dict[str, tuple[str, ...]] = {}
     for note in (own for text in texts for own in re.split(r"[;。]|\. |\.$", text) if not MODAL.search(own)):
         said = _A_CASE.fullmatch(note) if re.search("组合|条件|工况|case|condition", note) and len(note) < 200 else None
         if said and "combination" in wording(name := (said[1] or said[4]).strip()).choices and len(found) < _MOST_CASES:

@@ -18,7 +18,8 @@ _NUMBER = rf"高速(?:公路)?|\d{{1,2}}|[一二三四五六七八九十]|{ROMAN
 _UNIT = "[级等类度]"
 _BETWEEN = r" ?(?:[、,和及或与]|或者|[~至到-]) ?"
 _RUN = re.compile(
-    rf"(?<![a-z\d.第同每任某另])(?P<members>(?:(?:{_NUMBER}) ?{_UNIT}?(?:公路)?{_BETWEEN}){{0,8}}(?:{_NUMBER})) ?(?P<unit>{_UNIT})"
+    rf"(?<![a-z\d.第同每任某另])"
+    rf"(?P<members>(?:(?:{_NUMBER}) ?{_UNIT}?(?:公路)?{_BETWEEN}){{0,8}}(?:{_NUMBER})) ?(?P<unit>{_UNIT})"
     r"(?![配于分跨别]|(?<=类)型)(?P<after> ?[及或]?其?以[上下]| ?\(含[^()]{0,4}\)以[上下])?"
 )
 _MEMBER = re.compile(rf"(?P<until>[~至到-] ?)?(?P<number>{_NUMBER})")

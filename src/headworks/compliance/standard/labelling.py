@@ -2,14 +2,14 @@
 
 from headworks.compliance.standard.clauses import Clause
 from headworks.compliance.standard.passages import passages
-from headworks.compliance.standard.reading import LONGEST_SENTENCE
+from headworks.compliance.standard.sentences import LONGEST_SENTENCE
 from headworks.graph.model import Evidence
 from headworks.graph.queries import Graph
 from headworks.learning.tagging import Example, Tagger
 
 
 def label_clauses(graph: Graph, tagger: Tagger) -> list[Example]:
-    texts = {}
+    texts: dict[str, str] = {}
     for entity, source in graph.mentions(kind="clause"):
         lines = [Evidence(source.locator, line) for line in entity.attributes["text"].splitlines()]
         found = passages(Clause(entity.name, "", lines[0], lines)) if lines else []

@@ -22,7 +22,8 @@ _EXCEPT = re.compile(
     r"|^但?(.+?)[的者时]?(?:除外|不受.*)$"
 )
 _FRAME = re.compile(
-    r"^(?:但|而|and |but )?(?:当(?![地量])|若|如果?|对于?(?![称应])|凡|在|(?:where|when|if|for|in|on|under|during|that|which|whose)\b) ?"
+    r"^(?:但|而|and |but )?(?:当(?![地量])|若|如果?|对于?(?![称应])|凡|在"
+    r"|(?:where|when|if|for|in|on|under|during|that|which|whose)\b) ?"
     r"|(?:(?<![小临])时|的|者|情况下|条件下|(?<=[基区段期])[上下中内])+$"
 )
 # The weakest bond comes first.

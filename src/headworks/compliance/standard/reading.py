@@ -7,42 +7,32 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from headworks.compliance.naming import parameter_key, typed
-from headworks.compliance.rules import ONE, Addend, ClauseSort, Doubt, Rule
+from headworks.compliance.rules import ONE, Addend, ClauseSort, Rule
 from headworks.compliance.standard import easings
 from headworks.compliance.standard.branches import with_cases, with_exceptions, with_rivals
 from headworks.compliance.standard.checks import doubts_of
 from headworks.compliance.standard.cited import CitedRule
 from headworks.compliance.standard.clauses import MODAL, TABLE_NAME, Clause, Standard, table_numbers
+from headworks.compliance.standard.datums import from_a_datum, is_an_offset
 from headworks.compliance.standard.glossary import Glossary, glossary_of
-from headworks.compliance.standard.grammar import parse
 from headworks.compliance.standard.limit_tables import topic
-from headworks.compliance.standard.marks import Marking
-from headworks.compliance.standard.passages import Passage, passages
-from headworks.compliance.standard.requirements import (
-    asks_for_a_place,
-    bases_of,
-    from_a_datum,
-    is_an_offset,
-    only_permits,
-    operator_in,
-    rules_of,
-)
-from headworks.compliance.standard.sentence_checks import asks_more, chosen, omissions, with_agreement
-from headworks.compliance.standard.statements import POINTS_TO_THE_ITEMS, SentenceReader, Statement
-from headworks.compliance.standard.tabled import MARGINS, from_table, with_terms_filled_in
-from headworks.compliance.standard.tagger import Marker, tags_of
-from headworks.compliance.terms import wording
-from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Trait, joined, with_leaves
+from headworks.compliance.standard.requirements import asks_for_a_place, bases_of, only_permits, rules_of
+from headworks.compliance.standard.sentence_checks import asks_more
+from headworks.compliance.standard.sentences import Sentence, Sentences
+from headworks.compliance.standard.statements import Statement
+from headworks.compliance.standard.tabled import MARGINS, caption_of, from_table, with_terms_filled_in
+from headworks.compliance.standard.tagger import Marker
+from headworks.compliance.standard.verbs import operator_in
 from headworks.documents.model import Table
 from headworks.documents.notices import GAP
 from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
 
-LONGEST_SENTENCE, MOST_RULES = 500, 2000
+MOST_RULES = 2000
 # The least chance at which the tagger is sure of a requirement, and of a clause that is no matter for a design
 SURE, _SURE_OF_A_SORT = 0.5, 0.9
 _DEFERS = re.compile(r"(?:符合|满足|按|遵守)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条[^,;]{0,8}$")
-_ITS_OWN_TABLE = re.compile(r"^(?:下|本)?表[中列内]?(?:的?数?值|规定)?$|table below")
+_ITS_OWN_TABLE = re.compile(r"^(?:下|本)?表(?:[中列内]\D{0,6}|的?数?值|规定)?$|table below")
 # 最大水位差与表5所列倍数的乘积
 _TIMES_A_TABLE = re.compile(rf"(.+?)(?:与|和|乘以){TABLE_NAME.pattern}.{{0,10}}[倍系]数(?:的乘积|之积)?")
 # In 不应小于梁高的2倍,…不应小于1.5倍, the second is of the same thing.
@@ -60,67 +50,12 @@ class ReadClause(NamedTuple):
     sort: ClauseSort
 
 
-class _Sentence(NamedTuple):
-    passage: Passage
-    marking: Marking
-    statements: list[Statement]
-    doubts: tuple[Doubt, ...]
-
-
 class _ClauseReader:
     def __init__(self, standard: Standard, clause: Clause, glossary: Glossary, tagger: Marker) -> None:
-        self._standard, self._clause, self._tagger = standard, clause, tagger
+        self._standard, self._clause = standard, clause
         self._glossary = glossary.within(clause)
-        self._sentences: dict[Passage, _Sentence] = {}
+        self._sentences = Sentences(clause, self._glossary, tagger)
         self._found: list[CitedRule] = []
-
-    def _lead_in(self, passage: Passage) -> Statement | None:
-        """Return what a lead-in says of all its items."""
-        lead = self._sentences[passage.lead_in] if passage.lead_in else None
-        if lead is None:
-            return None
-        pointing = [own for own in lead.statements if own.role == "lead"]
-        if not pointing:
-            return self._lead_in(lead.passage)
-        own = pointing[-1]
-        names_a_thing = not re.search("规定|要求|原则|条件|following$", own.value) or operator_in(own.verb) is not None
-        own = replace(own, verb=own.verb if names_a_thing else "", chance=0.0 if lead.doubts else own.chance)
-        # 下列情况 stands for the items themselves.
-        return replace(
-            own, when=with_leaves(own.when, lambda leaf: AllOf() if POINTS_TO_THE_ITEMS.search(leaf.name) else leaf)
-        )
-
-    def _mark(self, passage: Passage, earlier: Statement | None) -> _Sentence:
-        text, lead_in = passage.text, self._lead_in(passage)
-        if len(text) > LONGEST_SENTENCE:
-            return _Sentence(passage, Marking("design"), [], ("unread",))
-        reader = SentenceReader(text, self._glossary, lead_in, earlier)
-        markings = self._tagger.markings(text, passage.lead_in.text if passage.lead_in else "")
-        read = [(own, reader.statements(own)) for own in markings]
-        marking = chosen(markings, lambda own: not any(omissions(text, own)) and parse(text, tags_of(own)) is not None)
-        statements = with_agreement(next(own for other, own in read if other is marking), read)
-        if lead_in:
-            statements = [replace(own, chance=min(own.chance, lead_in.chance)) for own in statements]
-        return _Sentence(passage, marking, statements, tuple(dict.fromkeys(omissions(text, marking))))
-
-    def _with_its_cases(self, sentence: _Sentence, statement: Statement) -> Statement:
-        """在下列情况下应设置…: the items are the cases, of which any will do unless the lead-in asks for all."""
-        items = [own for own in self._sentences.values() if own.passage.lead_in is sentence.passage]
-        cases = [own for own in items if own.marking.sort == "case" and own.statements]
-
-        def filled(leaf: Comparison | Trait) -> Condition:
-            if not POINTS_TO_THE_ITEMS.search(leaf.name) or not cases or len(cases) < len(items):
-                return leaf
-            are_all_needed = re.search("同时|全部|各项|all of", sentence.passage.text)
-            return joined(AllOf if are_all_needed else AnyOf, (own.statements[0].when for own in cases))
-
-        when = with_leaves(statement.when, filled)
-        chance = (
-            min(statement.chance, *(own.statements[0].chance for own in cases), 1)
-            if when != statement.when
-            else statement.chance
-        )
-        return replace(statement, when=when, chance=chance)
 
     def _tables(self, statement: Statement) -> list[Table] | None:
         """Return None unless a table gives the whole limit, or its factor."""
@@ -181,8 +116,8 @@ class _ClauseReader:
         found = _DEFERS.search(statement.value)
         return found is not None and self._standard.clause(found[1]) is not None
 
-    def _take(self, sentence: _Sentence, statement: Statement) -> None:
-        statement, passage = self._with_its_cases(sentence, statement), sentence.passage
+    def _take(self, sentence: Sentence, statement: Statement) -> None:
+        statement, passage = self._sentences.with_its_cases(sentence, statement), sentence.passage
         by_hand = Rule(
             "、".join(statement.subjects),
             "、".join(statement.properties),
@@ -219,10 +154,10 @@ class _ClauseReader:
                 cited.doubted("number") if _A_FIGURE.search(TABLE_NAME.sub("", statement.value)) else cited
             )
 
-    def _account_for(self, sentence: _Sentence) -> None:
+    def _account_for(self, sentence: Sentence) -> None:
         """Add a rule for a person, if a sentence asks for something that no other rule stands for."""
         passage, marking = sentence.passage, sentence.marking
-        has_items = any(own.lead_in is passage for own in self._sentences)
+        has_items = bool(self._sentences.items[passage])
         leads_nowhere = not has_items and any(own.role == "lead" and own.value for own in sentence.statements)
         has_a_limit = bool(sentence.doubts) and (
             marking.sort == "design" or passage.is_a_note or bool(MODAL.search(passage.text))
@@ -232,7 +167,7 @@ class _ClauseReader:
         )
         is_in_a_draft = any(own.doubts and own.sentence == passage.text for own in self._found)
         if (leads_nowhere or has_a_limit or is_asking) and not is_in_a_draft and marking.sort != "case":
-            lead_in = self._lead_in(passage) or Statement()
+            lead_in = self._sentences.lead_in(passage) or Statement()
             rule = Rule(
                 when=lead_in.when,
                 severity="recommended" if "宜" in passage.text and "应" not in passage.text else "required",
@@ -240,25 +175,24 @@ class _ClauseReader:
             doubts = sentence.doubts or (("unread",) if marking.sort == "design" else ())
             self._found.append(CitedRule(rule, passage.line, passage.text, None, doubts))
 
-    def _leftover_cells(self) -> Iterator[CitedRule]:
-        """Yield rules for the cells of the clause's own tables that no sentence has taken."""
+    def _with_its_tables(self, margins: Sequence[CitedRule]) -> list[CitedRule]:
+        """Return the rules with the terms of their sums filled in, and a draft for each table that has cells left."""
         taken = {own.cell.locator for own in self._found if own.cell}
-        first = next(iter(self._sentences), None)
-        cited = CitedRule(Rule(), self._clause.lines[0], first.text if first else self._clause.lines[0].quote)
+        first = CitedRule(Rule(), self._clause.lines[0], self._clause.lines[0].quote)
+        leftovers: dict[CitedRule, Table] = {}
         for table in (own for own in self._clause.tables if own.locator not in taken):
-            rules = from_table(replace(cited, rule=Rule(property=topic(table))), table, self._glossary)
             is_partly_taken = any(locator.table == table.locator.table for locator in taken)
-            # Nothing says that such a table is a limit, nor when it holds.
-            yield from (
-                own.doubted("cell")
-                for own in rules
-                if own.cell
-                and own.cell.locator not in taken
-                and not (is_partly_taken and own.cell.locator == table.locator)
-            )
+            for own in from_table(replace(first, rule=Rule(property=topic(table))), table, self._glossary):
+                if own.cell and own.cell.locator not in taken and (own.rule.table or not is_partly_taken):
+                    leftovers[own] = table
+        filled = with_terms_filled_in([*self._found, *leftovers], margins)
+        # No sentence says that those cells are limits, nor when they hold.
+        tables = {leftovers[own].locator: leftovers[own] for own in filled if own in leftovers}.values()
+        drafts = (replace(first, sentence=own.caption or first.sentence, cell=caption_of(own)) for own in tables)
+        return [*(own for own in filled if own not in leftovers), *(own.doubted("cell") for own in drafts)]
 
     def _sort(self) -> ClauseSort:
-        markings = [own.marking for own in self._sentences.values() if own.marking.sort != "case"]
+        markings = [own.marking for own in self._sentences.by_passage.values() if own.marking.sort != "case"]
         is_unsure = any(own.sort == "design" or own.design_chance > 1 - _SURE_OF_A_SORT for own in markings)
         if is_unsure or not markings or self._clause.mandatory or self._clause.has_a_gap:
             return "design"
@@ -269,31 +203,14 @@ class _ClauseReader:
         return "design" if has_limits else "method" if sorts["method"] else "definition"
 
     def read(self, margins: Sequence[CitedRule]) -> ReadClause:
-        earlier: Statement | None = None
-        for passage in passages(self._clause):
-            is_same_paragraph = bool(self._sentences) and next(reversed(self._sentences)).line is passage.line
-            self._sentences[passage] = own = self._mark(passage, earlier if is_same_paragraph else None)
-            earlier = own.statements[-1] if own.statements else earlier if is_same_paragraph else None
-        for sentence in self._sentences.values():
+        for sentence in self._sentences.by_passage.values():
             for statement in sentence.statements if sentence.marking.sort != "case" else ():
                 self._take(sentence, statement)
                 if len(self._found) > MOST_RULES:
                     whole = CitedRule(Rule(), self._clause.lines[0], sentence.passage.text, doubts=("unread",))
                     return ReadClause(self._clause, self._checked([whole]), "design")
             self._account_for(sentence)
-        leftovers = list(self._leftover_cells())
-        # A table that only gives the term of a sum is accounted for by that sum.
-        as_terms = {replace(own, doubts=()): own for own in leftovers if own.rule.limits}
-        filled = with_terms_filled_in([*self._found, *as_terms], margins)
-        unused = {
-            as_terms[own].cell and as_terms[own].cell.locator.table: as_terms[own]
-            for own in reversed(filled)
-            if own in as_terms
-        }
-        self._found = [own for own in filled if own not in as_terms]
-        self._found += [replace(own, rule=Rule(property=own.rule.property)) for own in unused.values()]
-        self._found += [own for own in leftovers if not own.rule.limits and not own.rule.table]
-        self._found = self._checked(self._found)
+        self._found = self._checked(self._with_its_tables(margins))
         return ReadClause(self._clause, self._found, self._sort())
 
     def _checked(self, found: Sequence[CitedRule]) -> list[CitedRule]:
@@ -312,7 +229,7 @@ class _ClauseReader:
         return [*kept.values(), *by_hand]
 
 
-def _only_guides(statement: Statement, sentence: _Sentence) -> bool:
+def _only_guides(statement: Statement, sentence: Sentence) -> bool:
     limits = (own for own in sentence.statements if own.role == "limit" and own.when == statement.when)
     is_of_the_same = any(
         all(any(name[-2:] in other for other in own.properties) for name in statement.properties) for own in limits

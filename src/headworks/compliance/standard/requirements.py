@@ -9,28 +9,22 @@ from headworks.compliance.catalogue import catalogue
 from headworks.compliance.naming import constant_of, names_a_size, parameter_key, parameter_of
 from headworks.compliance.report.values import as_a_return_period
 from headworks.compliance.rules import ONE, Addend, Limit, Rule
-from headworks.compliance.standard.formulas import Formula, FormulaReader, negated
+from headworks.compliance.standard.datums import from_a_datum
+from headworks.compliance.standard.formulas import Formula, FormulaReader
 from headworks.compliance.standard.glossary import SYMBOL, Glossary
 from headworks.compliance.standard.statements import Statement, glued
+from headworks.compliance.standard.verbs import PERMITS, bound_by_its_kind, direction, operator_in
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import Operator
-from headworks.reading.comparisons import BEFORE, REVERSED, for_dimension, operator_of
+from headworks.reading.comparisons import BEFORE, for_dimension
 from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
 from headworks.text.quantities import NUMBER, in_unit, unit_called
 
-_MODAL = re.compile(r"[应宜得]当?|必须|分别|[且并也亦均都尚还]|可以?|\b(?:shall|should|must|may|be|also|and|but)\b ?")
-_AT_LEAST = re.compile(
-    r"(?:及其?|或)?以上$|或更[多大高]$|最[小少低]|起码| ?or (?:more|greater|higher|better|steeper)$|minimum"
-)
-_AT_MOST = re.compile(r"(?:及其?|或)?以[下内]$|最[大多高]| ?or (?:less|lower|smaller|flatter)$|maximum|limited to")
 _AROUND_A_LIMIT = re.compile(
-    r"^(?:采用|选用|控制在|等于|[为取在按]|至少|an? )|(?:及其?|或)?以[上下内]$|或更[多大高]$|之间$|左右$|范围[以之]?内?$|为宜$| or \w+er$| or (?:more|less)$"
+    r"^(?:采用|选用|控制在|等于|[为取在按]|至少|an? )|(?:及其?|或)?以[上下内]$"
+    r"|或更[多大高]$|之间$|左右$|范围[以之]?内?$|为宜$| or \w+er$| or (?:more|less)$"
 )
-_ABOVE = re.compile(r"高[出于]|超[出过]|[以之]上|[高大宽厚长深]出?$|\b(?:above|higher|over)\b")
-_BELOW = re.compile(r"低于|[以之]下|[低小窄薄短]$|\b(?:below|lower|beneath)\b")
-_INTO = re.compile(r"[伸深进嵌埋插]入|\binto\b")
-_IS_APART = re.compile(r"距|深度|长度|埋深|distance|clearance|setback|depth")
 _SAYS_WHAT_IS_MEASURED = {
     "陡|缓|steep|flatt": "slope",
     "厚|薄|thick": "thickness",
@@ -41,36 +35,6 @@ _RATIO = re.compile(r"(.+?)与(.+?)(?:之比值?|的比值?)|ratio of (.+) to (.
 _OWN_SUM = re.compile(r"(.+?)[二两三]?者?之和|the sum of (.+)|([^+]+(?:\+[^+]+)+)")
 _ALTERNATIVES = re.compile(r"或者?|、|以及|(?<![饱温])和|及|, or |, | or | nor | and ")
 _WHAT_IT_IS_FOR = re.compile(r"(?:等[^,;]{0,6})?(回填|填筑|筑[堤坝]|制作|砌筑|作为?[^,;]{2,8})")
-_PERMITS = re.compile(r"(?<![认许不])可(?![靠能行见])|\bmay\b(?! not)")
-
-
-def operator_in(verb: str, value: str = "") -> Operator | None:
-    """Return the comparison that a verb makes, with the 以上 or "or less" after its value."""
-    words = " ".join(
-        _MODAL.sub(
-            "",
-            re.sub(
-                r"\b(?:neither|in no case|never)\b", "not", fold(re.sub("严禁|禁止|避免|不允许|不[能准]", "不", verb))
-            ),
-        ).split()
-    )
-    words = re.sub(
-        r"not (?:\w+ )*?(?=(?:\w+ than|exceed|below|above))",
-        "not ",
-        words.replace("大于等于", "≥").replace("小于等于", "≤"),
-    )
-    if found := BEFORE.search(words) or BEFORE.match(fold(value)):
-        return operator_of(found)
-    for text in (fold(value), words):
-        if _AT_LEAST.search(text) or _AT_MOST.search(text):
-            return "≥" if _AT_LEAST.search(text) else "≤"
-    return None
-
-
-def bound_by_its_kind(measure: str) -> Operator | None:
-    """A safety factor that a standard merely gives is a least, and a crack's width a most."""
-    parameter = parameter_of(measure)
-    return None if parameter is None or not parameter.safer else "≥" if parameter.safer == "more" else "≤"
 
 
 def rearranged(rule: Rule, glossary: Glossary) -> Rule:
@@ -105,64 +69,6 @@ def in_usual_terms(rule: Rule) -> Rule:
     return replace(rule, limits=((Addend(in_unit(amount, unit_called("%"))),),)) if is_in_percent else rule
 
 
-def _side(statement: Statement) -> int:
-    """Return 1 if an amount is measured up from the datum, -1 if down, and 0 if it is only a distance from it."""
-    near = statement.before[-2:] if not statement.before.isascii() else statement.before
-    adjective = statement.verb if "比" in statement.verb + near else ""
-    for words in (
-        statement.after[:2],
-        near,
-        adjective,
-        ""
-        if BEFORE.fullmatch(_MODAL.sub("", statement.verb)) and near.endswith(("距", "至", "与"))
-        else statement.verb,
-    ):
-        if _BELOW.search(words) and not re.search("不[应宜得]?低于$", words):
-            return -1
-        if _ABOVE.search(words) and not re.search("不[应宜得]?超过$", words):
-            return 1
-    return 0
-
-
-def is_an_offset(statement: Statement, named: str) -> bool:
-    """A height above a level is one, and a distance from a thing is not."""
-    return _side(statement) != 0 and (not _IS_APART.search(named) or "比" in statement.before + statement.verb)
-
-
-def from_a_datum(rule: Rule, statement: Statement) -> Rule:
-    side = _side(statement)
-    if not is_an_offset(statement, rule.property):
-        into = _INTO.search(statement.before + statement.verb)
-        if statement.datum.isascii():
-            named = (
-                f"{rule.property or ('depth' if into else 'distance')} {'into' if into else 'from'} {statement.datum}"
-            )
-        elif into or side:
-            named = (
-                f"{into[0] if into else '在'}{statement.datum}{('', '以上', '以下')[side]}的{rule.property or '深度'}"
-            )
-        else:
-            named = f"至{statement.datum}的{rule.property or '距离'}"
-        return replace(rule, property=named)
-    words = _MODAL.sub("", fold(statement.verb))
-    is_only_a_direction = not re.search("不|至[少多]|[大小]于|least|most|than|exceed", words)
-    operator = (operator_in("", statement.value) or "≥") if is_only_a_direction else rule.operator or "≥"
-    if re.search("不(?:[高低]于|超[出过])", words) and statement.before.endswith(statement.verb[-2:]):
-        operator = "≥" if ("低" in words) == (side > 0) else "≤"
-    limits = [limit if side > 0 else tuple(map(negated, limit)) for limit in rule.limits]
-    is_a_range = limits[0][0].amount.high is not None
-    operator = "in" if is_a_range else "≥" if operator == "=" else operator
-    # The height above a level is no property of its own: 超出的高度.
-    named = "" if re.search("[高超]出|[高超]过|高差|差值", rule.property) else rule.property
-    datum = Addend(ONE, statement.datum)
-    return replace(
-        rule,
-        property=named,
-        operator=operator if side > 0 else REVERSED[operator],
-        limits=tuple((datum, *own) for own in limits),
-    )
-
-
 def _implied_property(statement: Statement) -> str:
     """Return the 坡度 that 不陡于 speaks of."""
     key = next((key for words, key in _SAYS_WHAT_IS_MEASURED.items() if re.search(words, statement.verb)), None)
@@ -178,42 +84,47 @@ def _groups(formula: Formula, operator: Operator) -> list[tuple[Limit, ...]]:
     return [(limit,) for limit in formula.limits]
 
 
+def _with_its_property(formula: Formula, named: str) -> Formula:
+    """In 压实度不应小于同类土料, the limit is that other thing's 压实度. A level needs no such word."""
+    (first, *others), *alternatives = formula.limits
+    is_a_thing = bool(first.name) and not names_a_size(first.name) and not re.fullmatch(SYMBOL, first.name)
+    if others or alternatives or not is_a_thing or not wording(named).head or parameter_key(named) == "elevation":
+        return formula
+    name = f"{named} of {first.name}" if first.name.isascii() else f"{first.name}的{named}"
+    return replace(formula, limits=((replace(first, name=name),),))
+
+
+def _unstated_operator(formula: Formula, measure: str) -> Operator:
+    """Return the comparison of a value that is only given: 宜为, 应取."""
+    first = formula.limits[0][0].amount
+    if first.high:
+        return "in"
+    if len(formula.limits[0]) > 1 or first.dimension == "count":
+        return "≥"
+    return (bound_by_its_kind(measure) or direction(measure) if len(formula.limits) == 1 else None) or "="
+
+
 def _measured(base: Rule, statement: Statement, glossary: Glossary) -> Iterator[Rule]:
-    parameter = parameter_of(base.measure())
-    bound = BEFORE.match(fold(statement.value))
+    parameter, bound = parameter_of(base.measure()), BEFORE.match(fold(statement.value))
     words = _AROUND_A_LIMIT.sub("", statement.value[bound.end() if bound else 0 :].strip())
     formula = FormulaReader(glossary, parameter.dimensions if parameter else frozenset()).formula(words)
     if formula is None:
         return
-    first, operator = formula.limits[0][0], operator_in(statement.verb, statement.value)
-    is_a_name_alone = bool(first.name) and first.amount == ONE and len(formula.limits[0]) == 1
-    if operator is None and is_a_name_alone:
+    first, stated = formula.limits[0][0], operator_in(statement.verb, statement.value)
+    is_a_count = first.amount.dimension == "count"
+    is_a_name_alone = bool(first.name) and formula.limits[0] == (Addend(ONE, first.name),)
+    # Words beside the number must say what it counts or measures, as in 2根钢筋.
+    rest = "" if words.isascii() else formula.rest
+    if (is_a_name_alone and stated is None) or (rest and not is_a_count and not wording(rest).head):
         return
-    if (
-        first.name
-        and not names_a_size(first.name)
-        and wording(base.property).head
-        and len(formula.limits[0]) == 1 == len(formula.limits)
-    ):
-        # In 压实度不应小于坝体同类土料, the limit is that other thing's 压实度.
-        name = f"{base.property} of {first.name}" if first.name.isascii() else f"{first.name}的{base.property}"
-        is_a_level = parameter_key(base.property) == "elevation" or re.fullmatch(SYMBOL, first.name)
-        formula = formula if is_a_level else replace(formula, limits=((replace(first, name=name),),))
-    if first.amount.dimension == "count" and parameter_key(base.measure()) not in ("", "count"):
-        base = replace(base, property="")
-    if formula.rest and not (words.isascii() or first.amount.dimension == "count" or wording(formula.rest).head):
-        return
-    named = glued(base.property or _implied_property(statement), "" if words.isascii() else formula.rest)
-    is_a_least = len(formula.limits[0]) > 1 or first.amount.dimension == "count"
-    if operator is None and not first.amount.high:
-        operator = (
-            "≥" if is_a_least else bound_by_its_kind(glued(base.subject, named)) if len(formula.limits) == 1 else None
-        )
-        operator = operator or ("≥" if re.search("最[小低]", named) else "≤" if "最大" in named else None)
-    operator = for_dimension(operator or ("in" if first.amount.high else "="), first.amount, statement.verb)
+    is_of_another_size = is_a_count and parameter_key(base.measure()) not in ("", "count")
+    named = glued(_implied_property(statement) if is_of_another_size or not base.property else base.property, rest)
+    operator = for_dimension(
+        stated or _unstated_operator(formula, glued(base.subject, named)), first.amount, statement.verb
+    )
     if statement.is_denied and operator in ("=", "in") and not statement.datum:
         return
-    for limits in _groups(formula, operator):
+    for limits in _groups(_with_its_property(formula, base.property), operator):
         rule = replace(base, property=named, operator=operator, limits=limits)
         yield from_a_datum(rule, statement) if statement.datum else rule
 
@@ -244,7 +155,7 @@ def asks_for_a_place(statement: Statement) -> bool:
 
 
 def only_permits(statement: Statement) -> bool:
-    return statement.role == "feature" and bool(_PERMITS.search(statement.verb)) and not statement.is_denied
+    return statement.role == "feature" and bool(PERMITS.search(statement.verb)) and not statement.is_denied
 
 
 def bases_of(statement: Statement) -> list[Rule]:

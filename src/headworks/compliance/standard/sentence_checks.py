@@ -17,10 +17,21 @@ _A_LOST_DENIAL = re.compile(r"(?:不[应宜得]?|严禁|禁止|\bnot )[\ue000\ue
 _CITES = re.compile(r"\d+(?:\.\d+){2,}|[a-z]{2,4}(?:/t)? ?\d+(?:[-—]\d+)?|[图式款项] ?\(?[a-z]?[\d.\-]+")
 # (含0.6m), 两种情况均应满足, "where provided"
 _SAYS_NO_MORE = re.compile(
-    r"\(不?含[^()]{0,10}\)|[两二三][者种项]|应(?:同时)?满足(?=[。;]|$)|(?:where|if) (?:an? |the )?(?:\ue000 )?(?:is |are )?(?:used|provided|fitted|installed)"
+    r"\(不?含[^()]{0,10}\)|[两二三][者种项]|应(?:同时)?满足(?=[。;]|$)"
+    r"|(?:where|if) (?:an? |the )?(?:\ue000 )?(?:is |are )?(?:used|provided|fitted|installed)"
     r"|(?<=\ue000 )(?:shall|should|must) be (?:used|provided)"
 )
-_GAP = "\ue000"
+_GAP, _A_CONDITION = "\ue000", "\ue001"
+_LEADS_TO_A_CONDITION = r"(?:(?:where|when|if|unless|except) (?:\w+ ){0,2})"
+_AROUND_A_CONDITION = re.compile(
+    rf"{_LEADS_TO_A_CONDITION}*{_A_CONDITION}[^,;。{_GAP}]{{0,4}}?(?:时|除外|(?=[,;。{_GAP}])|$)"
+    rf"|{_LEADS_TO_A_CONDITION}+{_A_CONDITION}"
+)
+# 应根据…确定,但[不宜小于]; 应[设置]; "shall be [at least]"
+_LEADS_TO_A_MARK = re.compile(
+    rf"[应宜]?(?:根据|按|经|由|结合|视|通过|在|对|将|使)[^;。]*{_GAP}|[应宜][^,;。]{{0,3}}{_GAP}"
+    rf"|(?:shall|should|must)[^,;]*{_GAP}"
+)
 _LEAST_SHARE = 0.15
 
 
@@ -28,14 +39,10 @@ def unmarked(text: str, marking: Marking) -> str:
     """Return a folded sentence with a stand-in for each span. That of a condition takes in the words around it."""
     pieces, at = [], 0
     for start, end, role in marking.spans:
-        pieces += [fold(text[at:start]), "\ue001" if role == "ARprop" else _GAP]
+        pieces += [fold(text[at:start]), _A_CONDITION if role == "ARprop" else _GAP]
         at = end
     rest = _SAYS_NO_MORE.sub(_GAP, "".join(pieces) + fold(text[at:]))
-    return re.sub(
-        r"(?:(?:where|when|if|unless|except) (?:\w+ ){0,2})*\ue001[^,;。\ue000]{0,4}?(?:时|除外|(?=[,;。\ue000])|$)|(?:(?:where|when|if|unless|except) (?:\w+ ){0,2})+\ue001",
-        _GAP,
-        rest,
-    )
+    return _AROUND_A_CONDITION.sub(_GAP, rest)
 
 
 def omissions(text: str, marking: Marking) -> Iterator[Doubt]:
@@ -45,29 +52,21 @@ def omissions(text: str, marking: Marking) -> Iterator[Doubt]:
         yield "number"
     if marking.demands() and (_OF_A_CONDITION.search(rest) or _A_LOST_DENIAL.search(rest)):
         yield "unread"
-    if any(
-        not any(span.role == "cmp" for span in marking.linked_to(n)) and marking.spans[n].role == "feature"
-        for n in marking.demands()
-    ) and MODAL.search(rest):
+    demands = marking.demands()
+    verbless = [n for n in demands if all(span.role != "cmp" for span in marking.linked_to(n))]
+    if any(marking.spans[n].role == "feature" for n in verbless) and MODAL.search(rest):
         yield "unread"
-    unlinked = [
-        span
-        for n, span in enumerate(marking.spans)
-        if span.role in ("ARprop", "Robj")
-        and marking.demands()
-        and not any(marking.is_linked(own, n) for own in marking.demands())
-    ]
-    if unlinked:
+    qualifiers = [n for n, span in enumerate(marking.spans) if span.role in ("ARprop", "Robj")]
+    if demands and not all(any(marking.is_linked(demand, n) for demand in demands) for n in qualifiers):
         yield "unread"
 
 
 def asks_more(text: str, marking: Marking) -> bool:
     """Return whether a sentence has a requirement or a table that no mark stands for."""
     rest = unmarked(text, marking)
-    is_a_preamble = re.compile(
-        rf"[应宜]?(?:根据|按|经|由|结合|视|通过|在|对|将|使)[^;。]*{_GAP}|[应宜][^,;。]{{0,3}}{_GAP}|(?:shall|should|must)[^,;]*{_GAP}"
+    return bool(table_numbers(rest)) or any(
+        not _LEADS_TO_A_MARK.match(rest, own.start()) for own in MODAL.finditer(rest)
     )
-    return bool(table_numbers(rest)) or any(not is_a_preamble.match(rest, own.start()) for own in MODAL.finditer(rest))
 
 
 def chosen(markings: Sequence[Marking], is_sound: Callable[[Marking], bool]) -> Marking:

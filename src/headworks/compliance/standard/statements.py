@@ -16,7 +16,8 @@ from headworks.text.folding import fold
 
 POINTS_TO_THE_ITEMS = re.compile(r"下列|以下[几各情规]|如下|下述|following")
 _OTHERWISE = re.compile(
-    r"^(?:其[他它余]|否则|(?:in )?(?:all )?other|elsewhere)|^[未不](?:设置?|配置?|采用)?时?$|^(?:it|they) (?:is|are|do|does) (?:not|greater|less|more|higher|lower)$"
+    r"^(?:其[他它余]|否则|(?:in )?(?:all )?other|elsewhere)"
+    r"|^[未不](?:设置?|配置?|采用)?时?$|^(?:it|they) (?:is|are|do|does) (?:not|greater|less|more|higher|lower)$"
 )
 _AS_BEFORE = re.compile("^(?:此时|这时|此种情况|in that case)")
 # What ends a subject, and names nothing: 承台[的构造要求]应符合下列规定
@@ -221,7 +222,7 @@ class SentenceReader:
             properties,
             joined(AllOf, [self._lead_in.when, when, *_either_of_a_set(kinds)]),
             self._severity(demand, verb, earlier),
-            self._name(self._text[datum.start : datum.end]) if datum else self._lead_in.datum,
+            self._glossary.spelt_out(self._name(self._text[datum.start : datum.end])) if datum else self._lead_in.datum,
             self._text[max(datum.start - 2 * _REACH, 0) : datum.start] if datum else self._lead_in.before,
             self._text[datum.end : datum.end + _REACH] if datum else self._lead_in.after,
             re.split("[,;。]", self._text[demand.end :])[0],

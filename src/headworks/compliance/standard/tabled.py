@@ -9,9 +9,10 @@ from headworks.compliance.rules import Addend, Rule
 from headworks.compliance.standard.cited import CitedRule
 from headworks.compliance.standard.clauses import table_number
 from headworks.compliance.standard.glossary import Glossary
-from headworks.compliance.standard.limit_tables import TableLimit, TableReader, direction, topic
-from headworks.compliance.standard.requirements import bound_by_its_kind, in_usual_terms, rearranged
+from headworks.compliance.standard.limit_tables import TableLimit, TableReader, topic
+from headworks.compliance.standard.requirements import in_usual_terms, rearranged
 from headworks.compliance.standard.statements import glued
+from headworks.compliance.standard.verbs import bound_by_its_kind, direction
 from headworks.compliance.terms import set_of, wording
 from headworks.conditions.logic import AllOf, Operator, Trait, conjuncts, joined, leaves
 from headworks.documents.model import Table
@@ -33,6 +34,10 @@ def same_measure(first: str, second: str) -> bool:
 def label_of(table: Table) -> str:
     number = table_number(table).upper() or f"({table.locator.table})"
     return f"表{number}" if is_chinese(table.caption) or not table.caption else f"Table {number}"
+
+
+def caption_of(table: Table) -> Evidence:
+    return Evidence(table.locator, table.caption or next((cell.text for cell in table.cells if cell.text), ""))
 
 
 def _property(rule: Rule, measure: str, caption: str) -> str:
@@ -82,7 +87,7 @@ def from_table(
     If its property `is_one_of_several` that the sentence lists, each cell must say which it is of.
     """
     base = cited.rule
-    cells = list(TableReader(table, "" if base.limits else base.property or base.subject, glossary).limits())
+    cells = TableReader(table, "" if base.limits else base.property or base.subject, glossary).limits()
     found = []
     for cell in (own for own in cells if base.limits or _is_for(own, base, cells)):
         name = base.property if base.limits else _property(base, cell.measure, topic(table))
@@ -96,9 +101,8 @@ def from_table(
         elif cell.limit or any(map(str.isdecimal, cell.evidence.quote)):
             own = own.doubted("cell")
         found.append(own.doubted("cell") if cell.remark or (is_one_of_several and not cell.measure) else own)
-    if not any(own.rule.limits for own in found) or _has_twins(found) or any(own.is_astray for own in cells):
-        whole = Evidence(table.locator, table.caption or table.cells[0].text)
-        return [replace(cited, rule=replace(base, operator=None, limits=()), cell=whole).doubted("cell")]
+    if not any(own.rule.limits for own in found) or _has_twins(found):
+        return [replace(cited, rule=replace(base, operator=None, limits=()), cell=caption_of(table)).doubted("cell")]
     return found
 
 
