@@ -137,7 +137,7 @@ def test_a_pack_is_refused_with_its_cause(client):
         return code(client.post("/api/rules/packs", files={"file": ("a.toml", content)}))
 
     assert code(client.get("/api/rules/pack")) == (400, "nothing_checked")
-    assert [imported(b"\xff\xfe"), imported(b"[[")] == [(400, "pack_encoding"), (400, "not_toml")]
+    assert imported(b"[[") == (400, "not_toml")
     assert code(client.delete("/api/rules/packs", params={"name": "GB/T 1-2000"})) == (404, "no_such_pack")
     assert client.get("/api/rules/packs").json() == []
 

@@ -74,7 +74,7 @@ def test_a_clause_that_is_classed_as_the_builder_s_is_left_out_and_counted(stand
     workspace.confirm_rules("1.0.3", sort="builder")
     assert judged("闸墩厚度为0.5m。", "1.0.3") == []
     (caution,) = workspace.review(tmp_path / "report.md").cautions
-    assert (caution.key, dict(caution.values)["builder"]) == ("review.left_out", 1)
+    assert (caution.key, dict(caution.values)["builder"]) == ("review.left_out", "1")
     assert [own.verdict for own in judged("闸墩厚度为0.5m。", "1.0.3", all_clauses=True)] == ["fail"]
 
 
@@ -116,7 +116,7 @@ def test_a_pack_does_not_apply_where_the_user_s_copy_has_other_numbers(standard,
     standard(CLAUSES.replace("1.2m", "1.4m"), NAME)
     assert workspace.add_pack(PACK).key == "pack.partly_applied"
     assert shown(workspace, "1.0.1") == [("消力池深度 ≥ 1.4 m", False)]
-    assert workspace.rules().clauses[0].not_in_pack == ("1.2",)
+    assert workspace.rules().clauses[0].not_in_pack == ("1.2", "1.4")
 
 
 def test_a_pack_does_not_apply_to_another_edition(standard, workspace):
@@ -180,3 +180,75 @@ def test_a_shipped_pack_is_sound_is_marked_model_checked_and_holds_no_sentence(f
     assert (pack.checked_by, f"{pack.name}.toml".replace(" ", "")) == ("model", file.name)
     assert len(pack.clauses) > 50
     assert [entry["clause"] for entry in pack.entries if holds_a_sentence(entry)] == []
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("≥设计洪水位+0.5m", "≥ 设计洪水位 + 0.5 m"),
+        ("＜＝死水位－2m", "≤ 死水位 − 2 m"),
+        ("≧作用水头/允许比降", "≥ 作用水头 ÷ 允许比降"),
+        ("≥1.5*池长", "≥ 1.5 × 池长"),
+        ("≥设计水位与安全加高之和", "≥ 设计水位 + 安全加高"),
+    ],
+)
+def test_a_limit_may_be_typed_without_spaces(typed, printed):
+    assert forms.fields_of(forms.rule_from({"property": "高程", "limit": typed}))["limit"] == printed
+
+
+@pytest.mark.parametrize("typed", ["≥ 5 m 且 ≤ 8 m", "≥ 5 m, ≤ 8 m", "\u200b", "≥", "≥ 水头 ÷ 0"])
+def test_what_is_not_one_limit_is_refused(typed):
+    with pytest.raises(HeadworksError):
+        forms.rule_from({"property": "宽度", "limit": typed})
+
+
+@pytest.mark.parametrize(
+    ("typed", "printed"),
+    [
+        ("级别 ≦ 4级", ["级别 ≤ 4级"]),
+        ("30 m < 坝高 ≤ 70 m", ["坝高 > 30 m", "坝高 ≤ 70 m"]),
+        ("坝高 > 30 m or 级别 = 1级", ["坝高 > 30 m 或 级别 = 1级"]),
+        ("坝高 > 30 m，级别 = 1级", ["坝高 > 30 m", "级别 = 1级"]),
+        ("严寒地区 = False", ["非 严寒地区"]),
+    ],
+)
+def test_a_condition_may_be_typed_in_the_usual_ways(typed, printed):
+    assert forms.fields_of(forms.rule_from({"needs": "护坦", "when": typed}))["when"] == printed
+
+
+@pytest.mark.parametrize("clause", ["消力池深度不应小于1.5m，底板厚度不应小于1.2m。", "消力池深度不应小于1.2cm。"])
+def test_a_pack_does_not_apply_to_a_clause_that_has_its_figure_but_says_something_else(standard, workspace, clause):
+    standard(f"1.0.1 {clause}", NAME)
+    assert workspace.add_pack(PACK).key == "pack.partly_applied"
+
+
+def test_neither_a_pack_nor_a_confirmation_takes_a_mandatory_clause_out_of_a_review(standard, workspace):
+    standard(CLAUSES.replace("\n\n", "\n\n其中，第1.0.1、1.0.3条为强制性条文。\n\n", 1), NAME)
+    workspace.add_pack(PACK + 'sort = "definition"\n')
+    workspace.confirm_rules("1.0.3", sort="builder")
+    first, _, third = workspace.rules().clauses
+    assert [(own.sort, own.rules[0].rule.severity) for own in (first, third)] == [("design", "mandatory")] * 2
+
+
+def test_a_rule_that_was_corrected_away_comes_back_as_a_draft_and_not_as_confirmed(standard, workspace):
+    (entry,) = standard(CLAUSES, NAME).clauses[0].rules
+    workspace.correct_rule({"clause": "1.0.1", "replaces": entry.id, **forms.fields_of(entry.rule), "limit": "≥ 2 m"})
+    workspace.confirm_rules("1.0.1")
+    workspace.correct_rule({"clause": "1.0.1", "restore": True})
+    assert shown(workspace, "1.0.1") == [("消力池深度 ≥ 1.2 m", True)]
+
+
+def test_a_rule_that_is_added_to_a_clause_brings_it_back_into_the_review(standard, workspace):
+    standard(CLAUSES, NAME)
+    workspace.confirm_rules("1.0.3", sort="method")
+    workspace.correct_rule({"clause": "1.0.3", "needs": "门槽"})
+    assert workspace.rules().clauses[2].sort == "design"
+
+
+def test_a_correction_to_a_pack_s_rule_still_replaces_its_like_once_the_pack_is_gone(standard, workspace):
+    standard(CLAUSES, NAME)
+    workspace.add_pack(PACK)
+    (entry,) = workspace.rules().clauses[0].rules
+    workspace.correct_rule({"clause": "1.0.1", "replaces": entry.id, **forms.fields_of(entry.rule), "limit": "≥ 2 m"})
+    workspace.remove_pack("QL 7-2026")
+    assert shown(workspace, "1.0.1") == [("当 土基：消力池深度 ≥ 2 m", False)]

@@ -179,7 +179,7 @@ def test_a_limit_can_be_written_as_rules_prints_it(standard, correct, limit):
         ('clause = "1.0.1"\nproperty = "深"\nlimit = "大一些"', "The limit “大一些” is not understood"),
         ('clause = "1.0.1"\nlimt = "≥ 1 m"', "“limt” is not known"),
         ('clause = "1.0.1"\nreplaces = "abcdef"', "no rule “abcdef”"),
-        ("clause = 1.1", "The clause “1.1” is not understood"),
+        ("clause = 1.1", "must be in quotes"),
         ("clause = ", "Not valid TOML"),
     ],
 )

@@ -93,5 +93,5 @@ if __name__ == "__main__":
     parser.add_argument("folder", type=Path)
     parser.add_argument("--pretraining-steps", type=int, default=4500)
     parser.add_argument("--teacher-steps", type=int, default=1500)
-    parser.add_argument("--student-steps", type=int, default=7500)
+    parser.add_argument("--student-steps", type=int, default=8000)
     main(**vars(parser.parse_args()))

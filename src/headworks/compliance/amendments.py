@@ -5,7 +5,7 @@ number, and lapses once the clause or its tables say something else.
 """
 
 import json
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
@@ -117,6 +117,11 @@ class Amendment:
     def replaces(self) -> list[str]:
         return list(json.loads(self.decision.value)["replaces"])
 
+    @property
+    def replaced_rules(self) -> dict[str, Rule]:
+        """Return those of a pack or a confirmation that it replaces, which no store of read rules has."""
+        return {name: decoded(data) for name, data in json.loads(self.decision.value).get("replaced", {}).items()}
+
     @cached_property
     def rule(self) -> Rule | None:
         data = json.loads(self.decision.value)["rule"]
@@ -138,18 +143,20 @@ def placed(
     amendments: Sequence[Amendment], clauses: Mapping[str, Basis], document_id: str, successors: Mapping[str, str]
 ) -> list[Placed]:
     """Return the corrections that bear on a document, whose `clauses` are given by their ids."""
+    by_number, by_wording = defaultdict[str, list[str]](list), defaultdict[object, list[str]](list)
+    for key, clause in clauses.items() if amendments else ():
+        by_number[clause.clause].append(key)
+        by_wording[clause.wording()].append(key)
     found = []
     for own in sorted(amendments, key=lambda own: (own.order, own.decision.made_at)):
-        if own.decision.subject not in clauses and last_of_line(successors, own.basis.document_id) != document_id:
+        subject, basis = own.decision.subject, own.basis
+        if subject not in clauses and last_of_line(successors, basis.document_id) != document_id:
             continue
-        numbered = [
-            key for key, clause in clauses.items() if key == own.decision.subject or clause.clause == own.basis.clause
-        ]
-        worded = [key for key, clause in clauses.items() if clause.says_the_same(own.basis)]
-        if same := [key for key in numbered if key in worded] or (
-            worded if len(worded) == 1 and own.basis.is_alone else []
-        ):
-            found.append(Placed(same[0], own, holds=True))
+        numbered = [key for key in dict.fromkeys((subject, *by_number[basis.clause])) if key in clauses]
+        same = [key for key in numbered if clauses[key].says_the_same(basis)]
+        moved = [key for key in by_wording[basis.wording()] if clauses[key].says_the_same(basis)]
+        if same or (len(moved) == 1 and basis.is_alone):
+            found.append(Placed((same or moved)[0], own, holds=True))
         elif numbered:
             found.append(Placed(numbered[0], own, holds=False))
     return found

@@ -98,6 +98,12 @@ def _choice(entry: Mapping[str, Any]) -> Choice:
     return Choice(entry["of"], about, tuple(tuple(names_in(value)) for value in entry["values"]))
 
 
+def _meaning(text: str, words: Iterable[str]) -> str:
+    if not find_quantities(text) or any(word in text for word in words):
+        raise ValueError("a meaning should be a condition on a number, such as 坝高 > 70 m")
+    return text.strip()
+
+
 @dataclass(frozen=True)
 class Catalogue:
     """`things` has, for each of `GROUPS_OF_THINGS`, the names of each thing. `meanings` are conditions in words."""
@@ -146,5 +152,5 @@ def catalogue() -> Catalogue:
         _entries(data, "parameters", lambda _, entry: _parameter(entry)),
         _entries(data, "grades", _grade),
         _entries(data, "conditions", lambda _, entry: _choice(entry)),
-        _entries(data, "meanings", lambda _, meaning: meaning.strip()),
+        _entries(data, "meanings", lambda _, meaning: _meaning(meaning, data["meanings"])),
     )

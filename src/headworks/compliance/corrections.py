@@ -55,6 +55,8 @@ def _check_unit(rule: Rule, clause: StandardClause, text: str) -> None:
 def _rule(entry: Mapping[str, Any], clause: StandardClause) -> Rule | None:
     """None for an entry that only takes rules away."""
     if "replaces" in entry and not entry.keys() & {"subject", "property", "limit", "needs", "forbids", "manual"}:
+        if entry.keys() & {"when", "unless", "table"}:
+            raise HeadworksError("error.correction_form")
         return None
     names = {name_key(own)[:SHORT_ID] for own in forms.listed(entry, "replaces")}
     replaced = [own.rule for own in clause.rules if own.id[:SHORT_ID] in names]
@@ -156,6 +158,11 @@ def _decision(entry: Mapping[str, Any], clause: StandardClause, order: int) -> D
             *(name for own in earlier for name in own.replaces),
         ]
     rule = _rule(entry, clause)
-    said = json.dumps({"order": order, "replaces": replaces, "rule": rule and encoded(rule)}, ensure_ascii=False)
+    value: dict[str, Any] = {"order": order, "replaces": replaces, "rule": rule and encoded(rule)}
+    if clause.check:
+        value["replaced"] = {
+            own.id[:SHORT_ID]: encoded(own.rule) for own in clause.uncorrected if own.id[:SHORT_ID] in replaces
+        }
+    said = json.dumps(value, ensure_ascii=False)
     author, reason = (printable(entry.get(key, "")) for key in ("author", "reason"))
     return Decision(CORRECTION, clause.id, said, author, reason, clause.basis.as_json())

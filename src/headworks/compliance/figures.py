@@ -10,7 +10,9 @@ from headworks.conditions.logic import Comparison, leaves
 from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
 from headworks.text.numerals import ROMAN, number_in_words
+from headworks.text.quantities import CLASSES, NUMBER
 
+_UNMEASURED = (NUMBER, "count", *CLASSES)
 _DIGITS = re.compile(r"\d{1,12}(?:\.\d{1,12})?")
 _A_NUMERAL = re.compile(rf"[一二两三四五六七八九十]|(?<![a-z])(?:{ROMAN})(?![a-z])")
 
@@ -53,3 +55,24 @@ def _is_a_meaning(leaf: Comparison) -> bool:
 def numbers_of(rule: Rule) -> set[str]:
     """Return the numbers of a rule's limits and conditions. The 1 of 1/25 or 1:2 is only part of the notation."""
     return figures_in(re.sub(r"(?<![\d.])1[/:]", " ", " ".join(_amounts(rule)))) - {"0"}
+
+
+def measured_figures(text: str) -> set[str]:
+    """Return the figures of the amounts in a text that have a unit of measure."""
+    amounts = (own.quantity for own in find_quantities(text))
+    return figures_in(
+        " ".join(
+            str(own).removesuffix(own.unit) for own in amounts if own.dimension not in _UNMEASURED or own.unit == "%"
+        )
+    )
+
+
+def in_another_unit(rule: Rule, text: str) -> Iterator[str]:
+    """Yield each constant of a rule whose figure the text gives only as another amount, such as 20 m for 20 cm."""
+    stated = [own.quantity for own in find_quantities(text)]
+    for amount in (addend.amount for limit in rule.limits for addend in limit if not addend.name):
+        figures = figures_in(str(amount).removesuffix(amount.unit))
+        alike = [own for own in stated if figures & figures_in(str(own).removesuffix(own.unit))]
+        is_measured = amount.dimension not in _UNMEASURED and all(own.dimension == amount.dimension for own in alike)
+        if alike and is_measured and not any(abs(end) in map(abs, own.ends) for own in alike for end in amount.ends):
+            yield str(amount)

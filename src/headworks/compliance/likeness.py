@@ -1,5 +1,6 @@
 """Whether two rules are one requirement. A new release may word a rule otherwise, and so give it another id."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from headworks.compliance.rules import Rule
@@ -20,10 +21,22 @@ def _overlap(one: Rule, other: Rule) -> float:
     return len(first & second) / (len(first | second) or 1)
 
 
-def place_of(rule: Rule, among: Sequence[Rule]) -> int | None:
-    """Return the index of the one rule that asks the same and is worded most alike, if there is just one."""
-    alike = sorted(((_overlap(rule, own), n) for n, own in enumerate(among) if gist(own) == gist(rule)), reverse=True)
-    return alike[0][1] if alike and (len(alike) == 1 or alike[0][0] > alike[1][0]) else None
+class Likenesses:
+    """Some rules, ready to be searched for those that are like another."""
+
+    def __init__(self, rules: Sequence[Rule]) -> None:
+        self._rules = rules
+        self._by_gist: dict[object, list[int]] = defaultdict(list)
+        for n, rule in enumerate(rules):
+            self._by_gist[gist(rule)].append(n)
+
+    def place_of(self, rule: Rule) -> int | None:
+        """Return the index of the one that asks the same and is worded most alike, if there is just one."""
+        places = self._by_gist.get(gist(rule), [])
+        if len(places) < 2:
+            return next(iter(places), None)
+        best, second, *_ = sorted(((_overlap(rule, self._rules[n]), n) for n in places), reverse=True)
+        return best[1] if best[0] > second[0] else None
 
 
 def are_on_one_thing(one: Rule, other: Rule) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from headworks.compliance import forms
-from headworks.compliance.figures import numbers_of
+from headworks.compliance.figures import measured_figures, numbers_of
 from headworks.compliance.in_force import StandardClause
 from headworks.compliance.packs import Pack, holds_a_sentence, read_pack, written
 from headworks.compliance.rules import Rule
@@ -40,6 +40,8 @@ def _entries(clause: StandardClause) -> Iterator[dict[str, Any]]:
             fields["derived_from"] = sorted(clause.numbers, key=float)
         if holds_a_sentence(fields) or not _asks_the_same(fields, rule):
             fields = {"clause": clause.number, "manual": True}
+        if entry is clause.rules[0] and (figures := measured_figures(clause.text)):
+            fields["figures"] = sorted(figures, key=float)
         yield fields
 
 
@@ -66,7 +68,7 @@ def pack_of(clauses: Sequence[StandardClause], number: str) -> tuple[str, list[M
         for own in checked
         if sum("manual" in entry for entry in entries[own]) > sum(entry.rule.type() == "manual" for entry in own.rules)
     ]
-    foreign = [own.number for own in checked if packed[own.number].lacks(own.text, own.numbers)]
+    foreign = [own.number for own in checked if packed[own.number].differences(own.text, own.numbers)]
     remarks = [Message.of("pack.written", name=pack.name, clauses=len(checked), rules=len(pack.entries))]
     remarks += [
         Message.of(f"pack.{key}", numbers="、".join(own))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
@@ -11,9 +12,10 @@ from pathlib import Path
 from typing import Any, Literal, get_args
 
 from headworks.compliance import forms
-from headworks.compliance.figures import figures_in, numbers_of
+from headworks.compliance.figures import figures_in, in_another_unit, measured_figures, numbers_of
 from headworks.compliance.rules import ClauseSort, Rule
 from headworks.compliance.standard.branches import with_rivals
+from headworks.compliance.standard.checks import can_be_met, unit_doubts
 from headworks.compliance.standard.clauses import MODAL
 from headworks.compliance.terms import wording
 from headworks.messages import HeadworksError
@@ -29,20 +31,32 @@ _OF_THE_PACK = ("standard", "edition", "checked_by")
 
 @dataclass(frozen=True)
 class PackedClause:
-    """`numbers` are those that the user's copy of the clause must have."""
+    """`numbers` are those that the user's copy of the clause must have, and `figures` all that it may measure with."""
 
     rules: tuple[Rule, ...]
     numbers: frozenset[str]
+    figures: frozenset[str] | None
     sort: ClauseSort = "design"
 
-    def lacks(self, text: str, numbers: Set[str]) -> list[str]:
-        """Return what a copy of the clause does not have. A feature has no number, so its words are looked for."""
-        letters = wording(text).letters
-        features = [own for rule in self.rules if not rule.table for own in rule.features[:1]]
+    def differences(self, text: str, numbers: Set[str]) -> list[str]:
+        """Return what a copy of the clause and the pack do not share. A feature's words stand for its numbers."""
+        in_words = [rule for rule in self.rules if not rule.table]
+        features = [wording(own) for rule in in_words for own in rule.features[:1]]
         return [
             *sorted(self.numbers - numbers),
-            *(own for own in features if wording(own).letters and wording(own).letters.isdisjoint(letters)),
+            *(amount for rule in in_words for amount in in_another_unit(rule, text)),
+            *(own.text for own in features if own.letters and own.letters.isdisjoint(wording(text).letters)),
+            *sorted(measured_figures(text) - self.figures if self.figures is not None else ()),
         ]
+
+
+def _rule(entry: Mapping[str, Any]) -> Rule:
+    rule = forms.rule_from(entry)
+    if not can_be_met(rule.when):
+        raise HeadworksError("error.impossible_conditions")
+    if "unit" in unit_doubts(rule):
+        raise HeadworksError("error.unsuited_unit", value=entry["limit"], measure=rule.measure())
+    return rule
 
 
 def _clause(entries: Sequence[Mapping[str, Any]]) -> PackedClause:
@@ -51,11 +65,17 @@ def _clause(entries: Sequence[Mapping[str, Any]]) -> PackedClause:
     for entry in entries:
         if (sort := entry.get("sort", sort)) not in get_args(ClauseSort):
             raise forms.refusal("sort", sort)
-        if entry.keys() - {"clause", "sort"}:
-            rules.append(forms.rule_from(entry))
-            given = forms.listed(entry, "derived_from")
-            numbers |= numbers_of(replace(rules[-1], limits=()) if given else rules[-1]) | figures_in(" ".join(given))
-    return PackedClause(tuple(with_rivals(rules)) or (Rule(),), frozenset(numbers), sort)
+        if entry.keys() - {"clause", "sort", "figures"} or sort == "design":
+            rules.append(_rule(entry))
+            sources = figures_in(" ".join(forms.listed(entry, "derived_from")))
+            numbers |= numbers_of(replace(rules[-1], limits=()) if sources else rules[-1]) | sources
+    listed = [figure for entry in entries for figure in forms.listed(entry, "figures")]
+    figures = frozenset(figures_in(" ".join([*listed, *(rule.sentence("zh") for rule in rules), *numbers])))
+    # Where a pack does not list them, the figures that no rule has may be those that it leaves to a person.
+    is_open = not any("figures" in entry for entry in entries) and any(rule.type() == "manual" for rule in rules)
+    return PackedClause(
+        tuple(with_rivals(rules)) or (Rule(),), frozenset(numbers), None if is_open or not rules else figures, sort
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +98,7 @@ class Pack:
         by_clause: dict[str, list[Mapping[str, Any]]] = {}
         for n, entry in enumerate(self.entries, 1):
             try:
-                forms.check_types(entry, ("clause", "sort"), ("derived_from",), ())
+                forms.check_types(entry, ("clause", "sort"), ("derived_from", "figures"), ())
                 by_clause.setdefault(name_key(entry["clause"]).upper(), []).append(entry)
             except KeyError as error:
                 raise HeadworksError("error.in_entry", n=n, cause=forms.refusal("clause", "").message) from error
@@ -112,6 +132,10 @@ def read_pack(text: str) -> Pack:
     """Its rules are read when they are first asked for."""
     top, entries = entries_in(text)
     standard, edition, checker = (str(top.get(key, "")).strip() for key in _OF_THE_PACK)
+    standard, checker = (
+        re.sub(rf"[-—–_: ]+{re.escape(edition)}$", "", standard) if edition else standard,
+        checker.lower(),
+    )
     if top.keys() - set(_OF_THE_PACK) or not number_key(standard) or checker not in get_args(Checker):
         raise HeadworksError("error.no_pack")
     return Pack(standard, edition, "person" if checker == "person" else "model", entries)

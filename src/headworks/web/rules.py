@@ -156,12 +156,8 @@ def list_packs(visit: Visiting) -> Response:
 @api.post("/rules/packs", **gives(Message))
 def import_pack(visit: Visiting, file: list[UploadFile]) -> Response:
     """Keep a pack, in place of any earlier one for that edition. The answer says how much of it applies."""
-    name, content = only_file(file)
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise HeadworksError("error.pack_encoding", name=name) from error
-    return visit.json(visit.change(lambda workspace: workspace.add_pack(text, author=visit.author)))
+    _, content = only_file(file)
+    return visit.json(visit.change(lambda workspace: workspace.add_pack(content, author=visit.author)))
 
 
 @api.delete("/rules/packs", status_code=204)

@@ -137,6 +137,10 @@ class Reviews(Topic):
         )
         # Under only some of the standards, a departure from another is merely out of sight.
         lapsed = [] if standards else sorted(accepted.keys() - {finding.id for finding in findings})
+        # So is one from a clause that was left out.
+        if any(own.key == "review.left_out" for own in made.cautions):
+            reviewed = {"", *(finding.clause for finding in findings)}
+            lapsed = [key for key in lapsed if accepted[key].basis in reviewed]
         cautions = (
             Message.of("review.lapsed_departure", author=accepted[key].author, reason=accepted[key].reason)
             for key in lapsed

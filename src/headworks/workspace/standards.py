@@ -19,6 +19,12 @@ if TYPE_CHECKING:
 Names = str | Sequence[str]
 
 
+def _check_is_read_for_packs(clauses: Sequence["StandardClause"]) -> None:
+    """An earlier release did not keep the numbers of a clause."""
+    if any(entry.rule.limits for own in clauses for entry in own.rules) and not any(own.numbers for own in clauses):
+        raise HeadworksError("error.reread_first")
+
+
 class Standards(Topic):
     def rules(self, standard: Names = ()) -> "Rulebook":
         """The clauses and rules of every standard, or of those whose title or file name holds `standard`."""
@@ -94,6 +100,7 @@ class Standards(Topic):
             if len(book.standards) > 1:
                 raise HeadworksError("error.which_standard", choices="".join(f"\n  {own}" for own in book.standards))
             ((entity, _),) = self._graph.mentions(kind="standard", document=book.clauses[0].source.document_id)
+        _check_is_read_for_packs(book.clauses)
         return pack_of(book.clauses, number_of(entity))
 
     def export_pack(self, path: AnyPath, standard: Names = ()) -> list[Message]:
@@ -108,14 +115,15 @@ class Standards(Topic):
         with in_file(path):
             return self.add_pack(load_text(Path(path)))
 
-    def add_pack(self, text: str, *, author: str = "") -> Message:
+    def add_pack(self, content: str | bytes, *, author: str = "") -> Message:
         """Keep a pack, in place of any earlier one for that edition. Returns how much of it applies here."""
         from headworks.compliance.amendments import PACK
         from headworks.compliance.packs import read_pack
         from headworks.compliance.rulebook import number_of
+        from headworks.documents.decoding import decode
         from headworks.reading.imprints import number_key
 
-        pack = read_pack(text)
+        pack = read_pack(text := content if isinstance(content, str) else decode(content))
         counts = {"name": pack.name, "total": len(pack.clauses)}
         with self._store.writing():
             kept = Decision(PACK, pack.key, text, printable(author or login_name()), "", printable(pack.name))
@@ -124,7 +132,8 @@ class Standards(Topic):
             fitting = [source.document_id for own, source in mentions if number_key(number_of(own)) == pack.key]
             if not fitting:
                 return Message.of("pack.waiting", **counts)
-            clauses = [own for own in self.rules(fitting).clauses if own.number in pack.clauses]
+            _check_is_read_for_packs(present := self.rules(fitting).clauses)
+        clauses = [own for own in present if own.number in pack.clauses]
         applied = {own.number for own in clauses if not own.not_in_pack}
         if others := [number for number in pack.clauses if number not in applied]:
             return Message.of("pack.partly_applied", applied=len(applied), numbers="、".join(others), **counts)

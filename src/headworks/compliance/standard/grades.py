@@ -108,9 +108,9 @@ def _meanings() -> re.Pattern[str]:
 def classes_in(text: str) -> Iterator[tuple[int, int, list[str]]]:
     """Yield each stretch of words that the catalogue gives a meaning, with the meaning of each of its members."""
     for found in _meanings().finditer(text):
-        meant = [
-            own for word, own in catalogue().meanings.items() if word[:-1] in found[0] and word[-1] == found[0][-1]
-        ]
+        ending, meanings = found[0][-1], catalogue().meanings
+        openings = sorted((word[:-1] for word in meanings if word[-1] == ending), key=len, reverse=True)
+        meant = [meanings[own + ending] for own in re.findall("|".join(map(re.escape, openings)), found[0][:-1])]
         yield found.start(), found.end(), meant
 
 
