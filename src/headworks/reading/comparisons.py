@@ -70,7 +70,7 @@ def comparisons(text: str, name: str = "", unit: Quantity | None = None) -> Cond
     found, start = list[Comparison](), 0
     for written in find_quantities(text):
         comparison, start = _comparison(text, start, written, unit)
-        if symbol := re.match(r" ?([<≤])(?=[^\d]{1,8}[<≤])", text[start:]):
+        if symbol := re.match(r" ?([<≤])(?=[^\d,;且或]{1,40}[<≤])", text[start:]):
             comparison, start = replace(comparison, operator=">" if symbol[1] == "<" else "≥"), start + symbol.end()
         own = comparison.name if len(comparison.name) > 1 and comparison.name not in ("or", "and") else ""
         found.append(replace(comparison, name=own or (found[-1].name if found else "")))

@@ -9,7 +9,7 @@ from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.project import Answer, Project
 from headworks.compliance.report.values import Value
 from headworks.compliance.rules import EASING, Rule
-from headworks.compliance.terms import Term, distinct, role_of, set_of, wording
+from headworks.compliance.terms import Term, distinct, role_of, set_of, vocabulary, wording
 from headworks.conditions.logic import (
     AllOf,
     Comparison,
@@ -159,6 +159,17 @@ class Applicability:
                 return Applies(False, false=words, evidence=tuple(filter(None, [answers[0].evidence])))
         return None
 
+    def _other_works(self, rule: Rule) -> Applies | None:
+        """A rule on 均质坝 is not for works that the report says are of another type."""
+        said = wording(rule.subject)
+        terms = [term for term in said.terms if term.kind == "choice" and role_of(term.name) == "project"]
+        for name in dict.fromkeys(set_of(term.name) for term in terms):
+            kinds = [Trait(said.text[term.start : term.end]) for term in terms if set_of(term.name) == name]
+            answers = [self._project.answer(kind) for kind in kinds]
+            if vocabulary().sets[name].about is None and all(answer.truth is False for answer in answers):
+                return Applies(False, false=kinds[0], evidence=tuple(filter(None, [answers[0].evidence])))
+        return None
+
     def to(self, rule: Rule, value: Value | None = None) -> Applies:
         """To one value, or to the project as a whole."""
         evidence, unknown = list[Evidence](), list[Condition]()
@@ -169,7 +180,7 @@ class Applicability:
             # An exception holds only where the report claims it.
             unknown += [part] * (truth is None and not isinstance(part, Not))
         applies = Applies(None if unknown else True, tuple(unknown), evidence=tuple(dict.fromkeys(evidence)))
-        return self._other_kind(rule, value) or applies
+        return self._other_kind(rule, value) or self._other_works(rule) or applies
 
     def made_otherwise(self, rule: Rule) -> Evidence | None:
         """Where the report says that the subject is of another material than each that is forbidden."""

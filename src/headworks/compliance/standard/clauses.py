@@ -1,6 +1,7 @@
 """A standard cut into numbered clauses, with their items, tables and notes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -107,6 +108,16 @@ class Standard:
     def tables(self, number: str) -> list[tuple[Clause, Table]]:
         """Return the table of that number and its continuations, each with the clause that it stands in."""
         return self._tables.get(number, [])
+
+    @cached_property
+    def _citing(self) -> Counter[str]:
+        return Counter(
+            number for own in self.clauses for number in set(table_numbers(" ".join(line.quote for line in own.lines)))
+        )
+
+    def is_shared(self, table: Table) -> bool:
+        """Return whether several clauses refer to a table, each for a part of it."""
+        return self._citing[table_number(table)] > 1
 
     def tables_of(self, clause: Clause) -> list[Table]:
         """Return the tables that a clause has or refers to."""

@@ -15,9 +15,11 @@ Side = Literal["above", "below"]
 _ABOVE = re.compile(r"高[出于]|超[出过]|[以之]上|[高大宽厚长深]出?$|\b(?:above|higher|over)\b")
 _BELOW = re.compile(r"低于|[以之]下|[低小窄薄短]$|\b(?:below|lower|beneath)\b")
 _INTO = re.compile(r"[伸深进嵌埋插]入|\binto\b")
-_IS_A_DISTANCE = re.compile(r"距|深度|长度|埋深|distance|clearance|setback|depth")
+_IS_A_DISTANCE = re.compile(r"距|深度|长度|埋深|净高|distance|clearance|setback|depth")
 # These compare the amount, and do not say which way it is measured.
-_ONLY_COMPARES = re.compile("不(?:低于|超过)$")
+_ONLY_COMPARES = re.compile(r"不(?:低于|超过)$|\bnot? (?:lower|higher) than")
+_ADDED, _TAKEN_OFF = re.compile(r"加|\+| plus "), re.compile("减| minus | less ")
+_ONLY_THE_SIDE = re.compile(r"(?<!不)[高低]于|(?<!not )\b(?:above|below)\b")
 _COMPARES = re.compile("不|至[少多]|[大小]于|least|most|than|exceed")
 _NAMES_THE_OFFSET = re.compile("[高超][出过]|高差|差值")
 
@@ -25,6 +27,8 @@ _NAMES_THE_OFFSET = re.compile("[高超][出过]|高差|差值")
 def _side(statement: Statement) -> Side | None:
     """The words nearest to the datum decide: 水位[以上], [高出]水位, 比水位[高]."""
     before = statement.before if statement.before.isascii() else statement.before[-2:]
+    if _ADDED.match(statement.after) or _TAKEN_OFF.match(statement.after):
+        return "above" if _ADDED.match(statement.after) else "below"
     is_a_distance = before.endswith(("距", "至", "与"))
     for words in (statement.after[:2], before, "" if is_a_distance else bare(statement.verb)):
         if _ONLY_COMPARES.search(words):
@@ -58,10 +62,13 @@ def _operator(rule: Rule, statement: Statement) -> Operator:
     words = bare(statement.verb)
     if rule.limits[0][0].amount.high:
         return "in"
+    if _TAKEN_OFF.match(statement.after) and rule.operator:
+        return REVERSED[rule.operator]
     if re.search("不(?:[高低]于|超[出过])", words) and statement.before.endswith(statement.verb[-2:]):
         # 不应低于水位以上0.5m compares levels, and not offsets.
         return "≥" if ("低" in words) == (_side(statement) == "above") else "≤"
-    operator = rule.operator if _COMPARES.search(words) else operator_in("", statement.value)
+    # In 应低于水位至少0.5m, the 低于 gives the side and not the bound.
+    operator = operator_in(_ONLY_THE_SIDE.sub("", words) if _COMPARES.search(words) else "", statement.value)
     return "≥" if operator in (None, "=") else operator
 
 

@@ -37,6 +37,9 @@ _NO_BOND = re.compile(r"\([^()]*\)|[^,;或]+(?:之[间比和差]|的比值)|clas
 # Of the world at large, and not of the works: "within 100 feet of a bridge", 距支座1m范围内
 _A_PLACE = re.compile(r"^within .{1,20} of |(?:范围|区段|区域)内?$")
 _ONLY_THE_WORKS = re.compile("的|建筑物?|工程|结构|构件|地区|区|设计|抗震|设防|地震|[时中上下内为属]|处于|位于")
+_SAYS_A_STATE = re.compile("[设有无]|穿[越过]|承担|采用|[位高低]于|兼作")
+_A_LAST_SYMBOL = re.compile(f"(?:,? |(?<=[一-鿿]))[{LETTER}]$")
+_A_REACH = re.compile(".{0,2}段")
 # While a phrase is cut up, a character of this block stands for each list of grades.
 _FIRST_STAND_IN = 0xF0000
 _STAND_IN = re.compile("[\U000f0000-\U000f00ff]")
@@ -65,7 +68,7 @@ def _with_symbols_spelt_out(text: str, axis: str, glossary: Glossary) -> str:
         return glossary.meaning(found[0]) or (axis if names_a_size(axis) else _usual_meaning(found[0], text))
 
     compared = rf"(?<![{LETTER}\d./])(?<!\d ){SYMBOL}(?= ?(?:[<>≥≤=]|不?[大小]于|为\d))"
-    return text if text.isascii() and " " in text.strip() else re.sub(compared, spelt, text)
+    return text if re.search("[a-z]{3} | [a-z]{3}", text) else re.sub(compared, spelt, text)
 
 
 def _is_a_plain_comparison(text: str) -> bool:
@@ -182,7 +185,7 @@ class _Reader:
         is_owned = bool(de) and wording(owner).head is None
         words = spelt[: amounts[-1].end] + compared if is_owned else spelt
         words = re.sub(r"(?<=[^<>≥≤])=", "为", words)
-        is_of_a_symbol = re.search(f"(?<![{LETTER}\\d ])[{LETTER}] ?[<>≥≤为]", words)
+        is_of_a_symbol = re.search(f"(?<![{LETTER}\\d /])[{LETTER}] ?[<>≥≤为]", words)
         numeric = None if is_of_a_symbol else comparisons(words, earlier_name or self._axis, self._unit)
         if numeric is None or not all(map(_is_measurable, leaves(numeric))):
             return _trait(text)
@@ -210,7 +213,8 @@ def _trait(text: str) -> Condition:
     """寒冷地区的水闸 is a condition on the climate alone."""
     qualifier, de, owner = text.rpartition("的")
     roles = {role_of(choice) for choice in wording(qualifier).names("choice")}
-    if de and roles & {"project", "case"} and _is_only_the_works(owner):
+    is_a_state = roles & {"project", "case"} or _SAYS_A_STATE.search(qualifier)
+    if de and is_a_state and (_is_only_the_works(owner) or _A_REACH.fullmatch(owner)):
         text = _FRAME.sub("", qualifier)
     return Trait(text) if text.strip() else AllOf()
 
@@ -237,5 +241,5 @@ def precondition(
     if excepted := _EXCEPT.match(text):
         inner = precondition(excepted[1] or excepted[2], axis, unit, glossary)
         return inner if inner == AllOf() else Not(inner)
-    reader = _Reader(axis, unit, glossary or Glossary())
+    reader = _Reader(_A_LAST_SYMBOL.sub("", axis), unit, glossary or Glossary())
     return reader.read(reader.with_stand_ins(text))

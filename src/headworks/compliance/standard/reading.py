@@ -4,9 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
-from headworks.compliance.naming import parameter_key, typed
+from headworks.compliance.naming import names_a_size, parameter_key, typed
 from headworks.compliance.rules import ONE, Addend, ClauseSort, Rule
 from headworks.compliance.standard import easings
 from headworks.compliance.standard.branches import with_cases, with_exceptions, with_rivals
@@ -182,13 +183,19 @@ class _ClauseReader:
         leftovers: dict[CitedRule, Table] = {}
         for table in (own for own in self._clause.tables if own.locator not in taken):
             is_partly_taken = any(locator.table == table.locator.table for locator in taken)
-            for own in from_table(replace(first, rule=Rule(property=topic(table))), table, self._glossary):
+            # A table headed 安全加高与堤顶宽度 gives each of the two.
+            listed = re.split("[与和及]", topic(table))
+            names = listed if all(map(names_a_size, listed)) else [topic(table)]
+            cells = (from_table(replace(first, rule=Rule(property=name)), table, self._glossary) for name in names)
+            for own in chain.from_iterable(cells):
                 if own.cell and own.cell.locator not in taken and (own.rule.table or not is_partly_taken):
                     leftovers[own] = table
         filled = with_terms_filled_in([*self._found, *leftovers], margins)
         # No sentence says that those cells are limits, nor when they hold.
         tables = {leftovers[own].locator: leftovers[own] for own in filled if own in leftovers}.values()
-        drafts = (replace(first, sentence=own.caption or first.sentence, cell=caption_of(own)) for own in tables)
+        used = {own.cell.locator.table for own in filled if own.cell and own not in leftovers}
+        unread = (own for own in tables if not (own.locator.table in used and self._standard.is_shared(own)))
+        drafts = (replace(first, sentence=own.caption or first.sentence, cell=caption_of(own)) for own in unread)
         return [*(own for own in filled if own not in leftovers), *(own.doubted("cell") for own in drafts)]
 
     def _sort(self) -> ClauseSort:

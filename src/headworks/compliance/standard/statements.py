@@ -11,7 +11,18 @@ from headworks.compliance.standard.glossary import SYMBOL, Glossary
 from headworks.compliance.standard.marks import Marking, Role, Span
 from headworks.compliance.standard.preconditions import precondition
 from headworks.compliance.terms import is_a, role_of, set_of, vocabulary, wording
-from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait, joined, leaves, with_leaves
+from headworks.conditions.logic import (
+    AllOf,
+    AnyOf,
+    Comparison,
+    Condition,
+    Not,
+    Trait,
+    conjuncts,
+    joined,
+    leaves,
+    with_leaves,
+)
 from headworks.text.folding import fold
 
 POINTS_TO_THE_ITEMS = re.compile(r"下列|以下[几各情规]|如下|下述|following")
@@ -25,6 +36,7 @@ _EMPTY_ENDING = re.compile(r"(?<=..)(?:的?(?:设置|布置|构造|设计|要求
 # A bracket that only explains: 墩帽(盖梁), 厚度(包括垫层)
 _GLOSS = re.compile(r"(?<=[一-鿿])\((?=[^()]*[一-鿿])[^()\d]{1,40}\)")
 _RECOMMENDS = re.compile(r"(?<![适便事])宜|(?<![认许不])可(?![靠能行见])|一般|\b(?:should|may)\b")
+_PROVIDES = re.compile(r"(?<![不未])(?:设[有置]?|采用)([^,、或和]+)$|^an? (.+?) is (?:provided|used|fitted)")
 _REACH = 6
 
 
@@ -105,6 +117,13 @@ def _kinds_named(phrase: str) -> list[Condition]:
     said = wording(phrase if phrase.isascii() else "")
     kinds = (term for term in said.terms if term.kind == "choice" and role_of(term.name) == "project")
     return [Trait(said.text[own.start : own.end]) for own in kinds if vocabulary().sets[set_of(own.name)].about is None]
+
+
+def _brought_in_by(when: Condition) -> tuple[str, ...]:
+    """In 设有防浪墙时,其高度…, the height is the wall's."""
+    found = (_PROVIDES.search(own.name) for own in conjuncts(when) if isinstance(own, Trait))
+    things = [own[1] or own[2] for own in found if own]
+    return tuple(things) if len(things) == 1 and wording(things[0]).things else ()
 
 
 class SentenceReader:
@@ -213,6 +232,8 @@ class SentenceReader:
             # In 梁内应设箍筋,其直径不应小于8mm, the diameter is the stirrup's.
             subjects = tuple(glued(own, last.value) for own in subjects or [""])
         when = with_leaves(self.conditions(spans, earlier), lambda leaf: self._of_the_subject(leaf, subjects))
+        if not subjects and named and not any(wording(name).things for name in named):
+            subjects = _brought_in_by(when)
         kinds = _kinds_named(subjects[0]) if len(subjects) == 1 else []
         return Statement(
             demand.role,

@@ -43,15 +43,16 @@ def caption_of(table: Table) -> Evidence:
 def _property(rule: Rule, measure: str, caption: str) -> str:
     """Return what a cell is a limit of, from the clause's words, its keys' and the caption's."""
     named, own, said = wording(measure), wording(rule.measure()), wording(rule.property)
+    # The column's 抗滑 stands in for the clause's 抗滑和抗倾.
+    others = [term for term in said.terms if term.kind == "choice" and set_of(term.name) in named.choices]
+    if others and not named.head:
+        return said.text[: others[0].start] + measure + said.text[others[-1].end :]
     if measure and (measure in rule.property or measure in caption):
         is_one_of_several = re.search("[和及、]", rule.property) or not own.head
         return measure if is_one_of_several and named.head else rule.property or caption
     if named.head:
         is_only_the_head = same_measure(measure, rule.measure()) and len(named.terms) == 1
         return rule.property if is_only_the_head else measure
-    # The column's 抗滑 stands in for the clause's 抗滑和抗倾.
-    if others := [term for term in said.terms if term.kind == "choice" and set_of(term.name) in named.choices]:
-        return said.text[: others[0].start] + measure + said.text[others[-1].end :]
     return glued(measure, rule.property if own.head or wording(caption).features <= own.features else caption)
 
 
