@@ -12,7 +12,7 @@ from headworks.compliance.naming import constant_of, names_a_size
 from headworks.compliance.rules import Doubt, Rule
 from headworks.compliance.standard.clauses import MODAL
 from headworks.compliance.standard.glossary import grain_sizes
-from headworks.compliance.terms import is_a_measure_of, role_of, wording
+from headworks.compliance.terms import is_a_measure_of, role_of, vocabulary, wording
 from headworks.conditions.logic import AllOf, AnyOf, Comparison, Condition, Not, Trait, compare, conjuncts, leaves
 from headworks.reading.comparisons import BEFORE
 from headworks.reading.numbers import find_quantities
@@ -98,6 +98,9 @@ def _of_names(rule: Rule) -> Iterator[Doubt]:
         yield "unnamed"
     if not all(name and _is_a_name(name) and not _is_an_unknown_symbol(name) for name in compared):
         yield "unnamed"
+    traits = [leaf.name for leaf in leaves(rule.when) if isinstance(leaf, Trait) and not leaf.axis]
+    if any(len(name) < 2 and not wording(name).things for name in traits) or any("以及" in name for name in compared):
+        yield "unnamed"
     if rule.type() == "manual":
         return
     if not all(map(_is_a_name, (rule.subject, rule.property, *rule.features))):
@@ -108,7 +111,11 @@ def _of_names(rule: Rule) -> Iterator[Doubt]:
         amount, said = constant_of(rule), wording(rule.measure())
         names = [name for limit in rule.limits for addend in limit for name in addend.names]
         heads = [head.name for name in names if (head := wording(name).head)]
-        if any(map(_is_an_unknown_symbol, names)):
+        in_letters = (name for name in names if name.isascii() and name not in grain_sizes())
+        if any(map(_is_an_unknown_symbol, names)) or (any(in_letters) and not rule.measure().isascii()):
+            yield "unnamed"
+        # A bare 宽度 may be that of anything.
+        if len(said.terms) == 1 and said.terms[0].name in vocabulary().general and not (traits or rule.table):
             yield "unnamed"
         is_relative = rule.type() == "offset" and len(rule.limits[0]) > 1 and bool(said.terms)
         is_relative = is_relative or (amount is None and any(own.endswith(("_level", "elevation")) for own in heads))

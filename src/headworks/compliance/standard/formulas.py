@@ -10,6 +10,7 @@ from headworks.compliance.rules import ONE, Addend, Limit
 from headworks.compliance.standard.clauses import TABLE_NAME
 from headworks.compliance.standard.glossary import LETTER, SYMBOL, Glossary, spelling
 from headworks.compliance.terms import wording
+from headworks.reading.comparisons import BEFORE
 from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
 from headworks.text.numerals import ENGLISH_NUMBERS
@@ -108,6 +109,7 @@ class FormulaReader:
         is_a_symbol = is_a_symbol and not (name.isascii() and name.isalpha() and len(name) > 3)
         if (
             is_a_symbol
+            or (BEFORE.search(name) and not name.isascii())
             or not 0 < len(name) <= _LONGEST_NAME
             or re.search(r"[()\[\]<>=≥≤√^/×÷]|[应宜按~]|第[\d.]+|[式表] ?[A-Z]?\d|表[中值列]|table|[内处]$", name)
         ):
@@ -154,7 +156,7 @@ class FormulaReader:
             sums = [(*terms, choice) for terms in sums for choice in choices if choice]
             if None in choices or len(sums) > _MOST_READINGS:
                 return []
-        return sums
+        return sums if all(len(terms) > 1 for terms in sums) else []
 
     def _difference(self, text: str) -> list[Limit]:
         pieces = re.split(r"减去?(?![小少压])| minus | less (?=\d|the )", text)

@@ -28,6 +28,8 @@ _A_TERM = re.compile(r"(?:所称|;)([^,;]{2,12}),?[系是]?指([^,;。]{2,20})")
 _A_CASE = re.compile(
     r"(?:注:)?(.{2,14}?)(?:适?用于|是?指|包括|为)(.+)| ?(.+) (?:are|is) (?:an? )?(\w+) (?:cases?|conditions?)"
 )
+# A list of symbols may explain C30 or HRB400, which are values.
+_A_CLASS = re.compile(r"[A-Z]{1,4}\d{2,4}")
 _LONGEST_MEANING, _MOST_CASES = 30, 50
 
 
@@ -74,7 +76,8 @@ def grain_sizes() -> tuple[str, ...]:
 def _explained(symbols: str, meaning: str) -> Iterator[tuple[str, str]]:
     """fsd、fpd——普通钢筋、预应力钢筋的强度 gives neither a meaning: half of such a phrase is no name."""
     meaning = re.split(r"[,;。:(]|\.$", meaning)[0].strip()
-    if re.fullmatch(SYMBOL, symbol := spelling(symbols)) and len(meaning) <= _LONGEST_MEANING and wording(meaning).head:
+    is_a_symbol = re.fullmatch(SYMBOL, symbol := spelling(symbols)) and not _A_CLASS.fullmatch(symbol)
+    if is_a_symbol and len(meaning) <= _LONGEST_MEANING and wording(meaning).head:
         yield symbol, meaning
 
 

@@ -1,7 +1,7 @@
 """When a rule holds, from the words of a precondition or a table's key. What is not understood stays as whole words."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -104,6 +104,16 @@ def _of(owner: str, leaf: Comparison | Trait) -> Condition:
     return replace(leaf, name=f"{owner} {leaf.name}" if owner.isascii() else owner + leaf.name) if is_bare else leaf
 
 
+def _shares_a_verb(pieces: Sequence[str]) -> bool:
+    """In 平行于坡面和滑面, the second piece is no condition without the first one's verb."""
+    is_a_bare_name = not re.search(r"[于在有为设无不未\d]", pieces[-1]) and not _STAND_IN.search(pieces[-1])
+    return bool(re.search("(?:平行|垂直|用|位|处)于|存在", pieces[0])) and is_a_bare_name and not roles_in(pieces[-1])
+
+
+def roles_in(words: str) -> set[str]:
+    return {role_of(choice) for choice in wording(words).names("choice")}
+
+
 class _Reader:
     def __init__(self, axis: str, unit: Quantity | None, glossary: Glossary) -> None:
         self._axis, self._unit, self._glossary = axis, unit, glossary
@@ -140,7 +150,7 @@ class _Reader:
         text = _FRAME.sub("", text.strip())
         for bond, kind in _BONDS:
             pieces = self._pieces(text, bond)
-            if len(pieces) > 1 and all(map(self._stands_alone, pieces)):
+            if len(pieces) > 1 and all(map(self._stands_alone, pieces)) and not _shares_a_verb(pieces):
                 parts: list[Condition] = []
                 for piece in pieces:
                     parts.append(self.read(piece, earlier_name))
@@ -167,7 +177,7 @@ class _Reader:
                 before, condition = self._stood_for[ord(piece) - _FIRST_STAND_IN]
                 yield condition
             elif not _is_only_the_works(piece) and not self._only_names_the_grade(piece, before):
-                yield self._without_grades(_FRAME.sub("", piece.strip("的 ")), earlier_name)
+                yield self._without_grades(_FRAME.sub("", piece.strip("的 ").removeprefix("时")), earlier_name)
 
     @staticmethod
     def _only_names_the_grade(words: str, grade: str) -> bool:
@@ -212,8 +222,7 @@ def _name_of(leaf: Comparison | Trait, text: str) -> str:
 def _trait(text: str) -> Condition:
     """寒冷地区的水闸 is a condition on the climate alone."""
     qualifier, de, owner = text.rpartition("的")
-    roles = {role_of(choice) for choice in wording(qualifier).names("choice")}
-    is_a_state = roles & {"project", "case"} or _SAYS_A_STATE.search(qualifier)
+    is_a_state = roles_in(qualifier) & {"project", "case"} or _SAYS_A_STATE.search(qualifier)
     if de and is_a_state and (_is_only_the_works(owner) or _A_REACH.fullmatch(owner)):
         text = _FRAME.sub("", qualifier)
     return Trait(text) if text.strip() else AllOf()

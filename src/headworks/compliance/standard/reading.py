@@ -17,13 +17,14 @@ from headworks.compliance.standard.clauses import MODAL, TABLE_NAME, Clause, Sta
 from headworks.compliance.standard.datums import from_a_datum, is_an_offset
 from headworks.compliance.standard.glossary import Glossary, glossary_of
 from headworks.compliance.standard.limit_tables import topic
-from headworks.compliance.standard.requirements import asks_for_a_place, bases_of, only_permits, rules_of
+from headworks.compliance.standard.requirements import bases_of, names_no_thing, only_permits, rules_of
 from headworks.compliance.standard.sentence_checks import asks_more
 from headworks.compliance.standard.sentences import Sentence, Sentences
 from headworks.compliance.standard.statements import Statement
 from headworks.compliance.standard.tabled import MARGINS, caption_of, from_table, with_terms_filled_in
 from headworks.compliance.standard.tagger import Marker
 from headworks.compliance.standard.verbs import operator_in
+from headworks.conditions.logic import AllOf, AnyOf, conjuncts, joined
 from headworks.documents.model import Table
 from headworks.documents.notices import GAP
 from headworks.reading.numbers import find_quantities
@@ -38,6 +39,7 @@ _ITS_OWN_TABLE = re.compile(r"^(?:下|本)?表(?:[中列内]\D{0,6}|的?数?值|
 _TIMES_A_TABLE = re.compile(rf"(.+?)(?:与|和|乘以){TABLE_NAME.pattern}.{{0,10}}[倍系]数(?:的乘积|之积)?")
 # In 不应小于梁高的2倍,…不应小于1.5倍, the second is of the same thing.
 _OF_THE_SAME = re.compile(r"([\d.~]+(?:倍| times))(?: that(?: \w+)?)?")
+_A_SHARE = re.compile(r"[\d.~]+%|1/\d+")
 # What only says how to apply the limit beside it: 应根据…确定, 并应按…分别核算
 _GUIDES_A_LIMIT = re.compile(
     r"同时满足|均应满足|分别(?:核算|计算|验算)|查表|(?:根据|按|经|由|结合).*(?:确定|选[用取定])$"
@@ -109,6 +111,8 @@ class _ClauseReader:
         ]
         if names and (bare := _OF_THE_SAME.fullmatch(statement.value)):
             statement = replace(statement, value=f"{bare[1]}{' ' if names[-1].isascii() else ''}{names[-1]}")
+        elif names and _A_SHARE.fullmatch(statement.value) and self._found[-1].rule.property in statement.properties:
+            statement = replace(statement, value=f"{names[-1]}{' ' if names[-1].isascii() else '的'}{statement.value}")
         rules = rules_of(statement, self._glossary)
         return [*self._found, *(replace(cited, rule=rule) for rule in rules)] if rules else None
 
@@ -140,7 +144,7 @@ class _ClauseReader:
             ]
         elif statement.role == "waiver":
             self._found = easings.with_a_waiver(self._found, statement)
-        elif asks_for_a_place(statement):
+        elif names_no_thing(statement):
             self._found += [] if only_permits(statement) else [cited]
         elif statement.role == "feature" and not only_permits(statement):
             self._found += [replace(cited, rule=rule) for rule in rules_of(statement, self._glossary)] or [
@@ -225,7 +229,7 @@ class _ClauseReader:
         rules = with_rivals([with_cases(rule, self._glossary.cases) for rule in rules])
         kept: dict[object, CitedRule] = {}
         for cited, rule in zip(found, map(typed, rules), strict=True):
-            rule = replace(rule, subject="") if rule.property.startswith(rule.subject) else rule
+            rule = _said_once(rule)
             rule = replace(rule, severity="mandatory") if clause.mandatory else rule
             own = replace(cited, rule=rule).doubted(*doubts_of(rule))
             own = own.doubted("unsure") if own.chance < SURE else own
@@ -234,6 +238,16 @@ class _ClauseReader:
         whole = Rule(severity="mandatory" if clause.mandatory else "required")
         by_hand = [CitedRule(whole, clause.lines[0], clause.lines[0].quote)] if clause.has_a_gap or not kept else []
         return [*kept.values(), *by_hand]
+
+
+def _said_once(rule: Rule) -> Rule:
+    """Return a rule without the words that its property repeats of its subject, or one condition of another."""
+    subject, parts = rule.subject, conjuncts(rule.when)
+    repeated = (subject[n:] for n in range(len(subject)) if rule.property.startswith(subject[n:]))
+    overlap = next((own for own in repeated if own == subject or (len(own) > 1 and not own.isascii())), "")
+    ways = {part: set(part.parts) if isinstance(part, AnyOf) else {part} for part in parts}
+    kept = [part for part in parts if not any(other < ways[part] for other in ways.values())]
+    return replace(rule, subject=subject.removesuffix(overlap), when=joined(AllOf, kept))
 
 
 def _only_guides(statement: Statement, sentence: Sentence) -> bool:

@@ -34,6 +34,7 @@ _SAYS_WHAT_IS_MEASURED = {
 _RATIO = re.compile(r"(.+?)与(.+?)(?:之比值?|的比值?)|ratio of (.+) to (.+)|([^/]+)/([^/]+)")
 _OWN_SUM = re.compile(r"(.+?)[二两三]?者?之和|the sum of (.+)|([^+]+(?:\+[^+]+)+)")
 _ALTERNATIVES = re.compile(r"或者?|、|以及|(?<![饱温])和|及|, or |, | or | nor | and ")
+_A_TASK = re.compile("(?:[验计]算|分析|设计|试验|[观监检]测|评价)$")
 _WHAT_IT_IS_FOR = re.compile(r"(?:等[^,;]{0,6})?(回填|填筑|筑[堤坝]|制作|砌筑|作为?[^,;]{2,8})")
 
 
@@ -104,6 +105,12 @@ def _unstated_operator(formula: Formula, measure: str) -> Operator:
     return (bound_by_its_kind(measure) or direction(measure) if len(formula.limits) == 1 else None) or "="
 
 
+def _goes_with(rest: str, named: str) -> bool:
+    """Words beside a number must say what it measures, and not contradict the property."""
+    own, other = wording(rest).head, wording(named).head
+    return own is not None and (other is None or other.name == own.name)
+
+
 def _measured(base: Rule, statement: Statement, glossary: Glossary) -> Iterator[Rule]:
     parameter, bound = parameter_of(base.measure()), BEFORE.match(fold(statement.value))
     words = _AROUND_A_LIMIT.sub("", statement.value[bound.end() if bound else 0 :].strip())
@@ -113,9 +120,8 @@ def _measured(base: Rule, statement: Statement, glossary: Glossary) -> Iterator[
     first, stated = formula.limits[0][0], operator_in(statement.verb, statement.value)
     is_a_count = first.amount.dimension == "count"
     is_a_name_alone = bool(first.name) and formula.limits[0] == (Addend(ONE, first.name),)
-    # Words beside the number must say what it counts or measures, as in 2根钢筋.
     rest = "" if words.isascii() else formula.rest
-    if (is_a_name_alone and stated is None) or (rest and not is_a_count and not wording(rest).head):
+    if (is_a_name_alone and stated is None) or (rest and not is_a_count and not _goes_with(rest, base.property)):
         return
     is_of_another_size = is_a_count and parameter_key(base.measure()) not in ("", "count")
     named = glued(_implied_property(statement) if is_of_another_size or not base.property else base.property, rest)
@@ -138,20 +144,28 @@ def _featured(base: Rule, statement: Statement) -> Iterator[Rule]:
     subject = glued(subject, "回填") if statement.is_denied and "回填" in statement.verb else subject
     # Of materials and makes, one is chosen; things are all provided.
     is_a_choice = (
-        statement.is_denied or re.search("或| or ", value) or (re.search("[采选]用", statement.verb) and "、" in value)
+        statement.is_denied or re.search("或| or ", value) or (statement.verb.endswith("用") and "、" in value)
     )
     pieces = [re.sub("^(?:an? |the )", "", piece.strip()) for piece in _ALTERNATIVES.split(value) if piece.strip()]
     are_whole = all(len(piece) > 1 and "的" not in piece for piece in pieces[:-1]) and "的" not in "".join(pieces[-1:])
-    groups = [(value,)] if not are_whole else [tuple(pieces)] if is_a_choice else [(piece,) for piece in pieces]
+    # In 变形或稳定验算, each piece needs the last one's ending.
+    shares_an_ending = _A_TASK.search(value) and not all(map(_A_TASK.search, pieces))
+    groups = (
+        [(value,)]
+        if shares_an_ending or not are_whole
+        else [tuple(pieces)]
+        if is_a_choice
+        else [(piece,) for piece in pieces]
+    )
     for features in groups if pieces else ():
         yield replace(base, subject=subject, property="", features=features, forbids=statement.is_denied)
 
 
-def asks_for_a_place(statement: Statement) -> bool:
-    """A report that names the place of 应设在下游侧 does not thereby say that the thing is there."""
-    return (
-        statement.role == "feature" and bool(re.search("[在于至向]$", statement.verb)) and "用于" not in statement.verb
-    )
+def names_no_thing(statement: Statement) -> bool:
+    """That a report names a place (应设在下游侧) or a size (应确定渗流量) does not show that the demand is met."""
+    is_a_place = re.search("(?:[在于至向]|[埋伸嵌锚插深]入)$", statement.verb) and "用于" not in statement.verb
+    is_a_size = re.search("确定|探明|查明|计算", statement.verb) and names_a_size(statement.value)
+    return statement.role == "feature" and bool(is_a_place or is_a_size)
 
 
 def only_permits(statement: Statement) -> bool:

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from headworks.compliance.catalogue import catalogue
+from headworks.compliance.naming import names_a_size
 from headworks.compliance.rules import Severity
 from headworks.compliance.standard.clauses import MODAL
 from headworks.compliance.standard.glossary import SYMBOL, Glossary
 from headworks.compliance.standard.marks import Marking, Role, Span
 from headworks.compliance.standard.preconditions import precondition
-from headworks.compliance.terms import is_a, role_of, set_of, vocabulary, wording
+from headworks.compliance.terms import Wording, is_a, role_of, set_of, vocabulary, wording
 from headworks.conditions.logic import (
     AllOf,
     AnyOf,
@@ -30,9 +31,11 @@ _OTHERWISE = re.compile(
     r"^(?:其[他它余]|否则|(?:in )?(?:all )?other|elsewhere)"
     r"|^[未不](?:设置?|配置?|采用)?时?$|^(?:it|they) (?:is|are|do|does) (?:not|greater|less|more|higher|lower)$"
 )
-_AS_BEFORE = re.compile("^(?:此时|这时|此种情况|in that case)")
+_AS_BEFORE = re.compile("^(?:此$|此时|这时|此种情况|in that case)")
 # What ends a subject, and names nothing: 承台[的构造要求]应符合下列规定
-_EMPTY_ENDING = re.compile(r"(?<=..)(?:的?(?:设置|布置|构造|设计|要求|规定))+$")
+_EMPTY_ENDING = re.compile(r"(?<=..)(?:的?(?:(?:基本)?(?:抗震)?构造措施|(?:结构)?布置|设置|构造|设计|要求|规定))+$")
+_A_TOPIC = re.compile("(?:[布设配]置|构造|措施|建设|设计|[计验]算|要求|处理)$")
+_BARE_NUMERAL = re.compile(r"[\d一二三四五Ⅰ-Ⅹ]")
 # A bracket that only explains: 墩帽(盖梁), 厚度(包括垫层)
 _GLOSS = re.compile(r"(?<=[一-鿿])\((?=[^()]*[一-鿿])[^()\d]{1,40}\)")
 _RECOMMENDS = re.compile(r"(?<![适便事])宜|(?<![认许不])可(?![靠能行见])|一般|\b(?:should|may)\b")
@@ -64,9 +67,8 @@ class Statement:
     chance: float = 1.0
 
     def brings_in_a_thing(self) -> bool:
-        return (
-            self.role == "feature" and not self.is_denied and bool(re.search("设|配|布置|provided|fitted", self.verb))
-        )
+        is_provided = re.search("设|配|布置|provided|fitted", self.verb) and not self.verb.endswith(("在", "于"))
+        return self.role == "feature" and not self.is_denied and bool(is_provided)
 
 
 def glued(*phrases: str) -> str:
@@ -83,6 +85,10 @@ def _within(outer: str, subject: str) -> str:
     is_named = any(is_a(thing, other) or is_a(other, thing) for thing in own for other in theirs)
     is_whole = any(vocabulary().classes.get(thing) == "structures" for thing in own)
     return subject if own and (is_named or is_whole or not theirs) else glued(outer, subject)
+
+
+def _is_a_topic(words: str) -> bool:
+    return not names_a_size(words) and bool(_A_TOPIC.search(words))
 
 
 def _as_a_noun(words: str) -> str:
@@ -117,6 +123,15 @@ def _kinds_named(phrase: str) -> list[Condition]:
     said = wording(phrase if phrase.isascii() else "")
     kinds = (term for term in said.terms if term.kind == "choice" and role_of(term.name) == "project")
     return [Trait(said.text[own.start : own.end]) for own in kinds if vocabulary().sets[set_of(own.name)].about is None]
+
+
+def _first_thing(said: Wording) -> str:
+    """Return the first thing that a phrase names. The catalogue may know only the 窗架 of 天窗架."""
+    term = next((own for own in said.terms if own.kind == "thing"), None)
+    if term is None:
+        return ""
+    is_cut = any(own.kind == "word" and own.end == term.start for own in said.terms)
+    return said.text[: term.end].rpartition("的")[2] if is_cut else said.text[term.start : term.end]
 
 
 def _brought_in_by(when: Condition) -> tuple[str, ...]:
@@ -173,7 +188,7 @@ class SentenceReader:
             wording(subjects[0] if len(subjects) == 1 else ""),
         )
         is_bare = len(said.terms) == 1 and said.head is not None and said.head.name in vocabulary().general
-        thing = next((owner.text[term.start : term.end] for term in owner.terms if term.kind == "thing"), "")
+        thing = _first_thing(owner)
         return replace(leaf, name=glued(thing, _as_a_noun(name)) if is_bare or name != leaf.name else name)
 
     def conditions(self, spans: Sequence[Span], earlier: Sequence[Statement] = ()) -> Condition:
@@ -185,6 +200,9 @@ class SentenceReader:
         glossary = replace(self._glossary, grades={**self._glossary.grades, **grades}) if grades else self._glossary
         for span in (own for own in spans if own.role == "ARprop"):
             words = self._text[span.start : span.end]
+            # In 一、二级分别…, the 一 is a grade too.
+            shared = re.match(r"[、和及\d一二三四五Ⅰ-Ⅹ]+([级类度])", self._text[span.end :])
+            words += shared[1] if shared and _BARE_NUMERAL.fullmatch(words) else ""
             if _AS_BEFORE.match(words) and (last := earlier[-1] if earlier else self._earlier):
                 found.append(last.when)
             elif POINTS_TO_THE_ITEMS.search(words):
@@ -212,7 +230,9 @@ class SentenceReader:
         named = list(dict.fromkeys(map(self._name, self._words(spans, "prop"))))
         # In 宽度应…确定,但最小宽度不宜小于, the second name only repeats the first.
         named = [own for own in named if not any(other != own and other.endswith(own) for other in named)]
-        properties = tuple(named) or self._lead_in.properties
+        # A lead-in's 结构布置 is a topic, and its 厚度 is not what a feature is of.
+        inherited = [own for own in self._lead_in.properties if demand.role != "feature" and not _is_a_topic(own)]
+        properties = tuple(named or inherited)
         if (
             not properties
             and demand.role == "limit"
@@ -227,7 +247,9 @@ class SentenceReader:
             verb = f"not {verb}"
         subjects, datum = self._subjects(spans, properties), next((own for own in spans if own.role == "Robj"), None)
         last = next((own for own in reversed(earlier) if own.role != "limit"), None)
-        is_of_the_last = last and last.brings_in_a_thing() and last.subjects == subjects and demand.role == "limit"
+        is_of_the_last = (
+            last and last.brings_in_a_thing() and subjects in (last.subjects, ()) and demand.role == "limit"
+        )
         if last and is_of_the_last and named and not any(wording(name).things for name in named):
             # In 梁内应设箍筋,其直径不应小于8mm, the diameter is the stirrup's.
             subjects = tuple(glued(own, last.value) for own in subjects or [""])

@@ -8,9 +8,9 @@ from headworks.compliance.catalogue import catalogue
 from headworks.compliance.naming import parameter_key
 from headworks.compliance.standard.glossary import SYMBOL, Glossary
 from headworks.compliance.standard.passages import tidy
-from headworks.compliance.standard.preconditions import precondition
+from headworks.compliance.standard.preconditions import precondition, roles_in
 from headworks.compliance.standard.table_layout import Key, unit_cut_from, unit_in
-from headworks.compliance.terms import role_of, wording
+from headworks.compliance.terms import wording
 from headworks.conditions.logic import AllOf, Comparison, Condition, Trait, joined, leaves
 from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
@@ -21,6 +21,7 @@ WORDS_FOR_A_LIMIT = re.compile(
     r"[上下]限值?|限值|的?[允容]许值|的?最[小大]值|最[小陡]|最低要求|^指标$|\b(?:minimum|required|steepest)\b", re.I
 )
 _BARE_GRADES = re.compile(rf"(?:(?:\d\d?|[一二三四五]|{ROMAN})(?:[、,.~] ?|$))+")
+_AN_ITEM_NUMBER = re.compile(r"^\(?\d\d?\) ?(?=[一-鿿A-Za-z])")
 # A short symbol, such as [θp] or wlim; but no class or word
 _A_SYMBOL = re.compile(rf"(?=.{{1,5}}$)(?![A-Z]+\d*$|[a-z]{{4,}}$)\[?{SYMBOL}\]?")
 
@@ -39,10 +40,6 @@ def grade_unit(text: str) -> Quantity | None:
 
 def _graded_values() -> set[str]:
     return {value for grade in catalogue().grades.values() for value in grade.values.values()}
-
-
-def _roles(words: str) -> set[str]:
-    return {role_of(choice) for choice in wording(words).names("choice")}
 
 
 class KeyReader:
@@ -84,7 +81,12 @@ class KeyReader:
 
     def _names_a_measure(self, words: str) -> bool:
         head = wording(words).head
-        if head is None or find_quantities(words) or "case" in _roles(words) or head.name.endswith(("_level", "_flow")):
+        if (
+            head is None
+            or find_quantities(words)
+            or "case" in roles_in(words)
+            or head.name.endswith(("_level", "_flow"))
+        ):
             return self.is_sought(words)
         # In a table of safety factors, "downstream slope" says where, and not what.
         return (self._parameter, head.name) != ("safety_factor", "slope")
@@ -98,16 +100,16 @@ class KeyReader:
             qualifier, _, name = words.rpartition("的")
             return (
                 Meaning(precondition(qualifier), name)
-                if _roles(qualifier) & {"project", "case"}
+                if roles_in(qualifier) & {"project", "case"}
                 else Meaning(measure=words)
             )
-        tells_values_apart = _roles(words) and _roles(words) <= {"name", "value"} and len(wording(words).words) < 2
+        tells_values_apart = roles_in(words) and roles_in(words) <= {"name", "value"} and len(wording(words).words) < 2
         if tells_values_apart or not WORDS_FOR_A_LIMIT.sub("", words).strip("值"):
             return Meaning(measure=words)
         return Meaning(Trait(words, axis=fold(unit_cut_from(key.axis))))
 
     def _meaning(self, key: Key) -> Meaning:
-        words = self._named(unit_cut_from(key.text))
+        words = self._named(_AN_ITEM_NUMBER.sub("", unit_cut_from(key.text)))
         words = fold(words) if words.isascii() and re.search("[a-z]{3}", words) else words
         # 抗滑,正常运用 is two keys, but "over 14 ft, up to 22 ft" and 4,5级 are one each.
         pieces = [words] if words.isascii() and find_quantities(words) else re.split(r"(?<![\dⅠ-Ⅹ]),", words)

@@ -10,9 +10,12 @@ from headworks.text.folding import fold
 PERMITS = re.compile(r"(?<![认许不])可(?![靠能行见])|\bmay\b(?! not)")
 _MODAL = re.compile(r"[应宜得]当?|必须|分别|[且并也亦均都尚还]|可以?|\b(?:shall|should|must|may|be|also|and|but)\b ?")
 _AT_LEAST = re.compile(
-    r"(?:及其?|或)?以上$|或更[多大高]$|最[小少低]|起码| ?or (?:more|greater|higher|better|steeper)$|minimum"
+    r"(?:及其?|或)?以上$|或更[多大高]$|最[小少低](?:[为取\d]|$)|起码"
+    r"| ?or (?:more|greater|higher|better|steeper)$|minimum"
 )
-_AT_MOST = re.compile(r"(?:及其?|或)?以[下内]$|最[大多高]| ?or (?:less|lower|smaller|flatter)$|maximum|limited to")
+_AT_MOST = re.compile(
+    r"(?:及其?|或)?以[下内]$|最[大多高](?:[为取\d]|$)| ?or (?:less|lower|smaller|flatter)$|maximum|limited to"
+)
 _LEAST = re.compile(r"最小|下限|最低|不[小低]于|minimum|least")
 _MOST = re.compile(r"最[大陡]|上限|最高|不[大高]于|maximum|steepest")
 _PLAINER = (
