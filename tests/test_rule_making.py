@@ -256,3 +256,23 @@ def test_a_table_s_keys_may_bound_a_symbol_on_both_sides():
         "当 管径 ≤ 500 mm：检查井间距 ≤ 60 m",
         "当 管径 > 500 mm 且 管径 ≤ 900 mm：检查井间距 ≤ 90 m",
     ]
+
+
+@pytest.mark.parametrize(
+    "marked",
+    [
+        "{宽度|p}{不应小于|m}{2m|v}。",
+        "{走道|o}{宽度|p}应按{每100人|c}{不小于|m}{0.6m|v}。",
+        "{板端|o}{搁置长度|p}{不应小于|m}{80mm|v}或{采用|m}{焊接|f}。",
+        "{伸缩缝|o}{宽度|p}{应取|m}{两侧最大位移之和|v}。",
+    ],
+)
+def test_a_limit_that_is_only_a_part_of_what_the_sentence_says_is_a_draft(marked):
+    assert "? " in rules_in(f"1.0.1 D {marked}")[0]
+
+
+@pytest.mark.parametrize("condition", ["墙面平行于水流和岸线", "设置排水孔和反滤包", "墙高或跨度接近限值"])
+def test_a_condition_whose_pieces_share_their_words_stays_whole(condition):
+    assert rules_in(f"1.0.1 D {{{condition}|c}}时,{{墙顶|o}}{{宽度|p}}{{不应小于|m}}{{2m|v}}。") == [
+        f"当 {condition}：墙顶宽度 ≥ 2 m"
+    ]

@@ -23,7 +23,7 @@ _Case = tuple[Comparison | Trait, ...]
 _MOST_CASES, _LONGEST_NAME, _LONGEST_FEATURE = 64, 45, 24
 # Words that point elsewhere, or that belong to a requirement, show that a name was not cut where it should have been.
 _NO_NAME = re.compile(
-    r"下列|上述|前述|如下|本[条款表]|第[\d.]+|[式图]\(?\d|[=<>≥≤∑Σ√^]|^[的和及或、,=)]|[的和及或与、,]$|following"
+    r"下列|上述|前述|如下|本[条款表]|第[\d.]+|[式图]\(?\d|[=<>≥≤∑Σ√^]|\(.*\+|^[的和及或、,=)]|[的和及或与、,]$|following"
 )
 _ALSO_SYMBOLS = ("h", "d", "t", "s", "a", "g", "L")
 _A_LONE_SYMBOL = re.compile(r"[^一-鿿 ]+")
@@ -92,6 +92,11 @@ def _is_an_unknown_symbol(name: str) -> bool:
     return bool(_A_LONE_SYMBOL.fullmatch(name)) and not is_a_word and name not in grain_sizes()
 
 
+def _is_no_condition(words: str) -> bool:
+    """One character is a fragment, and 每100人 makes its limit a rate."""
+    return (len(words) < 2 and not wording(words).things) or bool(re.match(r"每[\d百千]", words))
+
+
 def _of_names(rule: Rule) -> Iterator[Doubt]:
     compared = [leaf.name for leaf in leaves(rule.when) if isinstance(leaf, Comparison)]
     if any(_NO_NAME.search(leaf.name) and not BEFORE.search(leaf.name) for leaf in leaves(rule.when)):
@@ -99,7 +104,7 @@ def _of_names(rule: Rule) -> Iterator[Doubt]:
     if not all(name and _is_a_name(name) and not _is_an_unknown_symbol(name) for name in compared):
         yield "unnamed"
     traits = [leaf.name for leaf in leaves(rule.when) if isinstance(leaf, Trait) and not leaf.axis]
-    if any(len(name) < 2 and not wording(name).things for name in traits) or any("以及" in name for name in compared):
+    if any(map(_is_no_condition, traits)) or any("以及" in name for name in compared):
         yield "unnamed"
     if rule.type() == "manual":
         return
@@ -122,11 +127,12 @@ def _of_names(rule: Rule) -> Iterator[Doubt]:
         says_itself = (
             amount is not None and bool(said.terms) and (amount.dimension in ("count", *CLASSES) or rule.parameter)
         )
+        may_be_a_name = bool(rule.property) and not rule.property.startswith("在")
         # Only a comparison shows that words outside the catalogue name something that has a size.
         is_named = (
             names_a_size(rule.measure())
             or rule.property in grain_sizes()
-            or (rule.property and (amount or rule.property.isascii()) and rule.operator not in ("=", "in"))
+            or (may_be_a_name and (amount or rule.property.isascii()) and rule.operator not in ("=", "in"))
         )
         if _is_an_unknown_symbol(rule.property) or not (is_named or is_relative or says_itself):
             yield "unnamed"

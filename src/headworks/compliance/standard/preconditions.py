@@ -39,6 +39,7 @@ _A_PLACE = re.compile(r"^within .{1,20} of |(?:范围|区段|区域)内?$")
 _ONLY_THE_WORKS = re.compile("的|建筑物?|工程|结构|构件|地区|区|设计|抗震|设防|地震|[时中上下内为属]|处于|位于")
 _SAYS_A_STATE = re.compile("[设有无]|穿[越过]|承担|采用|[位高低]于|兼作")
 _A_LAST_SYMBOL = re.compile(f"(?:,? |(?<=[一-鿿]))[{LETTER}]$")
+_A_VERB = re.compile("(?:平行|垂直|用|位|处)于|存在|设[置有]|配置|采用|与")
 _A_REACH = re.compile(".{0,2}段")
 # While a phrase is cut up, a character of this block stands for each list of grades.
 _FIRST_STAND_IN = 0xF0000
@@ -104,10 +105,17 @@ def _of(owner: str, leaf: Comparison | Trait) -> Condition:
     return replace(leaf, name=f"{owner} {leaf.name}" if owner.isascii() else owner + leaf.name) if is_bare else leaf
 
 
-def _shares_a_verb(pieces: Sequence[str]) -> bool:
-    """In 平行于坡面和滑面, the second piece is no condition without the first one's verb."""
-    is_a_bare_name = not re.search(r"[于在有为设无不未\d]", pieces[-1]) and not _STAND_IN.search(pieces[-1])
-    return bool(re.search("(?:平行|垂直|用|位|处)于|存在", pieces[0])) and is_a_bare_name and not roles_in(pieces[-1])
+def _share_their_words(pieces: Sequence[str], text: str) -> bool:
+    """Return whether a piece is no condition without another's words: 平行于坡面和[滑面], [高度]或层数接近限值."""
+    first, last = wording(pieces[0]), pieces[-1]
+    if _STAND_IN.search(text) or text.isascii():
+        return False
+    ends_in_a_size = first.head is not None and first.head.end == len(first.text) and not find_quantities(pieces[0])
+    is_a_bare_name = not re.search(rf"{_A_VERB.pattern}|[在为无不未\d]", last) and not roles_in(last)
+    verb = _A_VERB.search(pieces[0])
+    # Of 采用沉井或桩基, either piece says enough.
+    shares_a_verb = verb is not None and is_a_bare_name and (verb.start() > 0 or "或" not in text)
+    return shares_a_verb or (ends_in_a_size and not roles_in(pieces[0])) or (len(pieces[0]) == 1 and len(last) > 4)
 
 
 def roles_in(words: str) -> set[str]:
@@ -150,7 +158,7 @@ class _Reader:
         text = _FRAME.sub("", text.strip())
         for bond, kind in _BONDS:
             pieces = self._pieces(text, bond)
-            if len(pieces) > 1 and all(map(self._stands_alone, pieces)) and not _shares_a_verb(pieces):
+            if len(pieces) > 1 and all(map(self._stands_alone, pieces)) and not _share_their_words(pieces, text):
                 parts: list[Condition] = []
                 for piece in pieces:
                     parts.append(self.read(piece, earlier_name))

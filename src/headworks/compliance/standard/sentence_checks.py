@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from headworks.compliance.rules import Doubt
 from headworks.compliance.standard.clauses import MODAL, table_numbers
-from headworks.compliance.standard.marks import Marking
+from headworks.compliance.standard.marks import DEMANDS, Marking
 from headworks.compliance.standard.statements import Statement
 from headworks.reading.numbers import find_quantities
 from headworks.text.folding import fold
@@ -45,6 +45,13 @@ def unmarked(text: str, marking: Marking) -> str:
     return _AROUND_A_CONDITION.sub(_GAP, rest)
 
 
+def _has_another_way(text: str, marking: Marking, n: int) -> bool:
+    """A limit need not be met where the sentence offers something else: 不应小于80mm或采用焊接."""
+    own, later = marking.spans[n], [span for span in marking.spans[n + 1 :] if span.role in DEMANDS]
+    is_offered = own.role == "limit" and re.match(",?或", text[own.end :])
+    return bool(is_offered) and (not later or later[0].role != "limit")
+
+
 def omissions(text: str, marking: Marking) -> Iterator[Doubt]:
     """Yield what the marks leave out: a number, a table, or a condition."""
     rest = unmarked(text, marking)
@@ -55,6 +62,8 @@ def omissions(text: str, marking: Marking) -> Iterator[Doubt]:
     demands = marking.demands()
     verbless = [n for n in demands if all(span.role != "cmp" for span in marking.linked_to(n))]
     if any(marking.spans[n].role == "feature" for n in verbless) and MODAL.search(rest):
+        yield "unread"
+    if any(_has_another_way(text, marking, n) for n in demands):
         yield "unread"
     qualifiers = [n for n, span in enumerate(marking.spans) if span.role in ("ARprop", "Robj")]
     if demands and not all(any(marking.is_linked(demand, n) for demand in demands) for n in qualifiers):
