@@ -198,8 +198,8 @@ def test_a_header_merged_over_bare_grades_names_them(workspace, tmp_path):
     )
     workspace.ingest(path)
     assert sentences(workspace.rules()) == [
-        "当 基本组合 且 建筑物级别 = 1级：抗滑安全系数 ≥ 1.35",
-        "当 基本组合 且 建筑物级别 = 2级：抗滑安全系数 ≥ 1.3",
+        "当 基本组合 且 级别 = 1级：抗滑安全系数 ≥ 1.35",
+        "当 基本组合 且 级别 = 2级：抗滑安全系数 ≥ 1.3",
     ]
 
 

@@ -164,11 +164,11 @@ def test_an_adopted_scheme_tagger_rereads_the_store_and_only_adds(headworks, enc
     assert headworks("export").out == graph
 
 
-def test_a_clause_tagger_reads_a_wording_that_the_patterns_cannot(standard, workspace, encoder):
+def test_a_clause_tagger_that_was_trained_here_takes_the_place_of_the_built_in_one(standard, workspace, encoder):
     clauses = sentences(
         300,
-        ("obj", "闸墩|底板|翼墙|护坦|铺盖|闸门"),
-        ("prop", "肥瘦|高矮|胖瘦"),
+        ("obj", "闸墩甲|底板甲|翼墙甲|护坦甲|铺盖甲|闸门甲"),
+        ("prop", "乙肥瘦|乙高矮|乙胖瘦"),
         ("cmp", "不应小于|不应大于"),
         ("Rprop", "1m|2m|3m|0.5m|1.2m|8m"),
     )
@@ -177,12 +177,12 @@ def test_a_clause_tagger_reads_a_wording_that_the_patterns_cannot(standard, work
         (clause,) = workspace.rules().clauses
         return clause.rules[0].rule
 
-    standard("1.0.1 闸墩肥瘦不应小于2m。\n")
+    standard("1.0.1 闸墩甲乙肥瘦不应小于2m。\n")
     before = rule()
     assert workspace.train(
         "clauses", clauses, None, Settings(encoder, batch_size=8, concatenate=True, encoder_rate=0.002)
     ).adopted
-    assert (rule().subject, rule().property) == ("闸墩", "肥瘦") != (before.subject, before.property)
+    assert (rule().subject, rule().property) == ("闸墩甲", "乙肥瘦") != (before.subject, before.property)
 
 
 def test_a_model_that_is_no_better_is_not_adopted(headworks, encoder):
