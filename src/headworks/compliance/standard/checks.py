@@ -93,8 +93,8 @@ def _is_an_unknown_symbol(name: str) -> bool:
 
 
 def _is_no_condition(words: str) -> bool:
-    """One character is a fragment, and 每100人 makes its limit a rate."""
-    return (len(words) < 2 and not wording(words).things) or bool(re.match(r"每[\d百千]", words))
+    """One character is a fragment, as is 布置在; and 每100人 makes its limit a rate."""
+    return (len(words) < 2 and not wording(words).things) or bool(re.search(r"^每[\d百千]|[在于为]$", words))
 
 
 def _of_names(rule: Rule) -> Iterator[Doubt]:

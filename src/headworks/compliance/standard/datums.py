@@ -30,7 +30,8 @@ def _side(statement: Statement) -> Side | None:
     if _ADDED.match(statement.after) or _TAKEN_OFF.match(statement.after):
         return "above" if _ADDED.match(statement.after) else "below"
     is_a_distance = before.endswith(("距", "至", "与"))
-    for words in (statement.after[:2], before, "" if is_a_distance else bare(statement.verb)):
+    after = "" if statement.after.startswith("的") else statement.after[:2]
+    for words in (after, before, "" if is_a_distance else bare(statement.verb)):
         if _ONLY_COMPARES.search(words):
             continue
         if _BELOW.search(words):

@@ -111,7 +111,10 @@ class FormulaReader:
             is_a_symbol
             or (BEFORE.search(name) and not name.isascii())
             or not 0 < len(name) <= _LONGEST_NAME
-            or re.search(r"[()\[\]<>=≥≤√^/×÷]|[应宜按为~]|第[\d.]+|[式表] ?[A-Z]?\d|表[中值列]|table|[内处]$", name)
+            or re.search(
+                r"[()\[\]<>=≥≤√^/×÷]|[应宜按为~]|增[加大]$|减[少小]$|提高$|降低$|本表|第[\d.]+|[式表] ?[A-Z]?\d|表[中值列]|table|[内处]$",
+                name,
+            )
         ):
             return None
         return Addend(factor, name)

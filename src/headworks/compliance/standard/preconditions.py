@@ -115,7 +115,14 @@ def _share_their_words(pieces: Sequence[str], text: str) -> bool:
     verb = _A_VERB.search(pieces[0])
     # Of 采用沉井或桩基, either piece says enough.
     shares_a_verb = verb is not None and is_a_bare_name and (verb.start() > 0 or "或" not in text)
-    return shares_a_verb or (ends_in_a_size and not roles_in(pieces[0])) or (len(pieces[0]) == 1 and len(last) > 4)
+    later = _A_VERB.search(last)
+    is_a_subject = not (verb or find_quantities(pieces[0]) or roles_in(pieces[0])) and later and later.start() > 0
+    return (
+        shares_a_verb
+        or bool(is_a_subject)
+        or (ends_in_a_size and not roles_in(pieces[0]))
+        or (len(pieces[0]) == 1 and len(last) > 4)
+    )
 
 
 def roles_in(words: str) -> set[str]:

@@ -115,7 +115,8 @@ def _measured(base: Rule, statement: Statement, glossary: Glossary) -> Iterator[
     parameter, bound = parameter_of(base.measure()), BEFORE.match(fold(statement.value))
     words = _AROUND_A_LIMIT.sub("", statement.value[bound.end() if bound else 0 :].strip())
     formula = FormulaReader(glossary, parameter.dimensions if parameter else frozenset()).formula(words)
-    if formula is None:
+    # In Chinese, 0.2:1 does not say which of its numbers is the rise.
+    if formula is None or (re.search(r"(?<![\d.])(?!1:)[\d.]+:1(?![\d.])", words) and not base.measure().isascii()):
         return
     first, stated = formula.limits[0][0], operator_in(statement.verb, statement.value)
     is_a_count = first.amount.dimension == "count"

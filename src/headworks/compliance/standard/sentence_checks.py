@@ -1,7 +1,7 @@
 """Which of a sentence's markings to take, and whether it accounts for all that the sentence says."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from headworks.compliance.rules import Doubt
@@ -84,6 +84,20 @@ def chosen(markings: Sequence[Marking], is_sound: Callable[[Marking], bool]) -> 
     return next(filter(is_sound, likely), markings[0])
 
 
+def _letters(words: Iterable[str]) -> set[str]:
+    return set(re.sub("[的 、和及与或]", "", "".join(words)))
+
+
+def _agree(one: Statement, other: Statement) -> bool:
+    """Markings that differ only in how fully they name a subject give the same requirement."""
+    if (one.role, one.when) != (other.role, other.when):
+        return False
+    mine, theirs = (_letters((*own.subjects, *own.properties)) for own in (one, other))
+    is_named_alike = (mine <= theirs or theirs <= mine) and len(mine & theirs) > len(mine ^ theirs)
+    is_the_same = (one.value, one.datum) == (other.value, other.datum) and (mine == theirs or is_named_alike)
+    return is_the_same or one.role in ("judgement", "waiver")
+
+
 def with_agreement(
     statements: Sequence[Statement], read: Sequence[tuple[Marking, Sequence[Statement]]]
 ) -> list[Statement]:
@@ -92,16 +106,9 @@ def with_agreement(
     A long sentence has many likely markings, of which the first few are only a part. They stand for the others.
     """
 
-    def gist(own: Statement) -> object:
-        names = sorted(
-            re.sub("[的 ]", "", subject + name) for subject in own.subjects or [""] for name in own.properties or [""]
-        )
-        return (
-            (own.role, own.when)
-            if own.role in ("judgement", "waiver")
-            else (own.role, own.value, own.when, own.datum, names)
-        )
-
     total = sum(marking.chance for marking, _ in read)
-    shares = [sum(marking.chance for marking, others in read if gist(own) in map(gist, others)) for own in statements]
+    shares = [
+        sum(marking.chance for marking, others in read if any(_agree(own, other) for other in others))
+        for own in statements
+    ]
     return [replace(own, chance=own.chance * share / total**0.5) for own, share in zip(statements, shares, strict=True)]

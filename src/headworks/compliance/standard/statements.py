@@ -35,6 +35,7 @@ _AS_BEFORE = re.compile("^(?:此$|此时|这时|此种情况|in that case)")
 # What ends a subject, and names nothing: 承台[的构造要求]应符合下列规定
 _EMPTY_ENDING = re.compile(r"(?<=..)(?:的?(?:(?:基本)?(?:抗震)?构造措施|(?:结构)?布置|设置|构造|设计|要求|规定))+$")
 _A_TOPIC = re.compile("(?:[布设配]置|构造|措施|建设|设计|[计验]算|要求|处理)$")
+_ONLY_LISTS = re.compile(r"、|,?(?:以及|或者?|[和及与])|,? (?:and|or|nor) (?:the |an? )?|, ")
 _BARE_NUMERAL = re.compile(r"[\d一二三四五Ⅰ-Ⅹ]")
 # A bracket that only explains: 墩帽(盖梁), 厚度(包括垫层)
 _GLOSS = re.compile(r"(?<=[一-鿿])\((?=[^()]*[一-鿿])[^()\d]{1,40}\)")
@@ -158,11 +159,26 @@ class SentenceReader:
             return words[: symbol.start()]
         return self._glossary.meaning(words) or _as_a_noun(words)
 
+    def _levels(self, spans: Sequence[Span]) -> list[list[str]]:
+        """Return the subjects in lists, each list a part of the one before it: [节制闸和泄洪闸]的[翼墙]."""
+        levels: list[list[str]] = []
+        last: Span | None = None
+        for span in (own for own in spans if own.role in ("sobj", "obj")):
+            between = self._text[last.end : span.start] if last else ""
+            is_listed = last and (
+                _ONLY_LISTS.fullmatch(between)
+                or (last.role == span.role and _ONLY_LISTS.search(between) and "其" not in between)
+            )
+            if not is_listed:
+                levels.append([])
+            levels[-1].append(_EMPTY_ENDING.sub("", self._name(self._text[span.start : span.end])))
+            last = span
+        return levels
+
     def _subjects(self, spans: Sequence[Span], properties: Sequence[str]) -> tuple[str, ...]:
-        outers, inners = (
-            [_EMPTY_ENDING.sub("", self._name(own)) for own in self._words(spans, role)] for role in ("sobj", "obj")
-        )
-        own = [glued(outer, inner) for outer in outers or [""] for inner in inners or [""] if outer or inner]
+        *outermost, outers, inners = [[""], [""], *self._levels(spans)]
+        whole = glued(*("、".join(level) for level in outermost))
+        own = [glued(whole, outer, inner) for outer in outers for inner in inners if outer or inner]
         if own:
             owners = self._lead_in.subjects if len(self._lead_in.subjects) == 1 else ("",)
             return tuple(dict.fromkeys(_within(owners[0], subject) for subject in own))
