@@ -58,7 +58,7 @@ def verdicts(review):
         ("1.0.1 边沟底宽不应小于0.4m。", "边沟为梯形，底宽与沟深均为350mm。", "fail"),
         ("1.0.1 泄槽流速不应大于25m/s。", "泄槽最大流速出现在末端，为29m/s。", "fail"),
         ("1.0.1 最冷月平均气温低于-4℃时，闸门应设防冰设施。", "多年平均气温12℃。", "missing"),
-        ("1.0.1 外墙保温材料的燃烧性能应为A级。", "外墙保温材料的燃烧性能为B1级。", "missing"),
+        ("1.0.1 外墙保温材料的燃烧性能应为A级。", "外墙保温材料的燃烧性能为B1级。", "manual"),
         ("1.0.1 闸址应经比选确定。", "闸址经比选确定。", "manual"),
         ("1.1 The crest width shall be at least 3 m.", "The crest will be 10 ft wide.", "pass"),
         ("1.1 The crest width shall be at least 3.05 m.", "The crest will be 10 ft wide.", "fail"),

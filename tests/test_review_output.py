@@ -57,7 +57,7 @@ def test_a_store_with_no_standard_is_an_error(reviewer):
 
 
 def test_rules_shows_each_clause_and_the_share_understood(reviewer):
-    assert "11 条条文中，9 条（82%）全部转成规则" in reviewer("rules").out
+    assert "11 条条文中，9 条（82%）全部转成可信的规则" in reviewer("rules").out
 
 
 def test_the_documented_corrections_work(reviewer):

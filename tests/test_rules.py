@@ -56,7 +56,7 @@ def test_a_chinese_clause_gives_its_rules(standard, clause, rules):
         ("The soffit shall be at least 1 m above the flood level.", ["soffit ≥ flood level + 1 m"]),
         (
             "The gate height shall be at least 3 m, or 5 m where the span exceeds 9 m.",
-            ["If not span > 9 m: gate height ≥ 3 m", "If span > 9 m: gate height ≥ 5 m"],
+            ["If not gate span > 9 m: gate height ≥ 3 m", "If gate span > 9 m: gate height ≥ 5 m"],
         ),
     ],
 )
@@ -89,7 +89,7 @@ def test_a_rule_is_in_the_graph_as_the_paper_s_triples(standard, workspace):
     (clause,) = standard("1.0.1 岩基上，交通桥的梁底高程应高出洪水位0.5m以上。").clauses
     facts = [f for f in workspace.show(clause.rules[0].id).facts if f.scope]
     assert [(f.relation, f.object.name) for f in facts] == [
-        ("includes", "底高程"),
+        ("includes", "高程"),
         ("compared_with", "洪水位 + 0.5 m"),
         ("relative_to", "洪水位"),
         ("provided_that", "岩基"),

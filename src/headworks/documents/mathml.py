@@ -15,6 +15,7 @@ _PLAIN_SIGNS = str.maketrans("⩽⩾≦≧−⋅∗\xa0", "≤≥≤≥-·* ", "
 # The converter does not know these commands, and hands them on.
 _COMMANDS = {r"\permil": "‰", r"\textperthousand": "‰", r"\degree": "°", r"\celsius": "℃", r"\textcelsius": "℃"}
 _CIRCLED = re.compile(r"\\textcircled ?\{ ?([1-9]) ?\}")
+_A_COMMAND = re.compile(r"(?<!\\)\\[A-Za-z]")
 _PASSED_OVER = ("annotation", "annotation-xml", "mphantom")
 
 
@@ -79,9 +80,14 @@ def from_latex(formula: str, before: str = "") -> str:
 
     >>> formulas.without_seams(from_latex(r"1 8 6 0 \mathrm{~N}/\mathrm{mm}^{2} \leqslant \sqrt[3]{8}"))
     '1860N/mm²≤∛8'
+    >>> formulas.without_seams(from_latex(r"C_{\\mathrm{in}} \\geqslant 2"))
+    'Cin≥2'
     """
     from latex2mathml.converter import convert
 
+    # A page that was saved from a script has each backslash twice.
+    if not _A_COMMAND.search(formula):
+        formula = formula.replace("\\\\", "\\")
     if len(formula) <= _LONGEST_FORMULA:
         # The converter's faults have no base class of their own.
         with suppress(Exception):

@@ -112,7 +112,8 @@ class FormulaReader:
             or (BEFORE.search(name) and not name.isascii())
             or not 0 < len(name) <= _LONGEST_NAME
             or re.search(
-                r"[()\[\]<>=≥≤√^/×÷]|[应宜按为~]|增[加大]$|减[少小]$|提高$|降低$|本表|第[\d.]+|[式表] ?[A-Z]?\d|表[中值列]|table|[内处]$",
+                r"[()\[\]<>=≥≤√^/×÷]|[应宜按为~]|增[加大]$|减[少小]$|提高$|降低$|本表"
+                r"|第[\d.]+|[式表] ?[A-Z]?\d|表[中值列]|table|[内处]$",
                 name,
             )
         ):

@@ -33,7 +33,9 @@ from headworks.text.folding import fold
 MOST_RULES = 2000
 # The least chance at which the tagger is sure of a requirement, and of a clause that is no matter for a design
 SURE, _SURE_OF_A_SORT = 0.5, 0.9
-_DEFERS = re.compile(r"(?:符合|满足|按|遵守)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条[^,;]{0,8}$")
+_DEFERS = re.compile(
+    r"(?:符合|满足|按|遵守)(?:本[规标][范准])?第?(\d+(?:\.\d+)+)条的?(?:[有相]关|相应)?(?:规定|要求)?(?:执行|采用|确定|设置)?$"
+)
 _ITS_OWN_TABLE = re.compile(r"^(?:下|本)?表(?:[中列内]\D{0,6}|的?数?值|规定)?$|table below")
 # 最大水位差与表5所列倍数的乘积
 _TIMES_A_TABLE = re.compile(rf"(.+?)(?:与|和|乘以){TABLE_NAME.pattern}.{{0,10}}[倍系]数(?:的乘积|之积)?")
