@@ -1,7 +1,7 @@
 """The rules that one requirement gives. Words that are only half understood give none."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
@@ -34,6 +34,7 @@ _SAYS_WHAT_IS_MEASURED = {
 _RATIO = re.compile(r"(.+?)与(.+?)(?:之比值?|的比值?)|ratio of (.+) to (.+)|([^/]+)/([^/]+)")
 _OWN_SUM = re.compile(r"(.+?)[二两三]?者?之和|the sum of (.+)|([^+]+(?:\+[^+]+)+)")
 _ALTERNATIVES = re.compile(r"或者?|、|以及|(?<![饱温])和|及|, or |, | or | nor | and ")
+_RELATES = re.compile("(?:[面正朝]对|兼作|穿[过越]|跨越|靠近|远离|贴邻|连通)$")
 _A_TASK = re.compile("(?:[验计]算|分析|设计|试验|[观监检]测|评价)$")
 _WHAT_IT_IS_FOR = re.compile(r"(?:等[^,;]{0,6})?(回填|填筑|筑[堤坝]|制作|砌筑|作为?[^,;]{2,8})")
 
@@ -136,6 +137,12 @@ def _measured(base: Rule, statement: Statement, glossary: Glossary) -> Iterator[
         yield from_a_datum(rule, statement) if statement.datum else rule
 
 
+def _has_an_adjective(pieces: Sequence[str]) -> bool:
+    """The 不燃 of 不燃或难燃材料 is no feature of its own."""
+    short = (wording(own) for own in pieces[:-1] if len(own) < 3 < len(pieces[-1]) and not own.isascii())
+    return any(not said.things and not said.choices for said in short)
+
+
 def _featured(base: Rule, statement: Statement) -> Iterator[Rule]:
     value = re.sub(r"\([^()]*\)|(?<=..)等[^级]{0,6}$|^(?:an?|the|no|neither) ", "", statement.value).strip()
     if any(own.quantity.unit and value[own.start : own.end][0] not in "单双" for own in find_quantities(value)):
@@ -153,7 +160,7 @@ def _featured(base: Rule, statement: Statement) -> Iterator[Rule]:
     shares_an_ending = _A_TASK.search(value) and not all(map(_A_TASK.search, pieces))
     groups = (
         [(value,)]
-        if shares_an_ending or not are_whole
+        if shares_an_ending or _has_an_adjective(pieces) or not are_whole
         else [tuple(pieces)]
         if is_a_choice
         else [(piece,) for piece in pieces]
@@ -163,10 +170,11 @@ def _featured(base: Rule, statement: Statement) -> Iterator[Rule]:
 
 
 def names_no_thing(statement: Statement) -> bool:
-    """That a report names a place (应设在下游侧) or a size (应确定渗流量) does not show that the demand is met."""
+    """That a report names a place (应设在下游侧), a size or a neighbour does not show that the demand is met."""
     is_a_place = re.search("(?:[在于至向]|[埋伸嵌锚插深]入)$", statement.verb) and "用于" not in statement.verb
     is_a_size = re.search("确定|探明|查明|计算", statement.verb) and names_a_size(statement.value)
-    return statement.role == "feature" and bool(is_a_place or is_a_size)
+    is_a_relation = not statement.verb or _RELATES.search(statement.verb) or re.match("[且的]", statement.following)
+    return statement.role == "feature" and bool(is_a_place or is_a_size or is_a_relation)
 
 
 def only_permits(statement: Statement) -> bool:

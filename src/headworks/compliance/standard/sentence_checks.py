@@ -63,6 +63,10 @@ def omissions(text: str, marking: Marking) -> Iterator[Doubt]:
     verbless = [n for n in demands if all(span.role != "cmp" for span in marking.linked_to(n))]
     if any(marking.spans[n].role == "feature" for n in verbless) and MODAL.search(rest):
         yield "unread"
+    excepted = [own.span() for own in re.finditer("(?<![清挖拆消])除[^,;除应宜]*外,", text)]
+    features = [span for span in marking.spans if span.role == "feature"]
+    if any(start < span.start < end for span in features for start, end in excepted):
+        yield "unread"
     if any(_has_another_way(text, marking, n) for n in demands):
         yield "unread"
     qualifiers = [n for n, span in enumerate(marking.spans) if span.role in ("ARprop", "Robj")]

@@ -82,6 +82,8 @@ def glued(*phrases: str) -> str:
 
 def _within(outer: str, subject: str) -> str:
     """The lead-in's subject owns an item's, unless the item names that or a structure of its own."""
+    if subject in outer and not outer.endswith(subject):
+        return subject
     own, theirs = wording(subject).things, wording(outer).things
     is_named = any(is_a(thing, other) or is_a(other, thing) for thing in own for other in theirs)
     is_whole = any(vocabulary().classes.get(thing) == "structures" for thing in own)
