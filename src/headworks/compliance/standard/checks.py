@@ -119,6 +119,10 @@ def _of_names(rule: Rule) -> Iterator[Doubt]:
         in_letters = (name for name in names if name.isascii() and name not in grain_sizes())
         if any(map(_is_an_unknown_symbol, names)) or (any(in_letters) and not rule.measure().isascii()):
             yield "unnamed"
+        # A table's key is not also what its cells give.
+        keys = {leaf.axis if isinstance(leaf, Trait) else leaf.name for leaf in leaves(rule.when)}
+        if rule.table and rule.property and fold(rule.property) in map(fold, keys):
+            yield "unnamed"
         # A bare 宽度 may be that of anything.
         if len(said.terms) == 1 and said.terms[0].name in vocabulary().general and not (traits or rule.table):
             yield "unnamed"

@@ -189,7 +189,8 @@ class FormulaReader:
         elif not (limits := self._difference(text)):
             choices = [self.addend(piece) for piece in _LISTED.split(text) if piece.strip()]
             limits = [] if None in choices else [(choice,) for choice in choices if choice]
-        if not limits or not all(limits):
+        # In 两个方向长细比的较大值, the choice is part of the name, and has been cut from it.
+        if not limits or not all(limits) or (choosing and len(limits) == len(limits[0]) == 1):
             return None
         if len(limits) == len(limits[0]) == 1 and limits[0][0].label:
             return Formula(((replace(limits[0][0], label=""),),), pick, limits[0][0].label)

@@ -128,6 +128,7 @@ def _usual_grades(text: str) -> dict[str, Grade]:
     """In a code on earthquakes, a bare 一级 is a seismic grade. Other kinds always stand with their cues."""
     grades = catalogue().grades
     counts = Counter({key: len(own.named.findall(text)) for key, own in grades.items() if not own.values})
+    del counts["magnitude"]  # An earthquake's magnitude is always named.
     return {grades[key].unit: grades[key] for key, count in reversed(counts.most_common()) if count > 2}
 
 

@@ -39,7 +39,7 @@ _A_PLACE = re.compile(r"^within .{1,20} of |(?:范围|区段|区域)内?$")
 _ONLY_THE_WORKS = re.compile("的|建筑物?|工程|结构|构件|地区|区|设计|抗震|设防|地震|[时中上下内为属]|处于|位于")
 _SAYS_A_STATE = re.compile("[设有无]|穿[越过]|承担|采用|[位高低]于|兼作")
 _A_LAST_SYMBOL = re.compile(f"(?:,? |(?<=[一-鿿]))[{LETTER}]$")
-_A_VERB = re.compile("(?:平行|垂直|用|位|处)于|存在|设[置有]|配置|采用|与")
+_A_VERB = re.compile("(?:平行|垂直|用|位|处)于|存在|通[往向]|设[置有]|配置|采用|与")
 _A_REACH = re.compile(".{0,2}段")
 # While a phrase is cut up, a character of this block stands for each list of grades.
 _FIRST_STAND_IN = 0xF0000
@@ -184,6 +184,11 @@ class _Reader:
             yield self._without_grades(text, earlier_name)
             return
         if re.search(r"(?:[不非未无]|以外).*[\U000f0000-\U000f00ff]", BEFORE.sub("", text)) or "(" in text:
+            yield Trait(self._restored(text))
+            return
+        # The grade of 延性等级为Ⅰ级 is of a kind that the catalogue does not have.
+        named = re.search("(.*(?:等级|级别|类别))为?[\U000f0000-\U000f00ff]", text)
+        if named and catalogue().grade_called(named[1]) is None:
             yield Trait(self._restored(text))
             return
         before = ""

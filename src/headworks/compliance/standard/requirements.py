@@ -34,7 +34,7 @@ _SAYS_WHAT_IS_MEASURED = {
 _RATIO = re.compile(r"(.+?)与(.+?)(?:之比值?|的比值?)|ratio of (.+) to (.+)|([^/]+)/([^/]+)")
 _OWN_SUM = re.compile(r"(.+?)[二两三]?者?之和|the sum of (.+)|([^+]+(?:\+[^+]+)+)")
 _ALTERNATIVES = re.compile(r"或者?|、|以及|(?<![饱温])和|及|, or |, | or | nor | and ")
-_RELATES = re.compile("(?:[面正朝]对|兼作|穿[过越]|跨越|靠近|远离|贴邻|连通)$")
+_RELATES = re.compile("(?:[面正朝]对|兼作|穿[过越]|跨越|靠近|远离|贴邻|连通|包括|[注说]明|考虑)$")
 _A_TASK = re.compile("(?:[验计]算|分析|设计|试验|[观监检]测|评价)$")
 _WHAT_IT_IS_FOR = re.compile(r"(?:等[^,;]{0,6})?(回填|填筑|筑[堤坝]|制作|砌筑|作为?[^,;]{2,8})")
 

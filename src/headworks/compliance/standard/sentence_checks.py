@@ -46,8 +46,10 @@ def unmarked(text: str, marking: Marking) -> str:
 
 
 def _has_another_way(text: str, marking: Marking, n: int) -> bool:
-    """A limit need not be met where the sentence offers something else: 不应小于80mm或采用焊接."""
+    """A demand need not be met where the sentence offers something else: 不应小于80mm或采用焊接."""
     own, later = marking.spans[n], [span for span in marking.spans[n + 1 :] if span.role in DEMANDS]
+    if own.role == "feature":
+        return bool(re.match("[^;。应宜]*,[也亦]可", text[own.end :]))
     is_offered = own.role == "limit" and re.match(",?或", text[own.end :])
     return bool(is_offered) and (not later or later[0].role != "limit")
 

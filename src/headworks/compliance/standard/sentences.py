@@ -48,6 +48,8 @@ class Sentences:
         if lead is None:
             return None
         pointing = [own for own in lead.statements if own.role == "lead"]
+        if not pointing and POINTS_TO_THE_ITEMS.search(lead.passage.text) and not lead.marking.demands():
+            return replace(self.lead_in(lead.passage) or Statement(), chance=0.0)
         if not pointing:
             return self.lead_in(lead.passage)
         own = pointing[-1]

@@ -11,7 +11,8 @@ from headworks.compliance.standard.clauses import MODAL
 from headworks.compliance.standard.glossary import SYMBOL, Glossary
 from headworks.compliance.standard.marks import Marking, Role, Span
 from headworks.compliance.standard.preconditions import precondition
-from headworks.compliance.terms import Wording, is_a, role_of, set_of, vocabulary, wording
+from headworks.compliance.standard.verbs import PERMITS
+from headworks.compliance.terms import Wording, role_of, set_of, vocabulary, wording
 from headworks.conditions.logic import (
     AllOf,
     AnyOf,
@@ -82,12 +83,11 @@ def glued(*phrases: str) -> str:
 
 def _within(outer: str, subject: str) -> str:
     """The lead-in's subject owns an item's, unless the item names that or a structure of its own."""
-    if subject in outer and not outer.endswith(subject):
+    if outer in subject or any(vocabulary().classes.get(thing) == "structures" for thing in wording(subject).things):
         return subject
-    own, theirs = wording(subject).things, wording(outer).things
-    is_named = any(is_a(thing, other) or is_a(other, thing) for thing in own for other in theirs)
-    is_whole = any(vocabulary().classes.get(thing) == "structures" for thing in own)
-    return subject if own and (is_named or is_whole or not theirs) else glued(outer, subject)
+    # 板式橡胶支座 and 支座锚栓 share their 支座.
+    shared = next((outer[n:] for n in range(len(outer) - 1) if subject.startswith(outer[n:])), "")
+    return glued(outer, subject) if outer.isascii() else outer + subject.removeprefix(shared)
 
 
 def _is_a_topic(words: str) -> bool:
@@ -263,6 +263,9 @@ class SentenceReader:
             verb = self._lead_in.verb
         if re.match(r"(?:no|neither|in no case) ", self._text) and not re.search(r"\b(?:no|not|neither)\b", verb):
             verb = f"not {verb}"
+        opening = re.split("[,;]", self._text[: demand.start])[-1]
+        if demand.role == "feature" and PERMITS.match(opening) and not MODAL.search(opening + verb):
+            verb = f"可{verb}"
         subjects, datum = self._subjects(spans, properties), next((own for own in spans if own.role == "Robj"), None)
         last = next((own for own in reversed(earlier) if own.role != "limit"), None)
         is_of_the_last = (

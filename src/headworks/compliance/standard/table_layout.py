@@ -136,7 +136,7 @@ class Layout:
                 continue
             has_keys_below = any(later[column] is not cell and later[column].text for later in headers[n + 1 :])
             is_over_all = all(other is cell for other in row[first:])
-            are_bare = has_keys_below and bool(re.match(r"[\d<>≥≤Ⅰ-Ⅹ一二三四五IVC]", text_of(headers[n + 1][column])))
+            are_bare = has_keys_below and bool(re.match(r"[\d<>≥≤Ⅰ-Ⅹ一二三四五IVCM]", text_of(headers[n + 1][column])))
             if has_keys_below and (is_over_all or (are_bare and names_a_scale(cell.text))):
                 # A header over several columns names the keys below it, or else the values.
                 over = text_of(cell)
