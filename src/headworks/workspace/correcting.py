@@ -17,6 +17,7 @@ from headworks.graph.model import COPY_OF, FOLLOWS, Decision, Fact
 from headworks.messages import HeadworksError, Message, Wording
 from headworks.text.folding import fold, name_key, printable
 from headworks.workspace.browsing import Hit, find, hits_of, only
+from headworks.workspace.rule_triples import derived_fact
 from headworks.workspace.topic import Topic
 
 __all__ = ["Corrected", "Corrections", "RuleCorrection", "shown"]
@@ -154,7 +155,7 @@ class Corrections(Topic):
 
     def _fact(self, fact_id: str, author: str, is_strict: bool) -> Fact:
         """An id from before someone's correction is refused, so that the second of two editors overwrites nothing."""
-        if not (fact := self._graph.fact(fact_id)):
+        if not (fact := self._graph.fact(fact_id) or derived_fact(self._graph, fact_id)):
             raise HeadworksError("error.no_fact", name=fact_id)
         if fact.id == fact_id.strip().lower():
             return fact

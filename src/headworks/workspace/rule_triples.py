@@ -11,7 +11,8 @@ from headworks.graph.model import Entity, Fact, Source, content_id
 from headworks.graph.queries import Graph
 from headworks.text.folding import name_key
 
-_KINDS = ("object", "property", "limit", "precondition")
+DERIVED_KINDS = ("object", "property", "limit", "precondition")
+DERIVED_RELATIONS = ("includes", "must_have", "must_not_have", "compared_with", "relative_to", "provided_that")
 
 
 def _triples_of(rule: Entity, source: Source) -> Iterator[Fact]:
@@ -25,6 +26,14 @@ def _triples_of(rule: Entity, source: Source) -> Iterator[Fact]:
         first, second = (Entity(named_id(*end), *end) for end in (head, tail))
         fact_id = f"{rule.id}-{content_id(source.document_id, first.id, relation, second.id)[:6]}"
         yield Fact(fact_id, first, relation, second, rule.id, {"comparison": sign} if sign else {}, source)
+
+
+def derived_fact(graph: Graph, fact_id: str) -> Fact | None:
+    """Return the triple that has this id, which begins with that of its rule."""
+    wanted = fact_id.strip().lower()
+    rule_id = wanted.partition("-")[0]
+    rules = (own for own in graph.mentions(rule_id) if own[0].kind == "rule") if rule_id else ()
+    return next((fact for mention in rules for fact in _triples_of(*mention) if fact.id == wanted), None)
 
 
 class WithTriples(Graph):
@@ -51,7 +60,7 @@ class WithTriples(Graph):
         return {entity.id: entity for entity, _ in reversed(self._ends)}
 
     def _may_be_derived(self, entity_id: str) -> bool:
-        return all(own.kind in _KINDS for own in Graph.entities(self, entity_id=entity_id))
+        return all(own.kind in DERIVED_KINDS for own in Graph.entities(self, entity_id=entity_id))
 
     @staticmethod
     def _with_derived(stored: list[Entity], derived: list[Entity]) -> list[Entity]:
@@ -59,7 +68,7 @@ class WithTriples(Graph):
 
     def entities(self, kind: str | None = None, entity_id: str | None = None) -> list[Entity]:
         stored = super().entities(kind, entity_id)
-        if (entity_id and stored) or kind not in (None, *_KINDS):
+        if (entity_id and stored) or kind not in (None, *DERIVED_KINDS):
             return stored
         return self._with_derived(
             stored, [own for own in self._derived.values() if kind in (None, own.kind) and entity_id in (None, own.id)]

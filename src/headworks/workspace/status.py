@@ -12,6 +12,7 @@ from headworks.workspace.correcting import Corrected, Corrections, RuleCorrectio
 from headworks.workspace.defects import Defect, defects
 from headworks.workspace.models import models_of
 from headworks.workspace.routing import version
+from headworks.workspace.rule_triples import DERIVED_KINDS, DERIVED_RELATIONS
 
 
 @dataclass(frozen=True)
@@ -59,8 +60,8 @@ def status(store: Store) -> StoreStatus:
     return StoreStatus(
         store.format_version,
         tuple(documents(store)),
-        {kind: entities.get(kind, 0) for kind in ontology.kinds()},
-        {relation: facts.get(relation, 0) for relation in ontology.relations()},
+        {kind: entities.get(kind, 0) for kind in ontology.kinds() if kind not in DERIVED_KINDS},
+        {relation: facts.get(relation, 0) for relation in ontology.relations() if relation not in DERIVED_RELATIONS},
         models_of(store).held,
         tuple(defects(store)),
         tuple(own for own in Corrections(store).all() if not own.applies),
