@@ -23,6 +23,7 @@ from headworks import examples
 from headworks.graph.exchange.cypher import check, on_server
 from headworks.graph.exchange.server import Server
 from headworks.workspace import HeadworksError, Workspace
+from headworks.workspace.rule_triples import DERIVED_KINDS, DERIVED_RELATIONS
 
 AWKWARD = [
     "a\"b'c",
@@ -72,9 +73,13 @@ def awkward(workspace, tmp_path):
 
 
 def counts(workspace):
-    status = workspace.status()
-    labels = Counter({kind.title().replace("_", ""): count for kind, count in status.entities.items()})
-    return +labels + Counter({relation.upper(): count for relation, count in status.facts.items()})
+    status, exported = workspace.status(), list(workspace.export())
+    # `status` leaves out the triples that are derived from rules.
+    ends = {own["id"]: own["kind"] for own in exported if own["type"] == "entity" and own["kind"] in DERIVED_KINDS}
+    triples = (own["relation"] for own in exported if own["type"] == "fact" and own["relation"] in DERIVED_RELATIONS)
+    entities, facts = Counter(status.entities) + Counter(ends.values()), Counter(status.facts) + Counter(triples)
+    labels = Counter({kind.title().replace("_", ""): count for kind, count in entities.items()})
+    return labels + Counter({relation.upper(): count for relation, count in facts.items()})
 
 
 def counts_in(neo4j):
