@@ -70,7 +70,7 @@ def narrowed(vectors):
 
 
 @torch.no_grad()
-def _vectors(batches):
+def bert_vectors(batches):
     bert, pieces = transformers.AutoModel.from_pretrained(ENCODERS["zh"], num_hidden_layers=_LAYERS), Pieces()
     bert.to(DEVICE, torch.bfloat16 if HAS_BFLOAT16 else torch.float32).eval()
     given = (padded([pieces.of(words) for words in batch]) for batch in batches)
@@ -95,7 +95,7 @@ def pretrain(texts, folder, steps):
             padded([[1, *(numbers.get(entry_of(w), UNKNOWN) for w in words[1:])] for words in own]) for own in batches
         ]
         present = [padded([[True] * len(words) for words in own]) for own in batches]
-        lessons = list(zip(entries, present, _vectors(batches), strict=True))
+        lessons = list(zip(entries, present, bert_vectors(batches), strict=True))
         while True:
             for ids, there, wanted in random.sample(lessons, len(lessons)):
                 given, _ = student(

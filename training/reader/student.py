@@ -6,7 +6,7 @@ from dataclasses import asdict
 import numpy as np
 import torch
 from torch import nn
-from torch.nn.functional import conv1d, rms_norm, scaled_dot_product_attention
+from torch.nn.functional import conv1d, rms_norm
 
 from headworks.reading.student import EPSILON
 
@@ -34,8 +34,10 @@ class Block(nn.Module):
         queries, keys, values = self.project(normalised(rows)).unflatten(2, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)
         places = torch.arange(rows.shape[1], device=rows.device)
         leaning = self.by_distance[:, (places - places[:, None]).clamp(-_REACH, _REACH) + _REACH]
-        leaning = leaning.masked_fill(~present[:, None, None], -1e4).to(queries.dtype)
-        attended = scaled_dot_product_attention(queries, keys, values, leaning)
+        # On a CPU, PyTorch's own attention works in full precision when its mask is trained, and takes twice as long.
+        absent = torch.where(present, 0, -1e4).to(queries.dtype)[:, None, None]
+        affinity = (queries * queries.shape[-1] ** -0.5) @ keys.mT + leaning.to(queries.dtype) + absent
+        attended = affinity.softmax(3, dtype=queries.dtype) @ values
         rows = rows + self.merge(attended.transpose(1, 2).flatten(2))
         return rows + self.narrow(self.widen(normalised(rows)).relu())
 
@@ -49,9 +51,9 @@ class SmallNetwork(nn.Module):
         self.blocks = nn.ModuleList(Block() for _ in range(BLOCKS))
         self.output = nn.Linear(WIDTH, outputs)
 
-    def forward(self, entries, present):
+    def forward(self, entries, present, hints=0):
         """Return the scores, and each block's vectors for the tokens."""
-        layers = [self.embedding(entries)]
+        layers = [self.embedding(entries) + hints]
         for block in self.blocks:
             layers.append(block(layers[-1], present))
         return self.output(normalised(layers[-1])).float(), layers

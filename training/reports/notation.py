@@ -8,6 +8,10 @@ from typing import NamedTuple
 from headworks.compliance.catalogue import catalogue
 from headworks.reading.numbers import find_quantities
 
+_FILES = sorted(Path(__file__).with_name("written").glob("*.txt"))
+# The last report of each series is held out, to measure the reader on.
+HELD_OUT_FILES = [path for path in _FILES if path.stem.endswith("-8")]
+TRAINING_FILES = [path for path in _FILES if path not in HELD_OUT_FILES]
 FIELDS = "sopqcab"
 NOT_NUMBERS = ("has", "lacks", "meets", "fails")
 FLAGS = (

@@ -95,7 +95,7 @@ def _teaching_commands(command: Command, about: About) -> ArgumentParser:
     label, train, evaluate = (command(name, "teaching") for name in ("label", "train", "evaluate"))
     for teaching in (label, train, evaluate):
         tasks = "patrol", "clauses", "schemes", "scheme-relations", "plan-relations"
-        teaching.add_argument("task", choices=tasks, help=about("task"))
+        teaching.add_argument("task", choices=(*tasks, "reports") if teaching is label else tasks, help=about("task"))
     for seeded in (label, train):
         seeded.add_argument("--seed", type=_positive, default=1, metavar="N", help=about("seed"))
     label.add_argument("-o", "--output", type=Path, metavar="FILE", required=True, help=about("labelled"))
@@ -187,7 +187,7 @@ def parser(language: Language) -> ArgumentParser:
         batched.add_argument("--from", dest="file", type=Path, metavar="FILE", help=about("file"))
     demo.add_argument("--only", choices=("plan", "respond", "review", "schemes"), help=about("only"))
     rules, review = command("rules", "reviewing"), command("review", "reviewing")
-    review.add_argument("report", type=Path, metavar="REPORT", help=about("report"))
+    review.add_argument("report", type=Path, nargs="+", metavar="REPORT", help=about("report"))
     for reviewing in (rules, review):
         reviewing.add_argument("--standard", action="append", default=[], metavar="NAME", help=about("standard"))
     rules.add_argument("--correct", type=Path, metavar="FILE", help=about("rule_corrections"))

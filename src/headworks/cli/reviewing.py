@@ -42,21 +42,21 @@ def rules(call: Call) -> None:
 
 
 def review(call: Call) -> int:
-    report: Path = call.options.report
+    reports: list[Path] = call.options.report
     file: Path | None = call.options.conditions
     with call.open() as workspace:
-        check_output(call, workspace, "Review", report, file)
+        check_output(call, workspace, "Review", *reports, file)
         made = workspace.review(
-            report,
+            reports,
             standard=call.options.standard,
             conditions=read_conditions(file) if file else {},
             all_clauses=call.options.all_clauses,
         )
     present(call, made)
     if not call.as_json:
-        from headworks.reports.review_report import headline, summary
+        from headworks.reports.review_wording import headline, provisos, summary
 
         # A long review has scrolled its own summary away.
-        cautions = (own.text(call.language) for own in made.cautions)
-        write(headline(made, call.language), summary(made, call.language), *cautions)
-    return int(made.counts["fail"] > 0)
+        counted = [summary(made, call.language)] if made.standards else []
+        write(headline(made, call.language), *counted, *provisos(made, call.language))
+    return 1 if made.counts["fail"] or made.discrepancies() or not made.has_checked_something() else 0

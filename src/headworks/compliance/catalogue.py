@@ -62,6 +62,7 @@ class Choice:
     of: str
     about: re.Pattern[str] | None
     values: tuple[tuple[str, ...], ...]
+    names: tuple[str, ...]
 
 
 def _plausible(ends: list[str]) -> Quantity | None:
@@ -95,7 +96,12 @@ def _choice(entry: Mapping[str, Any]) -> Choice:
     if entry["of"] not in _USES:
         raise ValueError(f"of should be one of {', '.join(_USES)}")
     about = any_of(names_in(entry["about"])) if "about" in entry else None
-    return Choice(entry["of"], about, tuple(tuple(names_in(value)) for value in entry["values"]))
+    return Choice(
+        entry["of"],
+        about,
+        tuple(tuple(names_in(value)) for value in entry["values"]),
+        tuple(names_in(entry.get("names", ""))),
+    )
 
 
 def _meaning(text: str, words: Iterable[str]) -> str:
@@ -108,11 +114,13 @@ def _meaning(text: str, words: Iterable[str]) -> str:
 class Catalogue:
     """`things` has, for each of `GROUPS_OF_THINGS`, the names of each thing. `meanings` are conditions in words."""
 
+    works: Mapping[str, tuple[str, ...]]
     things: Mapping[str, Mapping[str, tuple[str, ...]]]
     parameters: Mapping[str, Parameter]
     grades: Mapping[str, Grade]
     choices: Mapping[str, Choice]
     meanings: Mapping[str, str]
+    usual_sizes: Mapping[str, Mapping[str, Quantity | None]]
 
     def grade_in(self, text: str, unit: str, start: int = 0, end: int = 0) -> Grade | None:
         """Return the kind of grade whose name or cue is nearest to a stretch of a folded text, if any is there."""
@@ -148,9 +156,11 @@ def _entries(data: Mapping[str, Any], table: str, made: Callable[[str, Any], _En
 def catalogue() -> Catalogue:
     data = knowledge.load("headworks.compliance", "catalogue")
     return Catalogue(
+        _entries(data, "works", lambda _, names: tuple(names_in(names))),
         {group: _entries(data, group, lambda key, names: (key, *names_in(names))) for group in GROUPS_OF_THINGS},
         _entries(data, "parameters", lambda _, entry: _parameter(entry)),
         _entries(data, "grades", _grade),
         _entries(data, "conditions", lambda _, entry: _choice(entry)),
         _entries(data, "meanings", lambda _, meaning: _meaning(meaning, data["meanings"])),
+        _entries(data, "usual_sizes", lambda _, sizes: {key: _plausible(ends) for key, ends in sizes.items()}),
     )

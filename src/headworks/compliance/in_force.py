@@ -97,9 +97,13 @@ class StandardClause:
 
 @dataclass(frozen=True)
 class Rulebook:
-    """`understood` counts the clauses whose requirements all became trusted rules, some did, and none did."""
+    """`understood` counts the clauses whose requirements all became trusted rules, some did, and none did.
+
+    `numbers` are the standards' own, with their editions.
+    """
 
     standards: tuple[str, ...]
     understood: dict[Understanding, int]
     clauses: tuple[StandardClause, ...]
     cautions: tuple[Message, ...] = ()
+    numbers: tuple[str, ...] = ()

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from headworks.compliance.catalogue import Parameter, catalogue
-from headworks.compliance.report.values import head_of
+from headworks.compliance.parameters import head_of
 from headworks.compliance.rules import Rule
 from headworks.compliance.terms import role_of, vocabulary, wording
 from headworks.conditions.logic import Comparison, Trait, with_leaves

@@ -134,4 +134,5 @@ def rulebook(graph: Graph, names: Sequence[str] = ()) -> Rulebook:
         tuple(dict.fromkeys(clause.standard for clause in clauses)),
         {"wholly": counted["wholly"], "partly": counted["partly"], "not": counted["not"]},
         clauses,
+        numbers=tuple(number_of(entities[document]) for document in standards),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Literal
 
-from headworks.conditions.logic import AllOf, Condition, Operator
+from headworks.conditions.logic import AllOf, Comparison, Condition, Operator, leaves
 from headworks.conditions.wording import described
 from headworks.messages import Language, say
 from headworks.text.quantities import CLASSES, Quantity
@@ -114,3 +114,10 @@ class Rule:
         if self.type() == "manual":
             said = say("rule.manual", language)
         return say("rule.when", language, condition=when, rule=said) if when else said
+
+
+def names_sought(rule: Rule) -> list[str]:
+    """Return the words for each value of a report that a rule needs, its own first. A grade is one of the profile."""
+    compared = (own for own in leaves(rule.when) if isinstance(own, Comparison) and own.limit.dimension not in CLASSES)
+    addends = (name for limit in rule.limits for addend in limit for name in addend.names)
+    return list(dict.fromkeys((rule.measure(), *addends, *(own.name for own in compared))))

@@ -33,12 +33,12 @@ _NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺�
 _NEGATION = re.compile(
     r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜]|(?<=\(不)[含计包])|(?<![有])无(?![压缝黏粘冰论砂纺铰])|取消|省[去略]|代替|替代|免设|缺少"
     r"|非(?![常溢])|严?禁[止用]|严禁|杜绝"
-    r"|\b(?:no|not|non|without|neither|nor|never|free of|clear of)\b(?! (?:less|more|exceed|\w+er than))"
+    r"|(?:\b(?:no|not|non|cannot|without|neither|nor|never|free of|clear of)|n['’]t)\b(?! (?:less|more|exceed|\w+er than))"
 )
 # 排水井不再设置; a table's row that ends in 无
 _DENIED_AFTERWARDS = re.compile(
     r"(?:[不未][再另予]?(?:设置?|做|配置?|采用|保留)|取消|, [无否]|, 不设.*|\bnone"
-    r"|\bnot? (?:be )?(?:provided|used|required|proposed|fitted|installed"
+    r"|(?:\bnot?|n['’]t) (?:be )?(?:provided|used|required|proposed|fitted|installed"
     r"|needed)(?: (?:as|for|in|on|at|under|behind) [a-z ]{1,24})?)[ ,]*$"
 )
 _DENIED_TOO = re.compile(r"(?: [a-z]+){0,2} n?or ")
@@ -94,12 +94,23 @@ class Vocabulary:
         self.same = Phrases(
             {fold(name): [name, *_with_plurals(names_in(entry))] for name, entry in data["same"].items()}
         )
-        self.kinds_of = {name: _with_plurals(names_in(entry)) for name, entry in data["kinds_of"].items()}
+        self.kinds = Phrases({name: _with_plurals(names_in(entry)) for name, entry in data["kinds_of"].items()})
         things, properties = data["thing_endings"], data["property_endings"]
         self.property_endings: str = properties
         self.unlisted = re.compile(
             rf"(?P<thing>[^{things}{_NOT_OF_A_NAME}][{things}]{{1,2}}|[墙板池井槽沟栅壳])|(?P<property>.[{properties}]$)"
         )
+
+    def wider(self, thing: str) -> list[str]:
+        """Return the things that this one is a kind of: a 箱梁 is a 主梁, and a 梁."""
+        kinds = [kind for kind, members in self.members.items() if thing in members]
+        return [*kinds, *([thing[-1]] if len(thing) > 1 and is_a(thing, thing[-1]) else [])]
+
+
+@lru_cache(maxsize=1 << 8)
+def things_of_works(works: str) -> frozenset[str]:
+    """Return the things that are a type of works itself: 坝 for a dam."""
+    return frozenset(thing for name in catalogue().works.get(works, ()) for thing in wording(name).things[-1:])
 
 
 @cache

@@ -42,7 +42,6 @@ class SmallNetwork:
         self.weights: dict[str, Scores] = {
             name: array * arrays[f"{name}.scale"] if array.dtype == np.int8 else array for name, array in arrays.items()
         }
-        self.transitions = self.weights["transitions"]
 
     def _linear(self, name: str, rows: Scores) -> Scores:
         return rows @ self.weights[f"{name}.weight"].T + self.weights[f"{name}.bias"]
@@ -64,10 +63,11 @@ class SmallNetwork:
         affinity = queries @ keys.transpose(0, 2, 1) * queries.shape[-1] ** -0.5 + by_distance[:, distances]
         return self._linear(f"{block}.merge", (softmax(affinity) @ values).transpose(1, 0, 2).reshape(rows.shape))
 
-    def outputs(self, entries: Sequence[str]) -> Scores:
-        """Return a row for each of these entries of the vocabulary."""
+    def outputs(self, entries: Sequence[str], hints: Scores | None = None) -> Scores:
+        """Return a row for each of these entries of the vocabulary. `hints` are added to their vectors."""
         ids = [self._ids.get(entry, UNKNOWN) for entry in entries]
         rows = self.weights["embedding.weight"][ids]
+        rows = rows if hints is None else rows + hints
         for block in (f"blocks.{number}" for number in range(self._blocks)):
             rows = rows + self._convolved(block, _normalised(rows))
             rows = rows + self._attended(block, _normalised(rows))
@@ -82,6 +82,7 @@ class Student(SmallNetwork):
     def __init__(self, file: IO[bytes]) -> None:
         super().__init__(file)
         self.scheme = Scheme(**self.card["scheme"])
+        self.transitions = self.weights["transitions"]
 
     def scores(self, genre: Genre, words: Sequence[str]) -> Scores:
         return self.outputs([f"<{genre}>", *map(entry_of, words)])

@@ -1,4 +1,4 @@
-"""A copy of a Word report, with a comment wherever a finding or a remark cites it."""
+"""A copy of a Word report, with a comment of one paragraph for each failure, discrepancy and item to check."""
 
 import io
 from collections import defaultdict
@@ -10,28 +10,37 @@ from docx.oxml.ns import qn
 from docx.text.paragraph import Paragraph
 from docx.text.run import Run
 
-from headworks.compliance.review import WORST_FIRST, Review
+from headworks.compliance.review import Finding, Review
 from headworks.documents.model import Locator, Table
 from headworks.documents.word.reading import FORMAT, for_editing, places_in
 from headworks.graph.model import Source
 from headworks.messages import HeadworksError, Language, say
-from headworks.reports.review_report import explanation, headline, requirement, summary, worst_first
-from headworks.text.folding import printable
+from headworks.reports import review_wording as wording
+from headworks.reports.model import citation
+from headworks.text.folding import one_line, printable
 
-_AUTHOR = "Headworks"
+_AUTHOR, _LONGEST_COMMENT = "Headworks", 400
+
+
+def _of_a_finding(finding: Finding, language: Language) -> str:
+    verdict, severity = say(f"verdict.{finding.verdict}", language), say(f"severity.{finding.severity}", language)
+    about = {"verdict": verdict, "severity": severity, "standard": finding.standard, "clause": finding.clause}
+    asked = wording.cut(wording.requirement(finding, language), _LONGEST_COMMENT // 2)
+    found = f"{wording.about(finding)} {wording.explanation(finding, language)}".strip()
+    return say("review.then", language).join(
+        filter(None, (say("review.comment", language, requirement=asked, **about), found))
+    )
 
 
 def _comments(review: Review, language: Language) -> Iterator[tuple[Source | None, str]]:
-    yield None, f"{headline(review, language)}\n{summary(review, language)}"
-    yield from ((None, own.text(language)) for own in review.cautions)
-    for finding in (finding for verdict in WORST_FIRST for finding in worst_first(review, verdict)):
-        verdict, severity = (
-            say(key, language) for key in (f"verdict.{finding.verdict}", f"severity.{finding.severity}")
-        )
-        about = {"verdict": verdict, "severity": severity, "standard": finding.standard, "clause": finding.clause}
-        text = say("review.comment", language, requirement=requirement(finding, language), **about)
-        yield finding.source, f"{text}\n{explanation(finding, language)}".strip()
-    yield from ((remark.source, remark.message.text(language)) for remark in review.remarks)
+    """One verdict that a person has filtered for is given in full. Otherwise the rest is only counted."""
+    yield None, f"{wording.headline(review, language)}{say('review.then', language)}{wording.summary(review, language)}"
+    yield from ((None, own) for own in wording.provisos(review, language))
+    verdict = review.filter and review.filter.verdict
+    yield from ((own.source, _of_a_finding(own, language)) for own in wording.with_verdict(review, verdict or "fail"))
+    if not verdict:
+        yield from ((remark.source, remark.message.text(language)) for remark in review.remarks)
+        yield from ((own.source, _of_a_finding(own, language)) for own in wording.to_check(review))
 
 
 def _runs(element: Any, quote: str) -> list[Any]:
@@ -47,7 +56,7 @@ def _runs(element: Any, quote: str) -> list[Any]:
 
 
 def commented(review: Review, language: Language) -> bytes:
-    """Findings with no place in the report, such as a missing value, follow the summary at its top."""
+    """A finding with no place in this file, such as a missing value, follows the summary at its top."""
     try:
         document = docx.Document(io.BytesIO(for_editing(review.original)))
     except (KeyError, ValueError) as error:
@@ -67,11 +76,13 @@ def commented(review: Review, language: Language) -> bytes:
             return found[0], source.quote
         return next(places[0][1].iter(qn("w:p"))), ""
 
-    texts: dict[tuple[Any, str], dict[str, None]] = defaultdict(dict)
-    for source, text in _comments(review, language):
-        texts[anchor(source)][printable(text)] = None
-    for (element, quote), said in texts.items():
-        runs = [Run(run, Paragraph(run.getparent(), document)) for run in _runs(element, quote)]
-        document.add_comment(runs, "\n".join(said), _AUTHOR, "HW")
+    for source, text in dict.fromkeys(_comments(review, language)):
+        is_elsewhere = source is not None and source.document_id != review.id
+        element, quote = anchor(None if is_elsewhere else source)
+        said = wording.cut(one_line(printable(text)), _LONGEST_COMMENT)
+        said += f" ({citation(source, language)})" if source and is_elsewhere else ""
+        document.add_comment(
+            [Run(run, Paragraph(run.getparent(), document)) for run in _runs(element, quote)], said, _AUTHOR, "HW"
+        )
     document.save(buffer := io.BytesIO())
     return buffer.getvalue()

@@ -20,6 +20,7 @@ from headworks.web import (
     faults,
     incidents,
     labelling,
+    review_pages,
     reviewing,
     rules,
     signing,
@@ -32,7 +33,7 @@ from headworks.web.running import Runner
 from headworks.web.shapes import FAULTS
 from headworks.web.throttle import Throttle
 
-_TOPICS = (documents, uploads, incidents, reviewing, rules, bridges, carbon, exploring, curating, labelling, sources)
+_TOPICS = (documents, uploads, incidents, rules, bridges, carbon, exploring, curating, labelling, sources)
 
 
 def create_app(
@@ -53,7 +54,9 @@ def create_app(
     for topic in _TOPICS:
         app.include_router(topic.api, prefix="/api", responses=FAULTS, dependencies=[token])
         app.include_router(topic.pages, include_in_schema=False)
-    app.include_router(signing.pages, include_in_schema=False)
+    app.include_router(reviewing.api, prefix="/api", responses=FAULTS, dependencies=[token])
+    for pages in (review_pages.pages, signing.pages):
+        app.include_router(pages, include_in_schema=False)
     app.mount("/static", StaticFiles(packages=[("headworks.web", "static")]))
     for kind in faults.KINDS:
         app.add_exception_handler(kind, faults.answer)

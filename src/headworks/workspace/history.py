@@ -11,8 +11,10 @@ from headworks.graph.merges import DIFFERENT, GOES_BY, SAME
 from headworks.graph.model import Decision
 from headworks.messages import Message
 from headworks.workspace.correcting import shown
-from headworks.workspace.reviews import CONDITION, DEPARTURE
+from headworks.workspace.report_files import CONDITION, DEPARTURE, MISREAD, NUMBER, PART, PROFILE, STANDARDS
 from headworks.workspace.topic import Topic
+
+_LONGEST_QUOTE = 60
 
 
 @dataclass(frozen=True)
@@ -72,7 +74,15 @@ class History(Topic):
         report, _, about = own.subject.partition(" ")
         if own.action == DEPARTURE:
             return Message.of("history.departure", report=named(report), clause=own.basis or about[:8])
+        if own.action in (PART, PROFILE):
+            return Message.of(f"history.{own.action}", report=named(report), name=own.basis or about or "—")
         value = json.loads(own.value)
+        if own.action == STANDARDS:
+            return Message.of("history.report_standards", report=named(report), names="、".join(value.values()) or "—")
+        if own.action in (NUMBER, MISREAD):
+            seen = json.loads(own.basis)
+            words = seen["text"][seen["start"] : seen["end"]][:_LONGEST_QUOTE]
+            return Message.of(f"history.{own.action}", report=named(report), words=words, name=value["name"])
         if own.action == CONDITION:
             said = value if isinstance(value, str) else Message.of(f"review.{str(value).lower()}_value")
             return Message.of("history.condition", report=named(report), name=about, value=said)

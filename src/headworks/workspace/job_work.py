@@ -14,7 +14,6 @@ from headworks.workspace.editions import Editions
 from headworks.workspace.ingestion import Ingestion
 from headworks.workspace.jobs import Jobs
 from headworks.workspace.outcomes import Outcome, Upload
-from headworks.workspace.readings import keep
 from headworks.workspace.reviews import Reviews
 
 
@@ -91,7 +90,7 @@ class JobWork:
             is_known = content_id(file.name, content) in self._store.files.ids_of(
                 content, "bill" if is_a_bill else "report"
             )
-            kept = keep(self._store, file.name, content, "bill" if is_a_bill else "report", self._job.author)
+            kept = (Bills if is_a_bill else Reviews)(self._store).add(file.name, content, author=self._job.author)
             self._jobs.settle(
                 self._job.id, file.number, Outcome(file.name, "unchanged" if is_known else "added", kept_as=kept)
             )

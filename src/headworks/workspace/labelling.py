@@ -1,5 +1,6 @@
 """Each task's labels, and text to train on, labelled from a store's graph."""
 
+import json
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import get_args
@@ -24,6 +25,7 @@ from headworks.schemes.reading import tagged
 from headworks.text.phrases import Phrases
 from headworks.workspace.models import KINDS, Task, models_of
 from headworks.workspace.readings import document_of
+from headworks.workspace.report_files import MISREAD, NUMBER
 
 __all__ = ["GENRES", "LABELS", "corpus_for", "label", "texts_to_mask", "write_corpus"]
 GENRES: dict[Task, Genre] = {"scheme-relations": scheme_relations.GENRE, "plan-relations": plan_relations.GENRE}
@@ -76,6 +78,25 @@ def label(store: Store, task: Task, seed: int) -> list[Example]:
     # Two documents cannot be dealt to three sides.
     is_few = len({example.group for example in examples}) < _FEWEST_DOCUMENTS
     return [example._replace(group="") for example in examples] if is_few else examples
+
+
+def label_reports(store: Store) -> list[Example]:
+    """Return the numbers that reviewers pointed at and the words that they marked as misread, each in its own text.
+
+    A label is `standing|structure|name|case`, or `misread|name`, with no spaces.
+    """
+    examples = []
+    with store.reading():
+        names = {own.id: own.name for own in store.files.all("report")}
+        for own in (*store.graph.decisions(NUMBER), *store.graph.decisions(MISREAD)):
+            said, seen = json.loads(own.value), json.loads(own.basis)
+            keys = ("standing", "structure", "name", "case")
+            fields = [said[key] for key in keys] if own.action == NUMBER else [MISREAD, said["name"]]
+            tag = Tag(seen["start"], seen["end"], "_".join("|".join(fields).split()))
+            examples.append(Example(seen["text"], (tag,), names.get(own.subject.partition(" ")[0], "")))
+    if not examples:
+        raise HeadworksError("error.no_report_labels")
+    return examples
 
 
 def texts_to_mask(store: Store, task: Task) -> list[Example]:

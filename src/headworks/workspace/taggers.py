@@ -21,10 +21,12 @@ Tagging = Literal["patrol", "clauses", "schemes"]
 
 
 class Taggers(Topic):
-    def label(self, task: Task, *, seed: int = 1) -> list[Example]:
+    def label(self, task: Task | Literal["reports"], *, seed: int = 1) -> list[Example]:
         """Text to train on, labelled from the graph, and by whoever has checked it."""
-        from headworks.workspace.labelling import label
+        from headworks.workspace.labelling import label, label_reports
 
+        if task == "reports":
+            return label_reports(self._store)
         return checking.with_checked(label(self._store, task, seed), self._store, task)
 
     def checked_labels(self, task: Task) -> list[Example]:

@@ -5,14 +5,14 @@ from dataclasses import replace
 from itertools import pairwise
 
 from headworks.compliance.in_force import StandardClause
-from headworks.compliance.judging.judge import Judged
+from headworks.compliance.judging.branches import Judged
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.rules import Rule
+from headworks.compliance.sheet.entries import Quote
 from headworks.compliance.terms import wording
 from headworks.conditions.logic import leaves
 from headworks.documents.model import Block, Document, Locator, Notice, Paragraph, Table
 from headworks.documents.notices import GAP
-from headworks.graph.model import Evidence
 from headworks.messages import Message
 from headworks.reading.numbers import find_quantities
 from headworks.reading.sentences import sentences
@@ -22,13 +22,13 @@ _HEADER_ROWS, _LONGEST_CONTEXT = 2, 400
 _Place = tuple[object, ...]
 
 
-def _place(locator: Locator) -> _Place:
+def _place(file: int, locator: Locator) -> _Place:
     """Return the row or the paragraph."""
-    return (locator.table, locator.row) if locator.table else locator[1:4]
+    return (file, locator.table, locator.row) if locator.table else (file, *locator[1:4])
 
 
-def _column(locator: Locator) -> _Place:
-    return locator.table, "column", locator.column
+def _column(file: int, locator: Locator) -> _Place:
+    return file, locator.table, "column", locator.column
 
 
 def _words_around(gap: Notice, block: Block) -> str:
@@ -58,42 +58,42 @@ def _names(rule: Rule) -> Iterator[str]:
 class Gaps:
     """A report's gaps, by their places and by what the words around them speak of."""
 
-    def __init__(self, document: Document) -> None:
-        self._wide = next((gap for gap in document.gaps if gap.is_a_wide_gap), None)
+    def __init__(self, documents: Sequence[Document]) -> None:
+        self._wide = next((gap for own in documents for gap in own.gaps if gap.is_a_wide_gap), None)
         self._by_place: dict[_Place, Notice] = {}
         self._by_topic: dict[str, Notice] = {}
-        self._asides = [block for block in document.paragraphs if block.locator.aside]
-        for gap in (own for own in document.gaps if own.block >= 0):
-            block = document.blocks[gap.block]
-            place = _place(block.locator if isinstance(block, Paragraph) else gap.locator)
-            if gap.locator.column and gap.locator.row <= _HEADER_ROWS:
-                self._by_place.setdefault(_column(gap.locator), gap)
-            if self._by_place.setdefault(place, gap) is gap or gap.locator.column:
-                self._by_topic |= {
-                    topic: gap for topic in _topics(_words_around(gap, block)) if topic not in self._by_topic
-                }
+        self._asides = [(n, one) for n, own in enumerate(documents) for one in own.paragraphs if one.locator.aside]
+        for file, document in enumerate(documents):
+            for gap in (own for own in document.gaps if own.block >= 0):
+                self._note(file, gap, document.blocks[gap.block])
 
-    def _at(self, evidence: Sequence[Evidence]) -> Notice | None:
-        places = (place for own in evidence for place in (_place(own.locator), _column(own.locator)))
+    def _note(self, file: int, gap: Notice, block: Block) -> None:
+        place = _place(file, block.locator if isinstance(block, Paragraph) else gap.locator)
+        if gap.locator.column and gap.locator.row <= _HEADER_ROWS:
+            self._by_place.setdefault(_column(file, gap.locator), gap)
+        if self._by_place.setdefault(place, gap) is gap or gap.locator.column:
+            for topic in _topics(_words_around(gap, block)):
+                self._by_topic.setdefault(topic, gap)
+
+    def _at(self, quotes: Sequence[Quote]) -> Notice | None:
+        places = (place for own in quotes for place in (_place(*own[:2]), _column(*own[:2])))
         return next((self._by_place[place] for place in places if place in self._by_place), None)
 
     def _bearing_on(self, rule: Rule, outcome: Outcome) -> Notice | None:
         """A failure stands unless its own words have a gap. What is missing may be in a gap that speaks of it."""
         if outcome.verdict == "fail":
-            return self._at([own for own in outcome.evidence if GAP in own.quote])
+            return self._at([own for own in outcome.quotes if GAP in own.words])
         topics = (topic for name in _names(rule) for topic in _topics(name)) if self._by_topic else ()
-        near = self._at(outcome.evidence) or next(
-            (self._by_topic[own] for own in topics if own in self._by_topic), None
-        )
+        near = self._at(outcome.quotes) or next((self._by_topic[own] for own in topics if own in self._by_topic), None)
         return near or (self._wide if outcome.verdict in _REASSURING else None)
 
     def _unweighed_note(self, outcome: Outcome, judged: Sequence[Judged]) -> Paragraph | None:
         """Return a footnote to the value that gives a like number, such as 下游段为0.4m, and was not judged."""
-        if outcome.verdict != "pass" or outcome.value is None:
+        if outcome.verdict != "pass" or outcome.value is None or not self._asides:
             return None
-        place, dimension = _place(outcome.value.evidence.locator), outcome.value.quantity.dimension
-        weighed = {own.locator for _, other in judged for own in other.evidence}
-        notes = (own for own in self._asides if _place(own.locator) == place and own.locator not in weighed)
+        place, dimension = _place(*outcome.value.quote[:2]), outcome.value.quantity.dimension
+        weighed = {own.locator for _, other in judged for own in other.quotes}
+        notes = (own for file, own in self._asides if _place(file, own.locator) == place and own.locator not in weighed)
         return next(
             (own for own in notes if any(q.quantity.dimension == dimension for q in find_quantities(own.text))), None
         )

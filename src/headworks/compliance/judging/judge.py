@@ -1,35 +1,36 @@
-"""The rules of a clause against one report."""
+"""The rules of a clause against each structure of the type that they are for."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from headworks.compliance.in_force import StandardRule
+from headworks.compliance.in_force import StandardClause, StandardRule
+from headworks.compliance.judging import fields
 from headworks.compliance.judging.applicability import Applicability
+from headworks.compliance.judging.arithmetic import Arithmetic
+from headworks.compliance.judging.branches import Judged, settled
+from headworks.compliance.judging.facts import Facts, Reading
 from headworks.compliance.judging.features import FeatureJudge
 from headworks.compliance.judging.measures import MeasureJudge
 from headworks.compliance.judging.outcome import Outcome
-from headworks.compliance.judging.passages import Passages
-from headworks.compliance.judging.project import Project
-from headworks.compliance.judging.traits import is_a_part
-from headworks.compliance.matching.lookup import SURE, Lookup
-from headworks.compliance.report.statements import Statements
+from headworks.compliance.judging.readings import Readings
+from headworks.compliance.judging.scope import Scope
 from headworks.compliance.rules import Rule
-from headworks.conditions.logic import Comparison, Condition, Trait, conjuncts, leaves
+from headworks.compliance.sheet.entries import Value
+from headworks.compliance.sheet.structures import works_named, works_of_a_standard
 from headworks.messages import Message
 
-Judged = tuple[StandardRule, Outcome]
-_OF_ANOTHER_KIND = Message.of("review.other_kind")
+# A passage with this share of a rule's words may hold what the reader did not find.
+_MAY_HOLD_IT = 0.8
 
 
-class Judge:
-    def __init__(self, report: Statements, standards: Iterable[str], given: Mapping[str, str | bool]) -> None:
-        whole = report.whole_under(standards)
-        self.lookup = Lookup(report, whole)
-        self.applicability = Applicability(Project(report, self.lookup, given))
-        self._measures = MeasureJudge(report, self.lookup, self.applicability)
-        self._passages = Passages(report)
-        self._features = FeatureJudge(report, self.applicability, whole)
+class StructureJudge:
+    def __init__(self, readings: Readings, reading: Reading, given: fields.Given) -> None:
+        self.scope, self.lookup, self._readings = reading.scope, reading.lookup, readings
+        facts = Facts(reading, fields.for_a_structure(given, self.scope.structure, readings.sheet.structures))
+        self.applicability = Applicability(facts)
+        self._measures = MeasureJudge(reading.lookup, Arithmetic(reading.lookup), self.applicability)
+        self._features = FeatureJudge(reading, self.applicability)
 
     def _outcomes(self, rule: Rule) -> list[Outcome]:
         if rule.operator and rule.limits:
@@ -38,95 +39,107 @@ class Judge:
             return [whole.not_applicable()]
         if rule.features:
             return [whole.applied(self._features.outcome(rule))]
-        return [self.applicability.absent(rule) or Outcome("manual", Message.of("review.manual"))]
+        return [self.applicability.absent(rule) or Outcome("manual", Message.of("review.manual"), is_silent=True)]
+
+    def _with_a_passage(self, entry: StandardRule, outcome: Outcome) -> Outcome:
+        """The report lacks a thing only if no passage names it. Otherwise the program may have missed it."""
+        if not outcome.is_silent:
+            return outcome
+        rule, passages, structure = entry.rule, self._readings.passages, self.scope.structure
+        if outcome.verdict == "manual":
+            passage = passages.likeliest(entry.words, structure)
+            return replace(outcome, quotes=(passage.entry.quote,) if passage else ())
+        names = [f"{rule.subject} {own}" for own in rule.features] or [rule.measure()]
+        found = filter(None, (passages.likeliest(name, structure) for name in names))
+        passage = max(found, key=lambda own: own.share, default=None)
+        if passage is None or passage.share < _MAY_HOLD_IT or not passage.entry.is_adopted:
+            return outcome
+        name = "、".join(rule.features) or rule.measure()
+        return replace(
+            outcome, verdict="manual", reason=Message.of("review.not_found", name=name), quotes=(passage.entry.quote,)
+        )
 
     def outcomes(self, rules: Sequence[StandardRule]) -> list[Judged]:
-        """The cells of a table, like the branches of a sentence, are settled together."""
-        branches: dict[object, list[Judged]] = defaultdict(list)
-        for entry in (own for own in rules if not own.draft):
-            rule = entry.rule
-            has_rivals = any(isinstance(leaf, Trait) and leaf.rivals for leaf in leaves(rule.when))
-            key = (rule.table or entry.words, rule.measure()) if rule.table or has_rivals else entry.id
-            branches[key] += [(entry, outcome) for outcome in self._outcomes(rule)]
-        tables: dict[object, list[Judged]] = defaultdict(list)
-        for group, judged in branches.items():
-            tables[judged[0][0].rule.table or group] += _settled(judged) if isinstance(group, tuple) else judged
-        settled = _without_other_branches([pair for judged in tables.values() for pair in _to_the_point(judged)])
-        drafts = {own.words: own for own in reversed(rules) if own.draft}
-        return [*settled, *((entry, self._beside_the_report(entry)) for entry in reversed(drafts.values()))]
+        judged = settled([(entry, outcome) for entry in rules for outcome in self._outcomes(entry.rule)])
+        return [(e, replace(self._with_a_passage(e, own), structure=self.scope.structure)) for e, own in judged]
+
+
+class Judge:
+    def __init__(self, readings: Readings, given: fields.Given, pointed: Sequence[Value]) -> None:
+        self._pointed = pointed
+        self._readings, self._given, self._structures = readings, given, readings.sheet.structures
+        self.judges: dict[tuple[str, str | None], StructureJudge] = {}
+
+    def _judge(self, structure: str, host: str | None = None) -> StructureJudge:
+        if (structure, host) not in self.judges:
+            reading = self._readings.corrected(structure, host, self._pointed)
+            self.judges[structure, host] = StructureJudge(self._readings, reading, self._given)
+        return self.judges[structure, host]
+
+    def _of_the_standard(self, title: str) -> list[str]:
+        """Return the structures that a standard is for. Where the report has none of its type, there may be none."""
+        wanted = works_of_a_standard(title)
+        lasting = [name for name, works in self._structures.items() if works != "cofferdam"]
+        if found := [name for name, works in self._structures.items() if works in wanted] if wanted else lasting:
+            return found
+        return [""]
+
+    def _judges_of(self, rule: Rule, hosts: Sequence[str]) -> Iterator[StructureJudge]:
+        """A sluice's standard may have a clause on its access bridge."""
+        own = {self._structures.get(name) for name in hosts}
+        named = works_named(rule.subject if rule.features else rule.measure())
+        annexes = [name for name, works in self._structures.items() if works in named - own]
+        # A standard for several types may have a clause on one of them.
+        hosts = [name for name in hosts if self._structures.get(name) in named] or hosts
+        yield from (self._judge(name) for name in hosts)
+        yield from (self._judge(name, hosts[0]) for name in annexes)
 
     def _beside_the_report(self, draft: StandardRule) -> Outcome:
         """A draft gives no verdict, since not even its conditions can be trusted."""
-        passage = self._passages.likeliest(draft.words)
+        passage = self._readings.passages.likeliest(draft.words)
         reason = Message.of("review.draft", doubt=Message.of(f"doubt.{draft.doubts[0]}"))
-        return Outcome("manual", reason, evidence=(passage,) if passage else ())
+        return Outcome("manual", reason, quotes=(passage.entry.quote,) if passage else (), is_silent=True)
+
+    def outcomes(self, clause: StandardClause) -> list[Judged]:
+        hosts, by_judge = self._of_the_standard(clause.standard), defaultdict[StructureJudge, list[StandardRule]](list)
+        for entry in (own for own in clause.rules if not own.draft):
+            for judge in self._judges_of(entry.rule, hosts):
+                by_judge[judge].append(entry)
+        judged = {judge: judge.outcomes(rules) for judge, rules in by_judge.items()}
+        order = {entry.id: n for n, entry in enumerate(clause.rules)}
+        merged = sorted(_across_structures(judged), key=lambda pair: order[pair[0].id])
+        drafts = {own.words: own for own in reversed(clause.rules) if own.draft}
+        return [*merged, *((entry, self._beside_the_report(entry)) for entry in reversed(drafts.values()))]
 
 
-def _without_other_branches(judged: list[Judged]) -> list[Judged]:
-    """对于单根…；对于多根…: where the report meets one, and has nothing of the other, that is not its case."""
-    taken: dict[str, set[Condition]] = defaultdict(set)
-    for entry, outcome in judged:
-        if outcome.verdict in ("pass", "fail") and not entry.rule.table:
-            taken[entry.words] |= {part for part in conjuncts(entry.rule.when) if isinstance(part, Trait)}
-
-    def is_another(entry: StandardRule, outcome: Outcome) -> bool:
-        is_unsaid = (
-            outcome.verdict == "missing" and outcome.value is None and any(isinstance(c, Trait) for c in outcome.open)
-        )
-        others = taken[entry.words] - set(conjuncts(entry.rule.when))
-        return is_unsaid and bool(others) and taken[entry.words].isdisjoint(outcome.open) and not entry.rule.table
-
-    return [(e, Outcome("not_applicable", _OF_ANOTHER_KIND) if is_another(e, o) else o) for e, o in judged]
-
-
-def _to_the_point(judged: list[Judged]) -> list[Judged]:
-    """The cells that are for other grades, or for parts that the report has not, are no findings."""
-
-    def is_for_an_absent_part(rule: Rule, outcome: Outcome) -> bool:
-        return outcome.value is None and any(isinstance(leaf, Trait) and is_a_part(leaf) for leaf in leaves(rule.when))
-
-    unplaced = [(e, replace(o, verdict="missing")) for e, o in judged if e.rule.table and o.reason == _OF_ANOTHER_KIND]
-    applying = [(entry, outcome) for entry, outcome in judged if outcome.verdict != "not_applicable"]
-    return (
-        [pair for pair in applying if not is_for_an_absent_part(pair[0].rule, pair[1])]
-        or applying[:1]
-        or unplaced[:1]
-        or judged[:1]
-    )
-
-
-def _names(rule: Rule) -> tuple[str, ...]:
-    return tuple(addend.name for limit in rule.limits for addend in limit)
-
-
-def _settled(judged: list[Judged]) -> Iterator[Judged]:
-    """A value that is sure of one branch is not left open for the others."""
-    placed = {outcome.value for _, outcome in judged if outcome.value and not outcome.open}
-    unsure: dict[object, list[Judged]] = defaultdict(list)
-    verdicts: dict[object, set[str]] = defaultdict(set)
-    for entry, outcome in judged:
-        verdicts[outcome.value, _names(entry.rule), entry.rule.operator].add(outcome.verdict)
-    for entry, outcome in judged:
-        names = _names(entry.rule)
-        if outcome.verdict == "fail" and "pass" in verdicts[outcome.value, names, entry.rule.operator]:
-            # Two branches cannot both hold, so their conditions were not understood.
-            yield entry, replace(outcome, verdict="manual", reason=Message.of("review.which_branch"))
-        elif outcome.verdict != "missing" or not outcome.open:
-            yield entry, outcome
-        elif outcome.value not in placed and (outcome.value or not placed):
-            unsure[outcome.value, names].append((entry, outcome))
-    yield from (_whatever_holds(group) for group in unsure.values())
-
-
-def _whatever_holds(judged: list[Judged]) -> Judged:
-    """While the branch is unknown, a verdict stands only if each that is left gives it."""
-    entry, first = judged[0]
-    outcomes = [outcome for _, outcome in judged]
-    if len(judged) > 1 and all(outcome.failed and outcome.chance >= SURE for outcome in outcomes):
-        return entry, replace(first, verdict="fail", reason=Message.of("review.fails_anyway"))
-    # A report that does not give the works' grade lacks it, whatever follows.
-    open_ones = (leaf for outcome in outcomes for part in outcome.open for leaf in leaves(part))
-    is_graded = not any(isinstance(leaf, Comparison) and leaf.limit.dimension == "级" for leaf in open_ones)
-    if len(judged) > 1 and is_graded and all(outcome.limit and not outcome.failed for outcome in outcomes):
-        return entry, replace(first, verdict="pass", reason=Message.of("review.passes_anyway"))
-    return entry, replace(first, required="", working="")
+def _across_structures(judged: dict[StructureJudge, list[Judged]]) -> Iterator[Judged]:
+    """Return each structure's outcomes, with what is the same for them all said once."""
+    if len(judged) < 2:
+        yield from (pair for pairs in judged.values() for pair in pairs)
+        return
+    scopes = [judge.scope for judge in judged]
+    by_matter: dict[object, list[tuple[Scope, Judged]]] = defaultdict(list)
+    for judge, pairs in judged.items():
+        for entry, outcome in pairs:
+            by_matter[entry.rule.table or entry.id].append((judge.scope, (entry, outcome)))
+    for group in by_matter.values():
+        spoken_of = [scope for scope, (_, own) in group if not own.is_silent and own.verdict != "not_applicable"]
+        alike: dict[object, list[Judged]] = defaultdict(list)
+        for scope, (entry, outcome) in group:
+            is_a_peer = any(own.works == scope.works for own in spoken_of) and scope.is_substantial(scopes)
+            if spoken_of and scope not in spoken_of and not (is_a_peer and outcome.is_silent):
+                continue
+            is_shared = outcome.value is not None and not outcome.value.structure
+            is_unplaced = outcome.is_silent and not spoken_of
+            key = outcome.value if is_shared else outcome.verdict if is_unplaced else id(outcome)
+            alike[key].append((entry, outcome))
+        for (entry, first), *others in alike.values():
+            if {own.verdict for _, own in others} - {first.verdict}:
+                # The report does not say whose value it is, and that decides the verdict.
+                failed = first.failed or any(own.failed for _, own in others)
+                yield (
+                    entry,
+                    replace(first, verdict="manual", reason=Message.of("review.whose"), structure="", failed=failed),
+                )
+            else:
+                yield entry, replace(first, structure="") if others else first

@@ -1,104 +1,110 @@
-"""Whether the words of a report say a phrase, deny it, or do not speak of it."""
+"""Where a report says that a structure has something, or that it has not."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from functools import cache, lru_cache
+from typing import NamedTuple
 
-from headworks.compliance.report.statements import Statements
-from headworks.compliance.report.values import Remark
-from headworks.compliance.terms import Term, Wording, is_a, role_of, vocabulary
-from headworks.conditions.logic import Truth
+from headworks.compliance.judging.phrases import Part, contradicts, coverage, degree, keys_of, parts_of
+from headworks.compliance.judging.scope import Scope
+from headworks.compliance.sheet.entries import SURE, Entry, Feature
+from headworks.compliance.terms import Wording, vocabulary, wording
 
-ENOUGH = 0.66
-_A_CODE = re.compile(r"(?<![a-z])[a-z]{3,4}\d{3,4}")
-
-
-def _counterpart(term: Term, said: Wording) -> Term | None:
-    """A listed word is found under any of its names; an unlisted one, by all its characters."""
-    if term.kind == "word" and term.name not in said.keys:
-        return None
-    for other in reversed(said.terms) if term.kind == "thing" or term.name in said.features else ():
-        if other.name == term.name or (term.kind == other.kind == "thing" and is_a(other.name, term.name)):
-            return other
-    if term.name in vocabulary().classes or term.kind == "choice":
-        return None
-    holders = (other for other in reversed(said.terms) if term.name[-1] in said.text[other.start : other.end])
-    return next(holders, None) if term.name in said.letters or " ".join(term.name) in said.pairs else None
+# The share of a phrase from which it may be what is said, and from which it surely is.
+LIKELY, PLAIN = 0.62, 0.85
+# HRB400 is not HRB500, nor A级 B1级, though their letters are much the same.
+_A_CODE = re.compile(r"(?<![a-z])(?:[a-z]{1,4}\d{3,4}|[a-z]\d?(?=[级类])|[甲乙丙丁戊](?=[级类]))")
+_KEYS_TO_SEARCH = 3
 
 
-def _is_contradicted(wanted: Wording, said: Wording) -> bool:
-    roles = ("kind", "name", "project")
-    sets = (name for name, chosen in wanted.choices.items() if name in said.choices and role_of(min(chosen)) in roles)
-    return any(said.choices[name].isdisjoint(wanted.choices[name]) for name in sets)
+class Mention(NamedTuple):
+    """`is_there` is what the entry says of the phrase, and `fit` how surely it speaks of it."""
+
+    entry: Entry
+    is_there: bool
+    fit: float
+
+    @property
+    def is_sure(self) -> bool:
+        return self.fit >= PLAIN and self.entry.certainty >= SURE
 
 
-def says(wanted: Wording, said: Wording, telling: frozenset[str] = frozenset(), enough: float = ENOUGH) -> Truth:
-    """`telling` are the terms that set the phrase apart from its rivals: with those, less of the rest will do."""
-    found = {term: other for term in wanted.terms if (other := _counterpart(term, said))}
-    if not found or _is_contradicted(wanted, said):
-        return None
-    # HRB400 is not HRB500, though their letters are the same.
-    codes = _A_CODE.findall(wanted.text)
-    if codes and set(codes).isdisjoint(_A_CODE.findall(said.text)):
-        return None
-    sizes = {term: 1 if term.kind == "word" else 3 if term.name in vocabulary().classes else 2 for term in wanted.terms}
-    covered = sum(sizes[term] for term in found) / sum(sizes.values())
-    if covered < (0.3 if telling else enough):
-        return None
-    words = [term for term in wanted.terms if term.kind == "word"]
-    is_a_listed_name = any(term.name in vocabulary().classes and len(term.name) > 1 for term in found)
-    pairs = {pair for pair in wanted.pairs & said.pairs if not telling or not telling.isdisjoint(pair.split())}
-    # Single characters are in any text; only a pair of them is a word.
-    is_spelt = any(word.name in pair.split() for word in words for pair in pairs)
-    if wanted.text.isascii() or len(words) < 2:
-        is_spelt = 2 * sum(word in found for word in words) >= len(words)
-    if (
-        not is_spelt
-        and not (is_a_listed_name and not wanted.text.isascii() and enough < 0.7)
-        and not (telling - wanted.words)
-    ):
-        return None
-    own = [term for term in wanted.terms if term.name in telling]
-    things = [term for term in wanted.terms if term.kind == "thing"][-1:]
-    if own:
-        is_told = sum(term in found for term in own) >= 0.6 * len(own) and covered >= 0.3
-        is_told &= bool(pairs) or wanted.text.isascii() or any(term.kind != "word" and term in found for term in own)
-    else:
-        is_told = covered >= enough and all(thing in found for thing in things)
-    key = next((term for term in (*own, *things) if term in found), list(found)[-1])
-    return found[key].denied == key.denied if is_told else None
+@lru_cache(maxsize=1 << 13)
+def _parts(wanted: Wording) -> tuple[tuple[Part, ...], tuple[Part, ...]]:
+    """Return the parts of a phrase, and those of its last word, which says what sort of thing it is."""
+    parts = parts_of(wanted)
+    last = parts[-2:] if len(parts) > 1 and parts[-1].weight == parts[-2].weight == 1 else parts[-1:]
+    return parts, last
 
 
-def remarks_on(report: Statements, wanted: Wording) -> list[Remark]:
-    """The clauses that may have a phrase: those with either of its two rarest terms, or a kind of its thing."""
-    known = [feature for feature in wanted.features if feature in report.by_feature]
-    rarest = sorted(known, key=lambda feature: (len(report.by_feature[feature]), feature))[:2]
-    # With words of its own, a phrase is not said by the bare thing, of which a long report has thousands.
-    is_bare = len(wanted.words) < 3
-    kinds = (
-        kind
-        for thing in wanted.things[-1:]
-        for kind in report.things
-        if is_a(kind, thing) and (is_bare or len(thing) > 1)
-    )
-    return list(dict.fromkeys(remark for key in (*rarest, *kinds) for remark in report.by_feature[key]))
+def _is_another(wanted: Wording, said: Wording) -> bool:
+    codes, own = _A_CODE.findall(wanted.text), _A_CODE.findall(said.text)
+    is_another_code = bool(codes) and set(codes).isdisjoint(own)
+    # 不透水 is no 透水料.
+    opening = wanted.text[:2]
+    is_the_opposite = any(f"{no}{opening}" in said.text and f"{no}{opening}" not in wanted.text for no in "不非无")
+    return is_another_code or is_the_opposite or contradicts(wanted, said, ("kind", "name", "project", "value"))
 
 
-def mentions(
-    remarks: Iterable[Remark], wanted: Wording, telling: frozenset[str] = frozenset(), enough: float = ENOUGH
-) -> Iterator[tuple[Remark, bool]]:
-    """Each clause that says or denies a phrase."""
-    # Most clauses have too few of the words to be worth a closer look.
-    keys = (telling or wanted.features) & wanted.words
-    least = 0 if len(keys) < len(telling or wanted.features) else 0.6 * len(keys)
-    thing = wanted.things[-1] if wanted.things and not telling and wanted.things[-1] in vocabulary().classes else None
-    unlisted = any(
-        term.kind in ("thing", "property") and term.name not in vocabulary().classes for term in wanted.terms
-    )
-    fewest = 0 if unlisted or thing else 0.3 * len(wanted.features)
-    for remark in remarks:
-        if len(wanted.features & remark.said.features) < fewest:
-            continue
-        if len(keys & remark.said.features) < least or (thing and not any(is_a(t, thing) for t in remark.said.things)):
-            continue
-        if (truth := says(wanted, remark.said, telling, enough)) is not None:
-            yield remark, truth
+def fit_of_a_feature(wanted: Wording, feature: Feature) -> float:
+    parts, last = _parts(wanted)
+    own = keys_of(feature.words)
+    if not parts or _is_another(wanted, feature.said):
+        return 0.0
+    near = keys_of(",".join((*feature.owners, *feature.qualifiers)))
+    rings = [(own, 1.0), (near, 0.9), (keys_of(feature.clause), 0.8), (keys_of(feature.topic.rpartition("\n")[2]), 0.6)]
+    if coverage(parts, rings[:1]) < 0.3:
+        return 0.0
+    # A 排水沟 is 排水, but it is no 排水孔.
+    is_its_sort = all(degree(part, own | near | rings[2][0]) > 0 for part in last)
+    return coverage(parts, rings) * (1.0 if is_its_sort else 0.7)
+
+
+def fit_of_words(wanted: Wording, text: str) -> tuple[float, bool]:
+    """Return how much of a phrase some plain words have, and whether they agree with it in any denial."""
+    parts, said = _parts(wanted)[0], wording(text)
+    if not parts or (_is_another(wanted, said) and not wanted.features <= said.features):
+        return 0.0, True
+    own = [term.denied for term in said.terms if term.name in wanted.features]
+    is_denied = sum(own) * 2 >= len(own) > 0
+    return coverage(parts, [(keys_of(text), 1.0)]), is_denied == any(term.denied for term in wanted.terms)
+
+
+class Mentions:
+    def __init__(self, scope: Scope) -> None:
+        self._scope = scope
+        self.features, self.clauses = cache(self._features), cache(self._clauses)
+
+    @staticmethod
+    def _keys(wanted: Wording) -> frozenset[str]:
+        listed = (term.name for term in wanted.terms if term.kind != "word" or term.name.isascii())
+        return frozenset(listed) | wanted.pairs or wanted.features
+
+    def _features(self, wanted: Wording) -> list[Mention]:
+        index = self._scope.features
+        is_negative = any(term.denied for term in wanted.terms)
+        found = (
+            (own, fit_of_a_feature(wanted, own))
+            for own in index.having(index.rarest(self._keys(wanted), _KEYS_TO_SEARCH + 1))
+        )
+        return [
+            Mention(own, (own.is_there != any(term.denied for term in own.said.terms)) != is_negative, fit)
+            for own, fit in found
+            if fit >= LIKELY
+        ]
+
+    def _clauses(self, wanted: Wording) -> list[Mention]:
+        """Return the clauses that name a phrase, if only in passing."""
+        index = self._scope.clauses
+
+        def found() -> Iterator[Mention]:
+            for own in index.having(index.rarest(self._keys(wanted), _KEYS_TO_SEARCH - 1)):
+                fit, agrees = fit_of_words(wanted, own.clause)
+                if fit >= LIKELY:
+                    yield Mention(own, agrees, fit)
+
+        return list(found())
+
+
+def is_temporary(entry: Entry) -> bool:
+    return any(vocabulary().classes.get(thing) == "temporary" for thing in entry.owned_by.things)

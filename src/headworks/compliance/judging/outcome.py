@@ -2,20 +2,20 @@
 
 from dataclasses import dataclass
 
-from headworks.compliance.report.values import Value
 from headworks.compliance.review import Verdict
+from headworks.compliance.sheet.entries import Quote, Value
 from headworks.conditions.logic import Condition
-from headworks.graph.model import Evidence
 from headworks.messages import Message
 from headworks.text.quantities import Quantity
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """`evidence` is the report's, the main one first. `value` and `limit` are what was compared, if anything was,
-    and `used` the values that went into the limit. The least sure of them all has that `chance` of being meant.
+    """`quotes` are the report's, the main one first. `value` and `limit` are what was compared, if anything was, and
+    `used` the values that went into the limit. The least sure of them all has that `fit`.
 
-    `failed` is how the comparison came out, even where an `open` condition keeps that from being the verdict.
+    `failed` is how the comparison came out, even where an `open` condition or a poor fit keeps that from being the
+    verdict. It `is_silent` if nothing on the matter was read.
     """
 
     verdict: Verdict
@@ -23,11 +23,12 @@ class Outcome:
     found: str = ""
     required: str = ""
     working: str = ""
-    case: str = ""
-    evidence: tuple[Evidence, ...] = ()
+    quotes: tuple[Quote, ...] = ()
     value: Value | None = None
     limit: Quantity | None = None
     used: tuple[Value, ...] = ()
-    chance: float = 1.0
+    fit: float = 1.0
     open: tuple[Condition, ...] = ()
     failed: bool = False
+    is_silent: bool = False
+    structure: str = ""

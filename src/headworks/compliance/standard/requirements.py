@@ -7,7 +7,7 @@ from fractions import Fraction
 
 from headworks.compliance.catalogue import catalogue
 from headworks.compliance.naming import constant_of, names_a_size, parameter_key, parameter_of
-from headworks.compliance.report.values import as_a_return_period
+from headworks.compliance.parameters import as_a_return_period
 from headworks.compliance.rules import ONE, Addend, Limit, Rule
 from headworks.compliance.standard.datums import from_a_datum
 from headworks.compliance.standard.formulas import Formula, FormulaReader

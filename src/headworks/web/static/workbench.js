@@ -4,16 +4,20 @@ import { busy, call, toast } from "./api.js";
 import { closeSource, showSource } from "./viewer.js";
 import "./uploads.js";
 
-// A field that the address names, as {finding}, goes there and not in the body.
+// A field that the address names, as {finding}, goes there and not in the body. Boxes marked data-each make one list,
+// and fields marked data-within make one object.
 async function send(form) {
   let [method, address] = form.dataset.api.split(" ");
   const body = {};
-  for (const field of form.querySelectorAll("[name]")) {
+  const hasFile = form.querySelector("[type=file]") !== null;
+  for (const field of hasFile ? [] : form.querySelectorAll("[name]")) {
     const value = field.type === "checkbox" && !field.checked ? "" : field.value.trim();
-    if (address.includes(`{${field.name}}`)) address = address.replace(`{${field.name}}`, encodeURIComponent(value));
+    if (field.dataset.within) (body[field.dataset.within] ??= {})[field.name] = value || null;
+    else if ("each" in field.dataset) body[field.name] = [...(body[field.name] ?? []), ...(value ? [value] : [])];
+    else if (address.includes(`{${field.name}}`)) address = address.replace(`{${field.name}}`, encodeURIComponent(value));
     else if (value) body[field.name] = "list" in field.dataset ? value.split(/[;；]/).filter((own) => own.trim()) : value;
   }
-  const answer = await call(method, address, Object.keys(body).length ? body : undefined);
+  const answer = await call(method, address, hasFile ? new FormData(form) : Object.keys(body).length ? body : undefined);
   form.dataset.next ? location.assign(form.dataset.next.replace("{id}", answer.id)) : location.reload();
 }
 

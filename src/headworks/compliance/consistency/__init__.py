@@ -1,0 +1,1 @@
+"""Checks of a report against itself, which need no standard."""
