@@ -10,7 +10,7 @@ from collections import defaultdict
 from headworks.compliance.sheet import network
 from headworks.compliance.sheet.amounts import amounts_in
 from headworks.compliance.sheet.marks import ADOPTED, NO_VALUE, PHRASES, ROLES, STANDINGS
-from training.reports.notation import FIELDS, HELD_OUT_FILES, paragraphs_of
+from training.reports.notation import FIELDS, HELD_OUT_FILES, as_it_is_read, paragraphs_of
 
 
 def is_much_the_same(read, marked):
@@ -45,7 +45,7 @@ def checks(paragraph):
 def main():
     held = defaultdict(list)
     for path in HELD_OUT_FILES:
-        for paragraph in paragraphs_of(path):
+        for paragraph in map(as_it_is_read, paragraphs_of(path)):
             for name, is_right in checks(paragraph):
                 held[name].append(is_right)
     for name, own in sorted(held.items()):

@@ -51,9 +51,8 @@ def test_a_review_follows_a_corrected_condition_an_accepted_departure_and_a_corr
     save(page, reason="另设防浪墙")
     expect(page.locator(".finding.accepted")).to_contain_text("另设防浪墙")
     assert any("另设防浪墙" in str(cell) for cell in cells_of(downloaded(page, "Excel")))
-    page.click("#conditions summary")
-    page.locator("#conditions dt:text-is('级别') + dd button").click()
-    save(page, value="4级")
+    page.locator(".profile[open]").get_by_label("级别").select_option("4级")
+    page.locator(".profile[open] .primary").click()
     expect(page.locator(".chip.fail")).to_have_text("不符合 0")
     review = page.url
     page.goto("/rules?text=海漫")

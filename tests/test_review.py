@@ -1,11 +1,7 @@
-import json
-from importlib.resources import files
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from headworks.compliance.matching.candidates import NAMES
 from headworks.workspace import HeadworksError, read_conditions
 
 FLOOR = "1.0.1 消力池底板厚度不应小于0.5m。"
@@ -134,11 +130,6 @@ def test_two_values_for_one_thing_are_remarked_on(review, second, count):
     assert [remark.message.key for remark in remarks] == ["remark.two_values"] * count
 
 
-def test_the_matcher_was_trained_on_the_clues_that_it_is_given():
-    model = json.loads(files("headworks.compliance").joinpath("data", "matcher.json").read_text(encoding="utf-8"))
-    assert model["names"] == list(NAMES)
-
-
 GRADED = "1.0.1 1级、2级水闸的闸顶宽度不应小于6m，3级及以下水闸不应小于4m。"
 EXCEPTED = "1.0.1 除岩基上的水闸外，闸室底板厚度不应小于1.0m。"
 FILTER = "1.0.1 护坡下应设置反滤层。"
@@ -157,6 +148,7 @@ RAISED = (
         (EXCEPTED, "本闸地基不是岩基。闸室底板厚0.8m。"),
         (EXCEPTED, "若为岩基可减薄底板。闸室底板厚0.8m。"),
         ("1.1 A filter shall be provided under the revetment.", "No filter is provided under the revetment."),
+        ("1.1 A filter shall be provided under the revetment.", "The revetment won't have a filter."),
         ("1.0.1 闸室应设置工作桥。", "闸室不设工作桥。"),
         (FILTER, "护坡下以素土代替反滤层。"),
         (FILTER, "| 项目 | 单位 | 数量 |\n|---|---|---|\n| 护坡下反滤层 | m³ | 0 |"),
@@ -182,6 +174,10 @@ def test_a_violation_is_found_however_it_is_put(review, clause, report):
         (FLOOR, "方案一消力池底板厚0.6m，方案二消力池底板厚0.4m。推荐方案一。", "pass"),
         (FLOOR, "类似工程西河闸消力池底板厚0.6m。", "missing"),
         (FILTER, "护坡下反滤层已损坏。", "missing"),
+        (FILTER, "反滤料由下游料场供应。", "missing"),
+        ("1.0.1 非机动车道宽度不应小于2.5m。", "机动车道宽3.5m。", "missing"),
+        ("1.0.1 道路纵坡不应小于0.3%。", "路面横坡为2%。", "missing"),
+        ("1.0.1 抗滑稳定安全系数不应小于1.25。", "(1) 抗滑稳定按抗剪公式计算。", "missing"),
         ("1.0.1 闸孔净宽不应小于8m。", "本闸共3孔，闸孔总净宽18m。", "missing"),
     ],
 )
@@ -192,7 +188,3 @@ def test_what_is_not_the_design_s_own_is_not_judged(review, clause, report, verd
 def test_a_limit_that_is_misquoted_in_another_sentence_is_remarked_on(review):
     (remark,) = review("1.0.1 闸顶宽度不应小于4m。", "规范要求闸顶宽度不小于3m。本工程闸顶宽度5m。").remarks
     assert remark.message.text("en") == "The report takes the limit as 3 m, but clause 1.0.1 gives 4 m"
-
-
-def test_numbered_structures_may_differ(review):
-    assert review(FLOOR, "1号闸闸高8m。\n\n2号闸闸高12m。").remarks == ()

@@ -30,9 +30,44 @@ def test_a_review_as_json_has_the_documented_fields_and_exits_1_on_a_failure(rev
     assert [field for field in (*done.json, *failed[0]) if f"`{field}`" not in page] == []
 
 
-def test_a_review_that_could_check_nothing_says_so(reviewer):
-    Path("a.txt").write_text("本工程位于某县。", encoding="utf-8")
-    assert "Review: nothing could be checked" in reviewer("--lang", "en", "review", "a.txt").out
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("本工程的渡槽位于某县。", "Review: nothing could be checked"),
+        ("今日食堂菜单：米饭、青菜。", "does not seem to be a design report"),
+        (STANDARD.read_text(encoding="utf-8"), "does not seem to be a design report"),
+    ],
+    ids=["no values", "a menu", "the standard itself"],
+)
+def test_a_review_that_could_check_nothing_says_so_and_exits_1(reviewer, text, words):
+    Path("a.md").write_text(text, encoding="utf-8")
+    done = reviewer("--lang", "en", "review", "a.md")
+    assert (done.status, words in done.out) == (1, True)
+
+
+def test_a_report_in_two_files_cites_each(reviewer):
+    Path("a.txt").write_text("主要建筑物为3级。", encoding="utf-8")
+    Path("b.txt").write_text("消力池底板厚0.4m。", encoding="utf-8")
+    (failure,) = (own for own in reviewer("review", "a.txt", "b.txt", "--json").json["findings"] if own["verdict"] == "fail")
+    assert [own["document"] for own in (failure["source"], *failure["sources"])][:2] == ["b.txt", "a.txt"]
+    assert failure["grounds"][0]["text"].startswith("报告：") and "3级" in failure["grounds"][0]["text"]
+
+
+def test_a_long_review_lists_forty_items_to_check_and_has_no_long_comment(headworks):
+    clauses = [f"1.0.{n} {n}号闸门{'宜' if n < 30 else '必须'}设置{n}型锁定装置。" for n in range(1, 61)]
+    Path("s.md").write_text("# 规定\n\n" + "\n\n".join(clauses), encoding="utf-8")
+    headworks("ingest", "s.md", "--as", "standard")
+    report = docx.Document()
+    report.add_paragraph("闸室长20m。")
+    report.save("a.docx")
+    made = headworks("review", "a.docx", "--json").json
+    severities = {own["id"]: own["severity"] for own in made["findings"]}
+    listed = [severities[key] for key in made["to_check"]]
+    assert (len(listed), listed.count("recommended"), listed[-1]) == (40, 9, "recommended")
+    headworks("review", "a.docx", "-o", "b.docx")
+    comments = list(docx.Document("b.docx").comments)
+    assert (len(comments), {len(own.paragraphs) for own in comments}) == (41, {1})
+    assert max(len(own.text) for own in comments) <= 400
 
 
 @pytest.mark.parametrize(
@@ -51,9 +86,11 @@ def test_an_unusable_review_ends_with_status_2_and_its_cause(reviewer, arguments
     assert (done.status, words in done.err) == (2, True)
 
 
-def test_a_store_with_no_standard_is_an_error(reviewer):
-    reviewer("remove", STANDARD.name)
-    assert reviewer("review", REPORT, "--json").json["error"]["code"] == "no_standard"
+def test_with_no_standard_a_report_is_checked_against_itself_and_exits_1(headworks):
+    Path("a.txt").write_text("消力池底板厚0.6m。\n\n消力池底板厚0.8m。", encoding="utf-8")
+    done = headworks("review", "a.txt", "--json")
+    assert (done.status, [own["message"]["code"] for own in done.json["remarks"]]) == (1, ["two_values"])
+    assert [own["code"] for own in done.json["cautions"]] == ["no_standard"]
 
 
 def test_rules_shows_each_clause_and_the_share_understood(reviewer):
@@ -97,6 +134,7 @@ def test_the_list_of_findings_leads_with_failures_and_holds_no_formula(reviewer)
     book = openpyxl.load_workbook("a.xlsx")
     first = [cell.value for cell in book.worksheets[0][2]]
     assert (first[0], first[2], "=HYPERLINK(A1)消力池底板厚0.4m" in first) == ("不符合", "2.0.1", True)
+    assert [cell.value for cell in book["数据表"][2]][2:4] == ["厚度", "0.4 m"]
     assert "f" not in {cell.data_type for sheet in book for row in sheet.rows for cell in row}
 
 

@@ -19,7 +19,8 @@ KINDS = (*PHRASES, NO_VALUE, UNLISTED, *catalogue().parameters)
 HINTS = {hint: number for number, hint in enumerate(all_hints())}
 # Where the words of a field stand several times, the nearest are wanted, and the others count neither way.
 IGNORED = -1
-_SHARE_EXCHANGED, _SHARE_WITHOUT_HEADINGS, _SHARE_CUT = 0.3, 0.25, 0.15
+_SHARE_EXCHANGED, _SHARE_OF_STRUCTURES_EXCHANGED = 0.4, 0.75
+_SHARE_WITHOUT_HEADINGS, _SHARE_CUT = 0.2, 0.2
 
 
 class Exchanger:
@@ -33,13 +34,16 @@ class Exchanger:
 
     @staticmethod
     def _names(paragraph):
+        """Return each name with its role. A property's words are exchanged only for others of its parameter."""
         features = (("f", paragraph.text[m.start : m.end]) for m in paragraph.marks if m.kind in ("has", "lacks"))
-        fields = (field for mark in paragraph.marks for field in mark.fields if field[0] in "soqca")
-        return [own for own in dict.fromkeys((*fields, *features)) if len(own[1]) > 1 and not re.search(r"\d", own[1])]
+        fields = ((m.kind if letter == "p" else letter, words) for m in paragraph.marks for letter, words in m.fields)
+        named = (own for own in dict.fromkeys((*fields, *features)) if len(own[1]) > 1 and own[0] not in PHRASES)
+        return [(role, words) for role, words in named if role == "s" or not re.search(r"\d", words)]
 
     def __call__(self, paragraph):
-        chosen = [own for own in self._names(paragraph) if random.random() < _SHARE_EXCHANGED]
-        others = {words: random.choice(self._pool[letter, words.isascii()]) for letter, words in chosen}
+        shares = {"s": _SHARE_OF_STRUCTURES_EXCHANGED}
+        chosen = [own for own in self._names(paragraph) if random.random() < shares.get(own[0], _SHARE_EXCHANGED)]
+        others = {words: random.choice(self._pool[role, words.isascii()] or [words]) for role, words in chosen}
         if not others:
             return paragraph
         names = re.compile("|".join(map(re.escape, sorted(others, key=len, reverse=True))))
@@ -56,7 +60,10 @@ class Exchanger:
             text += words
         text, headings = text + renamed(paragraph.text[at:]), tuple(map(renamed, paragraph.headings))
         is_whole = all(any(quoted in own for own in (text, *headings)) for m in marks for _, quoted in m.fields)
-        return paragraph._replace(text=text, headings=headings, marks=tuple(marks)) if is_whole else paragraph
+        if not is_whole:
+            # Two of the names overlapped, so others are tried.
+            return self(paragraph) if random.random() < 0.8 else paragraph
+        return paragraph._replace(text=text, headings=headings, marks=tuple(marks))
 
 
 def _places(window, quoted):

@@ -2,7 +2,7 @@
 
 import torch
 from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, embedding, pad
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, dropout, embedding, pad
 
 from headworks.compliance.sheet.marks import ROLES
 from headworks.compliance.sheet.network import (
@@ -17,7 +17,7 @@ from headworks.compliance.sheet.windows import CLUES
 from headworks.compliance.standard.network import entries_of
 from headworks.reading.student import UNKNOWN
 from training.clauses.pretraining import padded
-from training.reader.student import WIDTH, SmallNetwork
+from training.reader.student import WIDTH, SmallNetwork, normalised
 from training.reports.examples import HINTS, IGNORED, KINDS
 
 _SIZES = class_sizes(KINDS)
@@ -94,10 +94,10 @@ class Reader(nn.Module):
         hints = 0
         if "hints" in batch:
             # Some paragraphs go without, so that the reader also finds the names that the catalogue lacks.
-            kept = torch.rand(len(ids), 1, 1, device=ids.device) >= 2 * share_hidden
+            kept = torch.rand(len(ids), 1, 1, device=ids.device) >= share_hidden
             hints = embedding(batch["hints"] * kept, self.heads.hints, padding_idx=0).sum(2)
-        outputs, layers = self.network(ids.masked_fill(is_hidden, UNKNOWN), batch["present"], hints)
-        return outputs, layers[-1]
+        _, layers = self.network(ids.masked_fill(is_hidden, UNKNOWN), batch["present"], hints)
+        return self.network.output(dropout(normalised(layers[-1]), share_hidden)).float(), layers[-1]
 
     def save(self, file):
         heads = {name: weights.detach().cpu().numpy() for name, weights in self.heads.named_parameters()}

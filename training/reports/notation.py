@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from headworks.compliance.catalogue import catalogue
+from headworks.compliance.sheet.windows import MOST_HEADINGS
 from headworks.reading.numbers import find_quantities
 
 _FILES = sorted(Path(__file__).with_name("written").glob("*.txt"))
@@ -58,6 +59,14 @@ def paragraphs_of(path):
             headings = {own: text for own, text in headings.items() if own < level} | {level: line[level:].strip()}
         elif line.strip():
             yield _paragraph(line.strip(), tuple(headings.values()), number)
+
+
+def as_it_is_read(paragraph):
+    """The reader is not shown a report's title, nor more than the last few headings, so no field may quote those."""
+    headings = paragraph.headings[1:][-MOST_HEADINGS:]
+    shown = "\n".join((paragraph.text, *headings))
+    marks = (own._replace(fields=tuple(field for field in own.fields if field[1] in shown)) for own in paragraph.marks)
+    return paragraph._replace(headings=headings, marks=tuple(marks))
 
 
 def faults_of(paragraph):

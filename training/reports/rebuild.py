@@ -20,9 +20,9 @@ from training.fitting import DEVICE, fit
 from training.reader.student import normalised
 from training.reports.examples import endless
 from training.reports.networks import Reader
-from training.reports.notation import TRAINING_FILES, paragraphs_of
+from training.reports.notation import TRAINING_FILES, as_it_is_read, paragraphs_of
 
-_SHARE_OF_LESSONS, _WEIGHT_OF_VECTORS, _LONGEST_LESSON = 0.22, 3.0, 200
+_SHARE_OF_LESSONS, _WEIGHT_OF_VECTORS, _LONGEST_LESSON = 0.25, 3.0, 200
 
 
 def _lessons(paragraphs):
@@ -42,8 +42,8 @@ def train(paragraphs, folder, steps):
     def losses(seed):
         random.seed(seed)
         lessons = _lessons(paragraphs)
-        for batch in endless(paragraphs, 2400, 0.6):
-            yield reader.heads.loss(reader(batch, 0.07)[0], batch)
+        for batch in endless(paragraphs, 2400, 0.85):
+            yield reader.heads.loss(reader(batch, 0.11)[0], batch)
             while random.random() < _SHARE_OF_LESSONS:
                 lesson, wanted = random.choice(lessons)
                 given, there = reader.to_vectors(normalised(reader(lesson, 0.1)[1])), lesson["present"]
@@ -55,11 +55,11 @@ def train(paragraphs, folder, steps):
 
 def main(folder, steps):
     folder.mkdir(parents=True, exist_ok=True)
-    train([own for path in TRAINING_FILES for own in paragraphs_of(path)], folder, steps).save(WEIGHTS)
+    train([as_it_is_read(own) for path in TRAINING_FILES for own in paragraphs_of(path)], folder, steps).save(WEIGHTS)
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--steps", type=int, default=6000)
+    parser.add_argument("--steps", type=int, default=7500)
     main(**vars(parser.parse_args()))

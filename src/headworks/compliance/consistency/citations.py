@@ -18,6 +18,7 @@ _CITED = re.compile(
     r" ?[-—–－一:]{1,2} ?(?P<year>(?:19|20)\d\d|[789]\d)(?![\d.])"
 )
 _TITLE_BEFORE = re.compile(r"《([^《》]{4,40})》[ （(]*$")
+_TITLE_AFTER = re.compile(r" ?《([^《》]{4,40})》")
 # An edition that is named as the one that an earlier design used, or that was replaced, is no mistake.
 _OF_THE_PAST = re.compile(
     r"原设计|当时|旧版|[已被]\S{0,12}(?:代替|替代|废止|作废)|代替|建设时|\b(?:supersede[ds]|original|withdrawn)\b"
@@ -62,6 +63,7 @@ def citations_in(documents: Sequence[Document]) -> list[Citation]:
     for quote in (own for own in passages_of(documents) if not _OF_THE_PAST.search(own.words)):
         for cited in _CITED.finditer(quote.words):
             title = _TITLE_BEFORE.search(quote.words, max(cited.start() - 48, 0), cited.start())
+            title = title or _TITLE_AFTER.match(quote.words, cited.end())
             found.append(
                 Citation(
                     _key(cited["number"]), _year(cited["year"]), name_key(title[1]) if title else "", cited[0], quote
@@ -76,8 +78,7 @@ def wrong_editions(citations: Sequence[Citation], in_the_store: Iterable[str]) -
     by_title: dict[str, str] = {}
     for own in citations:
         # A standard may have been renumbered: JTG D62-2004 became JTG 3362-2018. One of another issuer is another.
-        issuer = re.sub(r"[A-Z]?\d.*", "", own.key)
-        key = by_title.setdefault(f"{issuer} {own.title}", own.key) if own.title else own.key
+        key = by_title.setdefault(f"{own.key[:2]} {own.title}", own.key) if own.title else own.key
         editions[key].setdefault(own.year, own)
     for first, *others in (list(own.values()) for own in editions.values()):
         for other in others:

@@ -32,6 +32,8 @@ def _way(limit: Value, value: Value) -> Operator | None:
         return "≥" if "最小" in value.name and value.parameter == "stress" and limit.bound == "≥" else "≤"
     if parameter and parameter.safer:
         return "≥" if parameter.safer == "more" else "≤"
+    if "抗力" in limit.clause:
+        return "≤"
     if limit.bound:
         return "≥" if limit.bound in "≥>" else "≤"
     return (
@@ -96,6 +98,10 @@ class OwnLimits:
         line = self._sheet.by_line[value.place]
         limits = [own for own in line if own.standing == "allowable" and own.certainty >= _SURE]
         limits = [own for own in limits if _are_of_one_property(own, value) and _agreement(own, value) is not None]
+        if value.is_in_a_table and not limits:
+            # 桩顶最大轴力 is set against the 容许承载力 in the next column.
+            beside = (own for own in line if own.standing == "allowable" and own.quote.locator.column == value.quote.locator.column + 1)
+            return [own for own in beside if own.quantity.dimension == value.quantity.dimension and own.parameter in _CAPS]
         if value.is_in_a_table or len(limits) < 2:
             return limits
         alike = [
@@ -130,9 +136,16 @@ class OwnLimits:
         best = [own for own, shared in agreeing if shared == max(shared for _, shared in agreeing)]
         return best[0] if len({own.quantity.ends for own in best}) == 1 else None
 
+    def _way_of_the_column(self, limit: Value, value: Value) -> Operator | None:
+        """Where nothing says which way a limit bounds, the other rows of its table show it."""
+        others = [own for own in self._sheet.by_block[value.place[:2]] if own.is_adopted and own.place != value.place]
+        limits = ((own, self.of(own)) for own in others if own.name == value.name)
+        are_under = {own.quantity.value < its.quantity.value for own, its in limits if its and its.quantity != own.quantity}
+        return ("≤" if True in are_under else "≥") if len(are_under) == 1 and limit.is_in_a_table else None
+
     def _breach(self, value: Value) -> Fault | None:
         limit = self.of(value) if value.certainty >= _SURE and not value.bound else None
-        way = limit and _way(limit, value)
+        way = limit and (_way(limit, value) or self._way_of_the_column(limit, value))
         if not limit or not way or compare(value.quantity, way, limit.quantity) is not False:
             return None
         sizes = sorted(abs(own.quantity.ends[1]) for own in (value, limit))

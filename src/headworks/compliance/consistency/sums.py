@@ -20,6 +20,8 @@ from headworks.text.quantities import Quantity
 _SURE, _SURE_FIT = 0.8, 0.85
 # A total that is further off than this share is more likely of other parts than miscounted.
 _MOST_ERROR = Fraction(3, 10)
+# A range is of the nearest table within this many blocks.
+_REACH = 4
 _METRE = Quantity(ONE.value, "length", "m")
 _A_WHOLE = re.compile("其中|of which")
 
@@ -129,7 +131,7 @@ def _range(sheet: DataSheet, value: Value) -> Fault | None:
     file, block, _ = value.place
     tables = (
         sheet.by_block.get((file, at), ())
-        for at in (block - 1, block - 2, block + 1, block + 2)
+        for at in sorted(range(block - _REACH, block + _REACH + 1), key=lambda own: abs(own - block))
         if (file, at) in sheet.tables
     )
     alike = [

@@ -114,10 +114,8 @@ class FeatureJudge:
             rivals = [
                 own
                 for own in there
-                if (nearness[own] >= nearness[best]
-                and own.entry.place != best.entry.place)
-                or (own.entry.place == best.entry.place
-                and len(rule.features) > 1)
+                if (nearness[own] >= nearness[best] and own.entry.place != best.entry.place)
+                or (own.entry.place == best.entry.place and len(rule.features) > 1)
             ]
             is_sure = (
                 best.is_sure and best.entry.is_adopted and (nearness[best] >= _BESIDE or not self._is_common(rule))

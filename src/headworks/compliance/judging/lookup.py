@@ -148,9 +148,7 @@ def _words_fit(query: Query, value: Value, rings: Sequence[tuple[Keys, float]]) 
     terms = [
         t
         for t in value.named.terms
-        if (t.kind in ("word", "property")
-        and t != value.named.head
-        and not t.name.isascii())
+        if (t.kind in ("word", "property") and t != value.named.head and not t.name.isascii())
         or (t.kind == "choice" and set_of(t.name) in ("extent", "end"))
     ]
     unasked = parts_of(value.named, terms)

@@ -10,7 +10,7 @@ from typing import TypeVar
 from headworks.compliance.sheet.entries import Claim, Entry, Feature, Place, Quote, Value
 from headworks.compliance.sheet.options import Options
 from headworks.compliance.sheet.prose import Stated, read_paragraph
-from headworks.compliance.sheet.structures import Roster, names_in, works_of
+from headworks.compliance.sheet.structures import Roster, closed_up, names_in, works_of
 from headworks.compliance.sheet.table_frames import Frame, frame_of
 from headworks.compliance.sheet.table_words import symbol_in
 from headworks.compliance.sheet.tables import names_of_structures, read_table
@@ -24,7 +24,7 @@ Own = TypeVar("Own", bound=Entry)
 _TITLE = re.compile("报告|说明书?|设计书|计算书|(?:初步|施工图|方案)设计|[送报][审批]稿|report|memorandum")
 _LONGEST_TITLE, _LINES_OF_A_COVER = 90, 8
 # A name must be read this often, or stand in a heading or a table, to be a structure of a long report.
-_FEWEST_READINGS, _LONG_REPORT = 3, 150
+_FEWEST_READINGS, _LONG_REPORT, _MOST_NAMES = 3, 150, 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,13 +86,17 @@ def _under_headings(documents: Sequence[Document]) -> Iterator[tuple[Place, Para
 def _roster(prose: Stated, tables: Iterable[tuple[Table, Frame]], title: str) -> Roster:
     entries = [own for own in (*prose.values, *prose.features) if own.is_adopted]
     counts = Counter(name for own in entries for name in names_in(own.structure))
-    headings = fold("\n".join({own.topic for own in prose.clauses}))
-    cells = Counter(name for table in tables for text in names_of_structures(*table) for name in names_in(text))
+    headings = closed_up("\n".join({own.topic for own in prose.clauses}))
+    by_table = [{name for text in names_of_structures(*table) for name in names_in(text)} for table in tables]
+    cells = {name for names in by_table for name in names}
     fewest = _FEWEST_READINGS if len(entries) >= _LONG_REPORT else 1
-    kept = {name: count for name, count in counts.items() if count >= fewest or name in headings or name in cells}
-    # A name that only a table has is a structure if it is numbered, as in a list of bridges.
-    listed = {name: count for name, count in cells.items() if name in headings or re.search(r"\d", name)}
-    return Roster(Counter(kept) + Counter(listed), title)
+    kept = Counter({name: n for name, n in counts.items() if n >= fewest or name in headings or name in cells})
+    # A name that the reader missed is a structure's if a table has it, and it is numbered or is spoken of often.
+    text = closed_up("\n".join(own.clause for own in prose.clauses))
+    others = sorted(cells - kept.keys())[:_MOST_NAMES]
+    kept.update(name for name in others if re.search(r"\d", name) or name in headings or text.count(name) >= _FEWEST_READINGS)
+    listed = {a for names in by_table for a in names if any(works_of(a) == works_of(b) and a not in b and b not in a for b in names & kept.keys())}
+    return Roster(kept, title, {name for name in listed if len(name) > 1 and not name.endswith(("体", "身", "室"))})
 
 
 class _Placing:
@@ -161,6 +165,12 @@ def _with_symbols_named(values: Sequence[Value]) -> list[Value]:
     return found
 
 
+def _as_an_entry(title: Paragraph) -> Entry:
+    return Entry(
+        place=Place(0, -1, 0), quote=Quote(0, title.locator, title.text), clause=title.text, sentence=title.text
+    )
+
+
 def read_sheet(documents: Sequence[Document]) -> DataSheet:
     blocks, prose = list(_under_headings(documents)), Stated()
     read: dict[Place, Stated] = {}
@@ -176,7 +186,7 @@ def read_sheet(documents: Sequence[Document]) -> DataSheet:
     title = _title(documents[0])
     roster = _roster(prose, tables.values(), title.text if title else "")
     placing, whole = _Placing(roster), Stated()
-    for place, block, headings in blocks:
+    for place, _, headings in blocks:
         stated = read.pop(place) if place in read else read_table(*tables[place[:2]], headings, place, roster)
         whole.extend(placing.placed(stated))
     options, optional = (
@@ -187,10 +197,7 @@ def read_sheet(documents: Sequence[Document]) -> DataSheet:
     features = options.applied(whole.features, optional)
     counts = Counter(own.structure for own in (*values, *features) if own.structure and own.is_adopted)
     return DataSheet(
-        title
-        and Entry(
-            place=Place(0, -1, 0), quote=Quote(0, title.locator, title.text), clause=title.text, sentence=title.text
-        ),
+        _as_an_entry(title) if title else None,
         {name: roster.types[name] for name, _ in counts.most_common()},
         tuple(values),
         tuple(features),

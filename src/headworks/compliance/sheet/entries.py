@@ -1,8 +1,8 @@
 """What a report states, as immutable values: its numbers, its features and its claims to comply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from headworks.compliance.sheet.marks import ADOPTED, Standing
 from headworks.compliance.terms import Wording, wording
@@ -60,6 +60,10 @@ class Entry:
     @property
     def is_in_a_table(self) -> bool:
         return bool(self.quote.locator.table) and not self.quote.locator.aside
+
+    def setting(self) -> dict[str, Any]:
+        """Return the fields that it has as an entry, with which to make a value, a feature or a claim."""
+        return {own.name: getattr(self, own.name) for own in fields(Entry)}
 
     @cached_property
     def owned_by(self) -> Wording:

@@ -36,14 +36,21 @@ def _stretches(text: str) -> list[tuple[int, int, str]]:
 def all_hints() -> list[str]:
     """Return those that a network can be trained on. The first is for a token that has none."""
     known = vocabulary()
-    things, choices = (f"thing:{own}" for own in known.classes.values()), (f"choice:{own.of}" for own in known.sets.values())
+    things, choices = (
+        (f"thing:{own}" for own in known.classes.values()),
+        (f"choice:{own.of}" for own in known.sets.values()),
+    )
     return ["", "works:", "opening:", *sorted({*things, *choices}), *(f"property:{own}" for own in sorted(known.known))]
 
 
 def hints_of(window: Window, numbers: Mapping[str, int]) -> Numbers:
     """Return the numbers of each token's hints."""
     found = np.zeros((len(window.tokens), len(_SORTS)), np.int64)
-    places = {(source, own.start): n for n, (source, own) in enumerate(zip(window.sources, window.tokens, strict=True)) if own.end}
+    places = {
+        (source, own.start): n
+        for n, (source, own) in enumerate(zip(window.sources, window.tokens, strict=True))
+        if own.end
+    }
     for source in dict.fromkeys(window.sources):
         for start, end, hint in _stretches(source):
             rows = [places[source, at] for at in range(start, end) if (source, at) in places]

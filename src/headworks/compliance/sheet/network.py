@@ -29,7 +29,8 @@ ANCHOR_COLUMNS = slice(3, 3 + 2 * PAIR_WIDTH)
 TOKEN_COLUMNS = slice(ANCHOR_COLUMNS.stop, ANCHOR_COLUMNS.stop + 2 * PAIR_WIDTH)
 CLASS_COLUMNS = slice(TOKEN_COLUMNS.stop, None)
 # A token is taken for part of a phrase, or for an anchor's words, from these chances up.
-_IN_A_PHRASE, _LINKED, _AT_ALL_LIKELY = 0.4, 0.4, 0.05
+_IN_A_PHRASE, _AT_ALL_LIKELY = 0.4, 0.05
+_LINKED, _LINKED_ALONE, _POSSIBLY_LINKED = 0.5, 0.6, 0.2
 _Class = TypeVar("_Class", bound=str)
 
 
@@ -62,18 +63,24 @@ def _phrases(window: Window, chances: Scores, numbers: Sequence[tuple[int, int]]
     return [(start, end) for start, end in found if not in_numbers.issuperset(range(start, end))]
 
 
+def _runs(chances: Scores) -> Iterator[list[int]]:
+    """Yield each stretch of tokens that is likely somewhere and possible throughout. A lone one must be likelier."""
+    places = np.flatnonzero(chances >= _POSSIBLY_LINKED).tolist()
+    for _, run in groupby(enumerate(places), lambda pair: pair[1] - pair[0]):
+        own = [place for _, place in run]
+        if chances[own].max() >= (_LINKED if len(own) > 1 else _LINKED_ALONE):
+            yield own
+
+
 def _links(window: Window, chances: Scores) -> dict[Role, tuple[Link, ...]]:
-    """Join the tokens of each role that stand together."""
     found: dict[Role, tuple[Link, ...]] = {}
-    roles, places = np.nonzero(chances.T >= _LINKED)
-    pairs = zip(roles.tolist(), places.tolist(), strict=True)
-    for (role, _), run in groupby(enumerate(pairs), lambda pair: (pair[1][0], pair[1][1] - pair[0])):
-        own = [place for _, (_, place) in run if window.tokens[place].end]
-        if own and (source := window.sources[own[0]]) is window.sources[own[-1]]:
-            start, end = window.tokens[own[0]].start, window.tokens[own[-1]].end
-            place = -1 if own[0] < len(window.heading_depths) else start
-            link = Link(source[start:end], place, float(chances[own, role].mean()))
-            found[ROLES[role]] = (*found.get(ROLES[role], ()), link)
+    for role in np.flatnonzero(chances.max(0) >= _LINKED).tolist():
+        for run in _runs(chances[:, role]):
+            own = [place for place in run if window.tokens[place].end]
+            if own and (source := window.sources[own[0]]) is window.sources[own[-1]]:
+                start, end = window.tokens[own[0]].start, window.tokens[own[-1]].end
+                place = -1 if own[0] < len(window.heading_depths) else start
+                found[ROLES[role]] = (*found.get(ROLES[role], ()), Link(source[start:end], place, float(chances[own, role].max())))
     return found
 
 
@@ -116,9 +123,11 @@ class ReportReader:
         for n, (stretch, kinds, standings, bounds, relations) in enumerate(zip(anchors, *by_class, strict=True)):
             is_a_number = n < len(numbers)
             possible = slice(len(PHRASES), None) if is_a_number else slice(0, len(PHRASES))
-            place = window.tokens[stretch[0]].start, window.tokens[stretch[1] - 1].end
+            of_the_tokens = window.tokens[stretch[0]].start, window.tokens[stretch[1] - 1].end
+            start, end = (numbers[stretch].start, numbers[stretch].end) if is_a_number else of_the_tokens
             yield Mark(
-                *(numbers[stretch][:2] if is_a_number else place),
+                start,
+                end,
                 _likeliest(self._kinds[possible], kinds[possible]),
                 _likeliest(STANDINGS, standings),
                 BOUNDS[bounds.argmax()],

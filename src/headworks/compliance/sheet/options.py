@@ -46,9 +46,11 @@ class Options:
     def applied(self, entries: Sequence[Own], others: Sequence[Entry]) -> list[Own]:
         """Return the entries with those of options that lost as rejected. `others` are all that have an option."""
         rivals: dict[tuple[int, int], set[str]] = {}
+        lost: dict[tuple[int, int], set[str]] = {}
         marked: set[tuple[int, int]] = set()
         for own in others:
             rivals.setdefault(own.place[:2], set()).add(_key(own.option))
+            lost.setdefault(own.place[:2], set()).update([_key(own.option)] if own.standing == "rejected" else [])
             marked |= {own.place[:2]} if _RECOMMENDS.search(fold(own.option)) else set()
         decided: dict[object, bool | None] = {}
 
@@ -59,7 +61,7 @@ class Options:
                 is_adopted = self._is_adopted(entry, rivals[entry.place[:2]])
                 decided[key] = False if is_adopted is None and entry.place[:2] in marked else is_adopted
             if decided[key] is None:
-                is_one_of_several = entry.is_adopted and len(rivals[entry.place[:2]]) > 1
+                is_one_of_several = entry.is_adopted and len(rivals[entry.place[:2]] - lost[entry.place[:2]]) > 1
                 return replace(entry, certainty=min(entry.certainty, _UNDECIDED)) if is_one_of_several else entry
             if decided[key]:
                 return entry if entry.is_adopted else replace(entry, standing="design")

@@ -142,6 +142,8 @@ class _Paragraph:
 
     def _bound(self, mark: Mark) -> Operator | None:
         """The words beside a number say best which way it bounds. The reader knows it where they do not."""
+        if self._amounts[self._indices[mark.start]].quantity.high is not None:
+            return None
         before = fold(self._text[max(mark.start - 24, 0) : mark.start])
         words = [own for own in BEFORE.finditer(before) if len(before) - own.end() < 2]
         found = words[-1] if words else AFTER.match(fold(self._text[mark.end : mark.end + 12]))

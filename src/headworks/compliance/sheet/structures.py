@@ -2,23 +2,27 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Set
 from functools import cache, lru_cache
 
 from headworks.compliance.catalogue import any_of, catalogue
 from headworks.compliance.terms import role_of, set_of, wording
 from headworks.text.folding import fold
 
-_LONGEST_NAME, _MOST_STRUCTURES = 24, 60
+_LONGEST_NAME, _MOST_STRUCTURES = 40, 60
 # What stands before a name and is no part of it: 本桥, 拟建泵站, 鹿鸣坪水库大坝, "the new culvert"
 _BEFORE_A_NAME = re.compile(
     r"^(?:.*(?:水库|枢纽|电站|工程)(?=.{2})|本次?|该|此|全|新[建设增]?|[拟重改]建|其中|(?:(?:the|this|an?|new|proposed) )+)+"
 )
 _AFTER_A_NAME = re.compile(r"(?:\([^()]*\)|工程|结构|设计)+$")
-_SEVERAL = re.compile(r"^(?:[两二三四各]|所有|全部|其余|both |all |each )(?:[座条个栋])?(?![号期级#])")
+_SEVERAL = re.compile(r"^(?:[两各][座条个栋]?|[二三四][座条个栋]|所有|全部|其余|both |all |each )")
+_A_SPACE = re.compile(r"(?<=[一-鿿]) +| +(?=[一-鿿])")
+_OF_THE_PAST = re.compile(r"[老原旧]|现状|既有|old |existing ")
+# The 主 of 主、副坝
+_SHORT_FOR_A_NAME = re.compile(r"[主副引左右东西南北上下进出a-z甲乙丙][岸游侧口]?|\d+[号#]|[一二三]期")
 _LISTED = re.compile(r"[、和及与]| and |, ")
 # Words of a name that say what kind of structure it is, and not which one.
-_OF_A_KIND = re.compile(r"大|土|石|堆|拦河|挡水|混凝土|碾压|双曲|连续|简支|框架|梁|水|防洪|式|型|主体|earth|flood|\W")
+_OF_A_KIND = re.compile(r"最?大|土|石|堆|拦河|挡水|混凝土|碾压|双曲|连续|简支|框架|梁|水|防洪|式|型|主体|earth|flood|\W")
 # These choices do tell one structure from another.
 _TELLING_SETS = ("side", "opening", "sluice", "pumping", "face")
 _NUMBERS = re.compile(
@@ -54,7 +58,9 @@ def works_of(name: str) -> str:
     """Return the type of works that a name ends in. An English name may go on with a number: "Culvert C2"."""
     found = works_in(name := fold(name))
     rest = name[found[-1][1] :] if found else name
-    is_its_end = not rest or re.fullmatch(r"s?(?: ?(?:no\. ?)?[a-z]{0,2}[-\d#]*)", rest)
+    is_its_end = re.fullmatch(
+        r"s?(?: (?:no\. ?)?[a-z]{0,2}[-\d#]*)?" if name.isascii() else "(?:[a-z1-9][区座栋])?", rest
+    )
     return found[-1][2] if found and is_its_end else ""
 
 
@@ -70,6 +76,15 @@ def _is_generic(name: str) -> bool:
     return not _OF_A_KIND.sub("", "".join(own for at, own in enumerate(said.text) if at not in covered)).strip("s")
 
 
+def closed_up(words: str) -> str:
+    """Return words folded, and with no spaces beside Chinese characters: 1 号副坝 is 1号副坝."""
+    return _A_SPACE.sub("", fold(words))
+
+
+def _shown(name: str) -> str:
+    return name if name.isascii() else name.upper()
+
+
 @lru_cache(maxsize=1 << 14)
 def names_in(words: str) -> tuple[str, ...]:
     """Return the names of works in a list, folded. Those that leave out their ending are given it.
@@ -77,7 +92,7 @@ def names_in(words: str) -> tuple[str, ...]:
     >>> names_in("主、副坝"), names_in("拟建1号桥"), names_in("消力池")
     (('主坝', '副坝'), ('1号桥',), ())
     """
-    pieces = [_AFTER_A_NAME.sub("", own.strip()) for own in _LISTED.split(fold(words))]
+    pieces = [_AFTER_A_NAME.sub("", own.strip()) for own in _LISTED.split(closed_up(words))]
     pieces = [_BEFORE_A_NAME.sub("", own) for own in pieces if own]
     if not pieces or not works_of(last := pieces[-1]):
         return tuple(own for own in pieces if works_of(own))
@@ -85,50 +100,63 @@ def names_in(words: str) -> tuple[str, ...]:
     def completed(piece: str) -> str:
         if piece.isdecimal():
             return re.sub(r"\d+", piece, last, count=1)
-        is_short_for_it = (len(piece) <= 3 and not piece.isascii()) or piece.endswith("#")
-        return (
-            piece + last[1 if len(piece) == 1 else min(len(piece), works_in(last)[-1][0]) :] if is_short_for_it else ""
-        )
+        if not _SHORT_FOR_A_NAME.fullmatch(piece):
+            return ""
+        return piece + last[1 if len(piece) == 1 else min(len(piece), works_in(last)[-1][0]) :]
 
     names = (own if works_of(own) else completed(own) for own in pieces)
-    return tuple(own for own in dict.fromkeys(names) if works_of(own) and len(own) <= _LONGEST_NAME * 2)
+    return tuple(
+        own
+        for own in dict.fromkeys(names)
+        if works_of(own) and len(own) <= _LONGEST_NAME and not _OF_THE_PAST.match(own)
+    )
 
 
 def _is_short_for(short: str, full: str) -> bool:
     """交通桥 may be short for 进场交通桥, but 1号桥 is not for 11号桥, nor 坝 for 副坝."""
     rest = iter(full)
     has_its_letters = short in full or (not short.isascii() and all(letter in rest for letter in short))
-    marks = _NUMBERS.findall(short)
-    return short != full and has_its_letters and (not marks or marks == _NUMBERS.findall(full))
+    return short != full and has_its_letters and set(_NUMBERS.findall(short)) <= set(_NUMBERS.findall(full))
 
 
 class Roster:
-    """`counts` say how often each name was read. One that stands in the `title` is of the project as a whole."""
+    """`counts` say how often each name was read. One that stands in the `title` is of the project as a whole.
 
-    def __init__(self, counts: Mapping[str, int], title: str = "") -> None:
+    Those that are `listed` beside others of their type, in one table, are structures of their own however generic.
+    """
+
+    def __init__(self, counts: Mapping[str, int], title: str = "", listed: Set[str] = frozenset()) -> None:
+        self._listed = listed
         by_type: dict[str, Counter[str]] = defaultdict(Counter)
         for name, count in counts.items():
             by_type[works_of(name)][_SEVERAL.sub("", name) if works_of(_SEVERAL.sub("", name)) else name] += count
-        self._meant: dict[str, str] = {}
+        self._meant: dict[str, list[str]] = {}
         self.of_type = {works: self._distinct(names, fold(title)) for works, names in by_type.items()}
         self.types = {name: works for works, names in self.of_type.items() for name in names}
         spelt = sorted(self._meant, key=len, reverse=True)
-        self._pattern = re.compile("|".join(rf"(?<![\da-z]){re.escape(own)}(?![\da-z])" for own in spelt) or "(?!)")
+        ends = {own: r"(?![\da-z])" if own.isascii() else "" for own in spelt}
+        self._pattern = re.compile(
+            "|".join(rf"(?<![\da-z]){re.escape(own)}{end}" for own, end in ends.items()) or "(?!)"
+        )
 
     def _distinct(self, counts: Counter[str], title: str) -> list[str]:
         names = [name for name, _ in counts.most_common(_MOST_STRUCTURES)]
-        specific = [name for name in names if not _is_generic(name)]
+        specific = [name for name in names if name in self._listed or not _is_generic(name)]
         specific = [name for name in specific if name not in title or _NUMBERS.search(name)] or specific
         if not specific:
             name = next((own for own in names if len(own) > 1), names[0])
-            self._meant |= {name: name} if len(name) > 1 else {}
-            return [name]
+            self._meant |= {name: [_shown(name)]} if len(name) > 1 else {}
+            return [_shown(name)]
         for name in specific:
             fuller = [own for own in specific if _is_short_for(name, own)]
             longest = [own for own in fuller if not any(_is_short_for(own, other) for other in fuller)]
-            if len(longest) < 2:
-                self._meant[name] = longest[0] if longest else name
-        return list(dict.fromkeys(self._meant[name] for name in specific if name in self._meant))
+            self._meant[name] = list(map(_shown, longest or [name]))
+        distinct = list(dict.fromkeys(own for name in specific for own in self._meant[name]))
+        # 大桥 is the one structure whose name ends so.
+        endings = Counter(ending := [own[-2:] for own in distinct if not own.isascii() and works_of(own[-2:])])
+        for name in (own for own in distinct if own[-2:] in ending and endings[own[-2:]] == 1):
+            self._meant.setdefault(name[-2:], [name])
+        return distinct
 
     def meant_by(self, words: str, in_force: Iterable[str] = ()) -> list[str]:
         """Return the structures that some words name. A generic name is the one `in_force`, or the only one."""
@@ -136,7 +164,8 @@ class Roster:
         for name in names_in(words):
             alike = self.of_type.get(works_of(name), [])
             if name in self._meant:
-                found.append(self._meant[name])
+                # 引桥 is the approach that is being spoken of, or else both.
+                found += [own for own in self._meant[name] if own in in_force] or self._meant[name]
             elif _SEVERAL.match(name) or len(alike) == 1:
                 found += alike
             else:
@@ -151,7 +180,7 @@ class Roster:
 
     def split(self, words: str) -> tuple[list[str], str]:
         """Return the structures that a phrase names, and the rest of it: 主坝 and 心墙 for 主坝心墙."""
-        text, names = fold(words), list[str]()
+        text, names = closed_up(words), list[str]()
         for found in reversed(list(self._lists_in(text))):
             names[:0] = self.meant_by(found[0])
             text = text[: found.start()] + text[found.end() :]

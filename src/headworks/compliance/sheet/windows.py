@@ -13,7 +13,7 @@ from headworks.reading.numbers import WrittenQuantity
 from headworks.reading.tokens import Token, tokens
 
 Numbers = NDArray[np.int64]
-_MOST_HEADINGS, _TOKENS_OF_A_HEADING = 3, 18
+MOST_HEADINGS, _TOKENS_OF_A_HEADING = 3, 18
 _MOST_TOKENS, _TOKENS_REPEATED = 260, 70
 _HEADING_NUMBER = re.compile(
     r"^(?:第.{1,3}[章节篇]|\d[\d.]*(?![\d.]*[号#+])|[一二三四五六七八九十]+、|[(（].{1,2}[)）])\s*"
@@ -22,7 +22,7 @@ _STOPS, _COMMAS, _IN_A_LIST = frozenset("。;"), frozenset("。;,:"), frozenset(
 _DISTANCES = np.array([1, 2, 3, 4, 5, 6, 8, 11, 15, 20, 28, 40, 60, 90, 130])
 # How far each count of what lies between two tokens is told apart: commas, stops, numbers, and places in a list.
 _REACHES = (5, 3, 5, 2)
-_STARTS = list(accumulate((2 * len(_DISTANCES) + 2 + _MOST_HEADINGS, *(2 * reach + 1 for reach in _REACHES))))
+_STARTS = list(accumulate((2 * len(_DISTANCES) + 2 + MOST_HEADINGS, *(2 * reach + 1 for reach in _REACHES))))
 CLUES = _STARTS[-1]
 
 
@@ -89,11 +89,11 @@ def _cut(found: Sequence[Token], start: int, most: int) -> int:
 
 def windows(text: str, headings: Sequence[str]) -> Iterator[Window]:
     lead: list[tuple[Token, str, int]] = []
-    kept = [_HEADING_NUMBER.sub("", own) for own in headings[-_MOST_HEADINGS:]]
+    kept = [_HEADING_NUMBER.sub("", own) for own in headings[-MOST_HEADINGS:]]
     for n, heading in enumerate(kept):
         own = (Token(0, 0, OPENING), *tokens(heading)[-_TOKENS_OF_A_HEADING:])
         lead += [(token, heading, len(kept) - n) for token in own]
-    lead += [(Token(0, 0, word), "", _MOST_HEADINGS + 1) for word in ([] if lead else [OPENING]) + [AFTER_THE_LEAD_IN]]
+    lead += [(Token(0, 0, word), "", MOST_HEADINGS + 1) for word in ([] if lead else [OPENING]) + [AFTER_THE_LEAD_IN]]
     found, start = tokens(text), 0
     while start < len(found):
         repeated = min(start, _TOKENS_REPEATED)
