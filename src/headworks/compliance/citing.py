@@ -70,7 +70,7 @@ def finding_of(dossier: Dossier, clause: StandardClause, entry: StandardRule, ou
         number=number_id(value.place, value.quote, value.start) if value else "",
         name=value.label if value else "",
         grounds=(*grounds, *([Message.of("review.of_the_standard", what=entry.cell.quote)] if entry.cell else [])),
-        would_fail=outcome.failed and outcome.verdict != "fail",
+        would_fail=outcome.failed and outcome.verdict != "fail" and not outcome.is_far_fetched,
         is_a_passage=outcome.is_silent and bool(sources),
     )
     return replace(finding, id=id_under(finding, entry.id))

@@ -76,6 +76,7 @@ def _add_clause(extraction: Extraction, standard: Standard, read: ReadClause) ->
         tables=_tables_digest(standard, clause),
         has_a_gap=clause.has_a_gap or None,
         sort=read.sort,
+        headings="\n".join(standard.headings_of(clause)) or None,
         is_numeric=is_numeric or None,
         numbers=_numbers(standard, clause),
     )

@@ -55,7 +55,7 @@ class StandardClause:
     It `has_a_gap` if part of it could not be read. Only a rule that a person has written can then be passed.
     `corrections` has those that have lapsed too. `decisions` are those that hold, as they are stored, and `lapsed`
     the others. `uncorrected` are its rules before them. `not_in_pack` are the numbers for want of which a pack's
-    rules do not apply.
+    rules do not apply. `headings` are those of its chapter and its section.
     """
 
     id: str
@@ -73,6 +73,7 @@ class StandardClause:
     lapsed: tuple[Decision, ...] = field(default=(), repr=False)
     sort: ClauseSort = "design"
     is_numeric: bool = False
+    headings: tuple[str, ...] = field(default=(), repr=False)
     check: Check | None = None
     not_in_pack: tuple[str, ...] = ()
     numbers: frozenset[str] = field(default=frozenset(), repr=False)

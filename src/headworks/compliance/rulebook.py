@@ -84,6 +84,7 @@ def _read_clauses(graph: Graph, document: str, shown: str, bases: Mapping[str, B
             has_a_gap=entity.attributes.get("has_a_gap", False),
             sort=entity.attributes.get("sort", "design"),
             is_numeric=entity.attributes.get("is_numeric", False) or any(own.rule.limits for own in rules),
+            headings=tuple(entity.attributes.get("headings", "").splitlines()),
             numbers=frozenset(entity.attributes.get("numbers", "").split()),
         )
 

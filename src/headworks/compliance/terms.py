@@ -178,7 +178,7 @@ class Wording:
     @cached_property
     def _units(self) -> list[tuple[int, int, str]]:
         inside = {at for term in self.terms for at in range(term.start, term.end)}
-        return [(*unit.span(), _stem(unit[0])) for unit in _UNIT.finditer(self.text) if unit.start() in inside]
+        return [(*unit.span(), stem(unit[0])) for unit in _UNIT.finditer(self.text) if unit.start() in inside]
 
     @cached_property
     def letters(self) -> frozenset[str]:
@@ -199,14 +199,14 @@ _WHEN = re.compile(r" ?(?:时|下(?!游|限)|情况|工况|挡水|泄水|稳定�
 
 
 @lru_cache(maxsize=1 << 14)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     return re.sub("(?<=...)(?:ing|ed|es|s|e)$", "", word) if len(word) > 3 else word
 
 
 def _unlisted(run: re.Match[str]) -> Iterator[Term]:
     word, start = run[0], run.start()
     if not "一" <= word[0] <= "鿿":
-        yield (Term("word", _stem(word), *run.span()) if word.isascii() else Term("numeral", word, *run.span()))
+        yield (Term("word", stem(word), *run.span()) if word.isascii() else Term("numeral", word, *run.span()))
         return
     at = 0
     for found in vocabulary().unlisted.finditer(word):

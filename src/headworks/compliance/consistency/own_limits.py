@@ -100,8 +100,14 @@ class OwnLimits:
         limits = [own for own in limits if _are_of_one_property(own, value) and _agreement(own, value) is not None]
         if value.is_in_a_table and not limits:
             # 桩顶最大轴力 is set against the 容许承载力 in the next column.
-            beside = (own for own in line if own.standing == "allowable" and own.quote.locator.column == value.quote.locator.column + 1)
-            return [own for own in beside if own.quantity.dimension == value.quantity.dimension and own.parameter in _CAPS]
+            beside = (
+                own
+                for own in line
+                if own.standing == "allowable" and own.quote.locator.column == value.quote.locator.column + 1
+            )
+            return [
+                own for own in beside if own.quantity.dimension == value.quantity.dimension and own.parameter in _CAPS
+            ]
         if value.is_in_a_table or len(limits) < 2:
             return limits
         alike = [
@@ -140,7 +146,9 @@ class OwnLimits:
         """Where nothing says which way a limit bounds, the other rows of its table show it."""
         others = [own for own in self._sheet.by_block[value.place[:2]] if own.is_adopted and own.place != value.place]
         limits = ((own, self.of(own)) for own in others if own.name == value.name)
-        are_under = {own.quantity.value < its.quantity.value for own, its in limits if its and its.quantity != own.quantity}
+        are_under = {
+            own.quantity.value < its.quantity.value for own, its in limits if its and its.quantity != own.quantity
+        }
         return ("≤" if True in are_under else "≥") if len(are_under) == 1 and limit.is_in_a_table else None
 
     def _breach(self, value: Value) -> Fault | None:

@@ -71,7 +71,11 @@ def _kind(value: Value, sheet: DataSheet) -> _Kind:
     is_shared = is_of_the_main_type and (types.count(types[0]) == 1 or is_of_a_reservoir)
     is_listed = value.parameter in vocabulary().known and value.parameter != "count"
     dimension = value.quantity.dimension
-    return _Kind("" if is_shared else value.structure, value.parameter if is_listed else "", "" if dimension in ("number", "count") else dimension)
+    return _Kind(
+        "" if is_shared else value.structure,
+        value.parameter if is_listed else "",
+        "" if dimension in ("number", "count") else dimension,
+    )
 
 
 def _differ(one: Value, other: Value) -> bool:
@@ -91,7 +95,9 @@ def _are_near(one: Value, other: Value, most_times: Fraction | int) -> bool:
 
 def _fault(first: Value, second: Value) -> Fault:
     first, second = sorted((first, second), key=lambda own: own.place)
-    message = Message.of("remark.two_values", name=max(first.title, second.title, key=len), first=first.shown, second=second.shown)
+    message = Message.of(
+        "remark.two_values", name=max(first.title, second.title, key=len), first=first.shown, second=second.shown
+    )
     return Fault(message, (second.quote, first.quote))
 
 
@@ -100,14 +106,21 @@ def _in_the_same_words(quantity: _Quantity, kind: _Kind) -> Iterator[Fault]:
     differing = [own for own in others if _differ(first, own)]
     is_named = bool(quantity.words or kind.structure) or (kind.parameter and kind.parameter not in vocabulary().general)
     is_named = is_named or bool(first.said.things)
-    if is_named and len({own.quantity.ends for own in differing}) == 1 and _are_near(first, differing[0], _MOST_TIMES_APART):
+    if (
+        is_named
+        and len({own.quantity.ends for own in differing}) == 1
+        and _are_near(first, differing[0], _MOST_TIMES_APART)
+    ):
         yield _fault(first, differing[0])
 
 
 def _may_be_short_for(short: _Quantity, full: _Quantity) -> bool:
     """梁高 may be short for 箱梁梁高. So may 主墩桩长 for the 桩长 of a sentence on the 主墩."""
     left_out = full.words - short.words
-    if any(_TELLING.fullmatch(word) for word in left_out | (short.words - full.words)) or len(left_out) > _MOST_WORDS_LEFT_OUT:
+    if (
+        any(_TELLING.fullmatch(word) for word in left_out | (short.words - full.words))
+        or len(left_out) > _MOST_WORDS_LEFT_OUT
+    ):
         return False
     return any(short.words - full.words <= wording(own.sentence).keys for own in full.values[:3])
 
@@ -117,7 +130,9 @@ def _in_other_words(quantities: Sequence[_Quantity], kind: _Kind) -> Iterator[Fa
     related: dict[int, set[int]] = defaultdict(set)
     for n, one in enumerate(quantities):
         for m, other in enumerate(quantities):
-            is_telling = bool(one.words & other.words) or (bool(kind.parameter) and not one.words and kind.parameter not in vocabulary().general)
+            is_telling = bool(one.words & other.words) or (
+                bool(kind.parameter) and not one.words and kind.parameter not in vocabulary().general
+            )
             if n != m and is_telling and _may_be_short_for(one, other):
                 related[n].add(m)
                 related[m].add(n)
@@ -128,7 +143,13 @@ def _in_other_words(quantities: Sequence[_Quantity], kind: _Kind) -> Iterator[Fa
             are_apart = all(a.place[:2] != b.place[:2] and _differ(a, b) for a, b in pairs)
             first, second = pairs[0]
             is_summed_up = first.is_in_a_table != second.is_in_a_table
-            if are_apart and is_summed_up and not one.is_ambiguous() and not other.is_ambiguous() and _are_near(first, second, _MOST_TIMES_APART_IN_OTHER_WORDS):
+            if (
+                are_apart
+                and is_summed_up
+                and not one.is_ambiguous()
+                and not other.is_ambiguous()
+                and _are_near(first, second, _MOST_TIMES_APART_IN_OTHER_WORDS)
+            ):
                 yield _fault(first, second)
 
 
@@ -136,7 +157,7 @@ def two_values(sheet: DataSheet) -> Iterator[Fault]:
     by_kind: dict[_Kind, dict[frozenset[str], list[Value]]] = defaultdict(lambda: defaultdict(list))
     for value in sheet.values:
         is_stated = value.is_adopted and value.certainty >= _SURE and not value.base and not value.bound
-        if is_stated and (value.name or value.owners and value.parameter) and " total" not in value.relation:
+        if is_stated and (value.name or (value.owners and value.parameter)) and " total" not in value.relation:
             by_kind[_kind(value, sheet)][_words(value, sheet)].append(value)
     for kind, by_words in by_kind.items():
         quantities = [_Quantity(*own) for own in by_words.items() if kind.parameter or len(own[0]) > 1]

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from headworks.compliance.judging import fields, traits
 from headworks.compliance.judging.facts import Answer, Facts
@@ -50,6 +50,7 @@ class Applies:
     open: tuple[Condition, ...] = ()
     false: Condition | None = None
     quotes: tuple[Quote, ...] = ()
+    is_shaky: bool = False
 
     def not_applicable(self) -> Outcome:
         reason = Message.of("review.does_not_hold", condition=Described(self.false or AllOf()))
@@ -57,7 +58,9 @@ class Applies:
 
     def applied(self, outcome: Outcome) -> Outcome:
         """A verdict stands if the rule applies. A pass also stands where only a loosely worded condition is open."""
-        outcome = replace(outcome, quotes=outcome.quotes and (*outcome.quotes, *self.quotes), open=self.open)
+        outcome = replace(
+            outcome, quotes=outcome.quotes and (*outcome.quotes, *self.quotes), open=self.open, is_shaky=self.is_shaky
+        )
         if self.truth or outcome.verdict in ("missing", "manual"):
             return outcome
         unknown, said = [leaf for part in self.open for leaf in leaves(part)], Described(AllOf(self.open))
@@ -111,31 +114,32 @@ class Applicability:
         self.asked.append((leaf, answer))
         return answer
 
-    def _truth(self, leaf: Leaf, rule: Rule, entry: Entry | None, quotes: list[Quote]) -> Truth:
+    def _of_a_case(self, leaf: Trait, rule: Rule, own: Truth) -> Truth:
+        # One crest must meet the limit of every water level, so the case is the limit's and not the value's.
+        heads = (wording(addend.name).head for limit in rule.limits for addend in limit)
+        is_the_limit_s = any(head and head.name.endswith("_level") for head in heads)
+        # 在设计流量下 is so unless the report says otherwise.
+        is_usual = own is None and not leaf.rivals and "combination" not in wording(leaf.name).choices
+        return True if is_the_limit_s or is_usual else own
+
+    def _truth(self, leaf: Leaf, rule: Rule, entry: Entry | None, used: list[Answer]) -> Truth:
+        """A value's own words come before what is so of its structure. `used` takes the answers that were needed."""
         if (key := (id(leaf), id(rule))) not in self._answers:
             self._answers[key] = self._of_the_structure(leaf, rule)
         answer, own = self._answers[key], None
         if isinstance(entry, Value) and not answer.is_given:
             own = self._reading.beside(leaf, entry) if isinstance(leaf, Comparison) else traits.of_a_value(leaf, entry)
-        if isinstance(leaf, Comparison):
-            quotes += [answer.quote] if own is None and answer.quote else []
-            return answer.truth if own is None else own
-        if traits.is_a_case(leaf):
-            # One crest must meet the limit of every water level, so the case is the limit's and not the value's.
-            heads = (wording(addend.name).head for limit in rule.limits for addend in limit)
-            is_the_limit_s = any(head and head.name.endswith("_level") for head in heads)
-            # 在设计流量下 is so unless the report says otherwise.
-            is_usual = own is None and not leaf.rivals and "combination" not in wording(leaf.name).choices
-            return True if is_the_limit_s or is_usual else own
-        if own is not None or entry is None:
-            quotes += [answer.quote] if own is None and answer.quote else []
-            return answer.truth if own is None else own
-        if answer.truth is None and not leaf.rivals and traits.is_shown_by(leaf, wording(rule.subject), entry):
-            return True
-        # A table's note eases a limit only for the parts of which the report says so.
-        if leaf.axis == EASING and answer.quote and any(map(_is_a_part, leaves(rule.when))):
-            return answer.truth if set(entry.owned_by.things) & set(wording(answer.quote.words).things) else None
-        quotes += [answer.quote] if answer.quote else []
+        if isinstance(leaf, Trait) and traits.is_a_case(leaf):
+            return self._of_a_case(leaf, rule, own)
+        if own is not None:
+            return own
+        if isinstance(leaf, Trait) and entry:
+            if answer.truth is None and not leaf.rivals and traits.is_shown_by(leaf, wording(rule.subject), entry):
+                return True
+            # A table's note eases a limit only for the parts of which the report says so.
+            if leaf.axis == EASING and answer.quote and any(map(_is_a_part, leaves(rule.when))):
+                return answer.truth if set(entry.owned_by.things) & set(wording(answer.quote.words).things) else None
+        used.append(answer)
         return answer.truth
 
     def _other_kind(self, rule: Rule, entry: Entry | None) -> Applies | None:
@@ -156,15 +160,20 @@ class Applicability:
 
     def to(self, rule: Rule, entry: Entry | None = None) -> Applies:
         """Return whether a rule applies to one entry, or to the structure as a whole."""
-        quotes, unknown = list[Quote](), list[Condition]()
+        quotes, unknown, is_shaky = list[Quote](), list[Condition](), False
         for part in conjuncts(rule.when):
-            truth = evaluate(part, lambda leaf: self._truth(leaf, rule, entry, quotes))
+            used: list[Answer] = []
+            truth = evaluate(part, partial(self._truth, rule=rule, entry=entry, used=used))
+            cited = [own.quote for own in used if own.quote]
             if truth is False:
-                return Applies(False, false=part, quotes=tuple(quotes[-1:]))
+                return Applies(False, false=part, quotes=tuple(cited[-1:]))
             # An exception holds only where the report claims it.
-            if truth is None and not (isinstance(part, Not) and all(isinstance(own, Trait) for own in leaves(part))):
-                unknown.append(part)
-        applies = Applies(None if unknown else True, tuple(unknown), quotes=tuple(dict.fromkeys(quotes)))
+            is_an_exception = isinstance(part, Not) and any(isinstance(own, Trait) for own in leaves(part))
+            unknown += [part] if truth is None and not is_an_exception else []
+            holding = [own for own in used if own.truth and not isinstance(part, Not)]
+            is_shaky = is_shaky or (bool(holding) and all(own.is_shaky for own in holding))
+            quotes += [own.quote for own in holding if own.quote]
+        applies = Applies(None if unknown else True, tuple(unknown), None, tuple(dict.fromkeys(quotes)), is_shaky)
         return self._other_kind(rule, entry) or applies
 
     def _denials(self, thing: str) -> Iterator[bool]:

@@ -73,7 +73,7 @@ def _of_one_measure(judged: list[Judged]) -> Iterator[Judged]:
     unsure: dict[object, list[Judged]] = defaultdict(list)
     verdicts: dict[object, set[str]] = defaultdict(set)
     for entry, outcome in judged:
-        verdicts[outcome.value, _names(entry.rule), entry.rule.operator].add(outcome.verdict)
+        verdicts[outcome.value, _names(entry.rule), entry.rule.operator].add("" if outcome.open else outcome.verdict)
     for entry, outcome in judged:
         names = _names(entry.rule)
         if outcome.verdict == "fail" and "pass" in verdicts[outcome.value, names, entry.rule.operator]:

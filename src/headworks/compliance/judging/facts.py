@@ -16,7 +16,7 @@ from headworks.compliance.judging.query import condition_of
 from headworks.compliance.judging.scope import Scope
 from headworks.compliance.sheet.entries import SURE, Entry, Feature, Quote, Value
 from headworks.compliance.standard.preconditions import is_a_threshold_in_words
-from headworks.compliance.terms import Wording, set_of, vocabulary, wording
+from headworks.compliance.terms import Wording, role_of, set_of, vocabulary, wording
 from headworks.conditions.logic import Comparison, Trait, Truth, agreed, compare
 from headworks.text.folding import fold
 from headworks.text.quantities import CLASSES, NUMBER, Quantity, in_unit, unit_called
@@ -39,12 +39,16 @@ _OF_THE_MAIN_WORKS = re.compile("主要|主体|永久|级别|main|principal")
 
 @dataclass(frozen=True)
 class Answer:
-    """`found` is the value or the choice that it rests on. `quote` is None where a person gave it, or nothing did."""
+    """`found` is the value or the choice that it rests on. `quote` is None where a person gave it, or nothing did.
+
+    It `is_shaky` if it holds of some of the structure's values only, or was said of no one structure among several.
+    """
 
     truth: Truth
     quote: Quote | None = None
     found: str = ""
     is_given: bool = False
+    is_shaky: bool = False
 
 
 def _holds_in_part(leaf: Comparison, amount: Quantity) -> bool:
@@ -166,7 +170,10 @@ class Reading:
             amounts = greatest or amounts
         meeting = [pair for pair in amounts if _holds_in_part(leaf, pair[1])]
         first = next(iter(meeting or amounts), None)
-        return Answer(bool(meeting), first[0].cited, str(first[1])) if first else Answer(None)
+        is_mixed = (0 < len(meeting) < len(amounts) and leaf.limit.dimension != "length") or 0 < len(meeting) < len(
+            amounts
+        ) / 2
+        return Answer(bool(meeting), first[0].cited, str(first[1]), is_shaky=is_mixed) if first else Answer(None)
 
     def _naming(self, option: str, choices: str, scope: Scope) -> Iterator[tuple[int, Entry]]:
         """Yield each entry that names a choice, with how much it counts."""
@@ -240,7 +247,8 @@ class Reading:
         dropped = [Mention(own.entry, is_negative, own.fit) for own in sure if own.entry.standing == "rejected"]
         best = max(current, key=lambda own: own.is_there != is_negative, default=None)
         best = best or next(iter([own for own in passing if own.is_there != is_negative] or dropped), None)
-        return Answer(best.is_there, best.entry.quote) if best else Answer(None)
+        is_shaky = best is not None and not self.scope.is_its_own(best.entry)
+        return Answer(best.is_there, best.entry.quote, is_shaky=is_shaky) if best else Answer(None)
 
     def _trait(self, trait: Trait) -> Answer:
         if is_a_threshold_in_words(trait):
@@ -251,9 +259,18 @@ class Reading:
         own = self._mentioned(traits.core(trait))
         others = (self._mentioned(traits.core(other)) for other in trait.rivals)
         rival = next((answer for answer in others if answer.truth), None)
+        if own.truth and self._has_other_kinds(trait):
+            own = replace(own, is_shaky=True)
         if rival and own.truth is not False:
             return Answer(None if own.truth else False, None if own.truth else rival.quote)
         return own
+
+    def _has_other_kinds(self, trait: Trait) -> bool:
+        """A bridge may have both reinforced and prestressed members."""
+        chosen = wording(trait.name).choices
+        sets = (name for name, own in chosen.items() if role_of(min(own)) == "kind" and name not in ("material", "masonry"))
+        others = [option for name in sets for option in vocabulary().sets[name].options if option not in chosen[name]]
+        return len(wording(trait.name).things) < 2 and not wording(trait.name).words and any(own.is_adopted and own.is_there for own in self.scope.features.having(others))
 
     def _denial(self, trait: Trait) -> Answer:
         found = (own for own in self.mentions.features(traits.core(trait)) if own.fit >= PLAIN and own.entry.is_adopted)

@@ -7,7 +7,7 @@ from headworks.compliance.judging.applicability import Applicability
 from headworks.compliance.judging.facts import Reading
 from headworks.compliance.judging.mentions import Mention, is_temporary
 from headworks.compliance.judging.outcome import Outcome
-from headworks.compliance.judging.phrases import are_alike, contradicts, coverage, keys_of, parts_of
+from headworks.compliance.judging.phrases import are_alike, contradicts, coverage, keys_of, only, own_keys, parts_of
 from headworks.compliance.review import Verdict
 from headworks.compliance.rules import Rule
 from headworks.compliance.sheet.entries import SURE, Entry, Feature
@@ -28,7 +28,7 @@ _ENOUGH_TO_PASS = 0.75
 
 def _outcome(verdict: Verdict, entry: Entry, reason: Message | None = None, *, failed: bool = False) -> Outcome:
     found = wording(entry.clause).text.strip(" ,")
-    return Outcome(verdict, reason, found, quotes=(entry.quote,), failed=failed or verdict == "fail")
+    return Outcome(verdict, reason, found, quotes=(entry.quote,), entry=entry, failed=failed or verdict == "fail")
 
 
 def _wanted(rule: Rule) -> list[Wording]:
@@ -51,15 +51,15 @@ class FeatureJudge:
         own = wording(",".join((*entry.qualifiers, *entry.owners, words)))
         if is_temporary(entry) or contradicts(subject, own, ["value"]):
             return 0.0
-        terms = [
+        known = [
             t
             for t in subject.terms
-            if t.name not in self._scope.things and (t.kind != "choice" or role_of(t.name) != "project")
+            if t.name in self._scope.things or (t.kind == "choice" and role_of(t.name) == "project")
         ]
-        things = [term for term in terms if term.kind == "thing" and term.name in vocabulary().classes]
+        things = [t for t in subject.terms if t.kind == "thing" and t.name in vocabulary().classes and t not in known]
         rings = [(keys_of(own.text), 1.0), (keys_of(entry.sentence), 0.8), (keys_of(entry.topic), 0.6)]
         near = max(
-            coverage(parts_of(subject, terms), rings), coverage(parts_of(subject, things[-1:]), rings) if things else 0
+            coverage(parts_of(subject, known), rings), coverage(only(subject, things[-1:]), rings) if things else 0
         )
         owners = [
             thing
@@ -151,7 +151,7 @@ class FeatureJudge:
         soils = (
             vocabulary().sets["cohesion"].options + vocabulary().sets["foundation"].options[:1] if is_filling else ()
         )
-        keys = [*options, *soils, *(key for sort in sorts for key in (wording(sort).pairs or wording(sort).features))]
+        keys = [*options, *soils, *(key for sort in sorts for key in own_keys(sort) if len(key) > 1)]
         for own in self._scope.features.having(keys):
             is_stated = own.is_adopted and own.is_there and own.certainty >= SURE and not _GOT_RID_OF.search(own.clause)
             is_of_the_fill = not is_filling or _FILLING.search(wording(own.clause).text + own.owned_by.text)
@@ -169,13 +169,13 @@ class FeatureJudge:
         ruled_out = [
             own for own in found if own.entry.standing == "rejected" or (own.entry.is_adopted and not own.is_there)
         ]
-        ruled_out = [
+        cleared = [
             own.entry for own in (*ruled_out, *gone) if own.fit >= _ENOUGH_TO_PASS and own.entry.certainty >= SURE
         ]
-        if used and (not ruled_out or used[0].fit >= _ENOUGH_TO_PASS):
+        if used and (not cleared or used[0].fit >= _ENOUGH_TO_PASS):
             return _outcome("manual", used[0].entry, Message.of("review.doubtful_feature"), failed=True)
         is_named = any(own.is_sure for own in present if own not in gone)
-        clearing = next(iter(ruled_out), None) or (None if is_named else self._used_instead(rule))
+        clearing = next(iter(cleared), None) or (None if is_named else self._used_instead(rule))
         return _outcome("pass", clearing) if clearing else self._silent(rule)
 
     def outcome(self, rule: Rule) -> Outcome:

@@ -8,6 +8,7 @@ from headworks.compliance.in_force import StandardClause, StandardRule
 from headworks.compliance.judging import fields
 from headworks.compliance.judging.applicability import Applicability
 from headworks.compliance.judging.arithmetic import Arithmetic
+from headworks.compliance.judging.blaming import doubt_about
 from headworks.compliance.judging.branches import Judged, settled
 from headworks.compliance.judging.facts import Facts, Reading
 from headworks.compliance.judging.features import FeatureJudge
@@ -59,9 +60,18 @@ class StructureJudge:
             outcome, verdict="manual", reason=Message.of("review.not_found", name=name), quotes=(passage.entry.quote,)
         )
 
-    def outcomes(self, rules: Sequence[StandardRule]) -> list[Judged]:
+    def _if_sure(self, clause: StandardClause, entry: StandardRule, outcome: Outcome) -> Outcome:
+        doubt = doubt_about(clause, entry, outcome, self.scope) if outcome.failed else None
+        if doubt and outcome.verdict != "fail":
+            return replace(outcome, is_far_fetched=True)
+        return replace(outcome, verdict="manual", reason=doubt) if doubt else outcome
+
+    def outcomes(self, clause: StandardClause, rules: Sequence[StandardRule]) -> list[Judged]:
         judged = settled([(entry, outcome) for entry in rules for outcome in self._outcomes(entry.rule)])
-        return [(e, replace(self._with_a_passage(e, own), structure=self.scope.structure)) for e, own in judged]
+        return [
+            (e, replace(self._if_sure(clause, e, self._with_a_passage(e, own)), structure=self.scope.structure))
+            for e, own in judged
+        ]
 
 
 class Judge:
@@ -105,7 +115,7 @@ class Judge:
         for entry in (own for own in clause.rules if not own.draft):
             for judge in self._judges_of(entry.rule, hosts):
                 by_judge[judge].append(entry)
-        judged = {judge: judge.outcomes(rules) for judge, rules in by_judge.items()}
+        judged = {judge: judge.outcomes(clause, rules) for judge, rules in by_judge.items()}
         order = {entry.id: n for n, entry in enumerate(clause.rules)}
         merged = sorted(_across_structures(judged), key=lambda pair: order[pair[0].id])
         drafts = {own.words: own for own in reversed(clause.rules) if own.draft}
@@ -134,12 +144,11 @@ def _across_structures(judged: dict[StructureJudge, list[Judged]]) -> Iterator[J
             key = outcome.value if is_shared else outcome.verdict if is_unplaced else id(outcome)
             alike[key].append((entry, outcome))
         for (entry, first), *others in alike.values():
-            if {own.verdict for _, own in others} - {first.verdict}:
+            if len({own.failed for own in (first, *(own for _, own in others)) if own.limit}) > 1:
                 # The report does not say whose value it is, and that decides the verdict.
-                failed = first.failed or any(own.failed for _, own in others)
                 yield (
                     entry,
-                    replace(first, verdict="manual", reason=Message.of("review.whose"), structure="", failed=failed),
+                    replace(first, verdict="manual", reason=Message.of("review.whose"), structure="", failed=True),
                 )
             else:
                 yield entry, replace(first, structure="") if others else first

@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from headworks.compliance.judging.applicability import Applicability, is_of_the_profile
-from headworks.compliance.judging.arithmetic import MOST_READINGS, Arithmetic, Worked, meets
+from headworks.compliance.judging.arithmetic import MOST_READINGS, Arithmetic, Worked, are_of_several_cases, meets
 from headworks.compliance.judging.lookup import CERTAIN, Found, Lookup
 from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.phrases import coverage, keys_of, parts_of
@@ -22,13 +22,11 @@ from headworks.text.quantities import NUMBER, Quantity, in_unit, unit_called
 
 _DENIED = {"≥": "<", ">": "≤", "≤": ">", "<": "≥", "=": "≠"}
 # A verdict needs this fit of every value that it rests on. With less, it is shown to a person.
-_NEEDED = {"pass": CERTAIN, "fail": 0.68}
+_NEEDED = {"pass": CERTAIN, "fail": 0.62}
 # Nor does a value fail if another fits this much better.
 _LEAD = 0.12
 # A value that is not taken, but fits this well and would fail, keeps the others from passing unseen.
 _SUSPECT = 0.55
-# A value that is this many times off its limit is more likely of something else than so wrong.
-_OUT_OF_ALL_PROPORTION = 8
 _SAME_BASE = 0.7
 _DOUBTFUL = Message.of("review.doubtful")
 
@@ -39,13 +37,6 @@ def _as_the_limit_has_it(amount: Quantity, rule: Rule) -> Quantity:
         return in_unit(amount, unit_called("%"))
     is_counted = {amount.dimension, *(own.dimension for own in constants)} <= {NUMBER, "count", "times"}
     return replace(amount, dimension=constants[0].dimension) if constants and is_counted else amount
-
-
-def _is_out_of_proportion(outcome: Outcome) -> bool:
-    if not outcome.value or not outcome.limit or outcome.value.parameter in ("permeability", "elevation", *LEVELS):
-        return False
-    own, limit = abs(outcome.value.quantity.value), abs(outcome.limit.value)
-    return bool(own and limit) and not Fraction(1, _OUT_OF_ALL_PROPORTION) < own / limit < _OUT_OF_ALL_PROPORTION
 
 
 def _is_open(outcome: Outcome) -> bool:
@@ -60,13 +51,16 @@ class MeasureJudge:
     def _compared(self, rule: Rule, operator: Operator, value: Value, amount: Quantity) -> Outcome:
         amount = _as_the_limit_has_it(amount, rule)
         found = f"{value.bound or ''}{amount}"
-        shown = Outcome("missing", found=found, quotes=(value.quote,), value=value)
+        shown = Outcome("missing", found=found, quotes=(value.quote,), entry=value)
         results: list[tuple[Truth, Worked]] = []
         for limit in rule.limits:
             readings, lacking = self._arithmetic.readings(limit, value)
             if lacking:
                 return replace(shown, reason=Message.of("review.lacks", name="、".join(lacking)))
             truths = [meets(amount, value.bound, operator, reading.total) for reading in readings]
+            if len(readings) <= MOST_READINGS and are_of_several_cases(readings, value) and False in truths:
+                # One crest must meet the limit of every load case.
+                readings, truths = [own for own, truth in zip(readings, truths, strict=True) if truth is False], [False]
             if len(readings) > MOST_READINGS or len(set(truths)) > 1:
                 used = [own.cited for reading in readings for own in reading.used][:MOST_READINGS]
                 reason = Message.of("review.several", name="、".join(addend.name for addend in limit if addend.name))
@@ -101,7 +95,7 @@ class MeasureJudge:
         limit, amount = rule.limits[0], value.quantity
         named, constants = [own for own in limit if own.name], tuple(own for own in limit if not own.name)
         base = wording(named[0].name) if len(named) == 1 else None
-        parts = parts_of(base, (term for term in base.terms if term.name != "elevation")) if base else ()
+        parts = parts_of(base, [term for term in base.terms if term.name == "elevation"]) if base else ()
         is_from_the_same = bool(parts) and coverage(parts, [(keys_of(value.base), 1.0)]) >= _SAME_BASE
         if is_from_the_same and amount.dimension == "length" and named[0].amount == ONE:
             nought = (Addend(replace(amount, value=Fraction(0), high=None)),)
@@ -133,12 +127,7 @@ class MeasureJudge:
         outcome = applies.applied(compared)
         outcome = replace(outcome, fit=min(named.fits[value], outcome.fit))
         is_second_best = named.fits[value] < max(named.fits.values()) - _LEAD
-        is_unlikely = (
-            outcome.verdict == "fail"
-            and value.given_by is None
-            and (is_second_best or (not value.base and _is_out_of_proportion(outcome)))
-        )
-        if is_unlikely or outcome.fit < _NEEDED.get(outcome.verdict, 0):
+        if (outcome.verdict == "fail" and is_second_best) or outcome.fit < _NEEDED.get(outcome.verdict, 0):
             return replace(outcome, verdict="manual", reason=_DOUBTFUL)
         return outcome
 

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from headworks.compliance.judging.phrases import Part, parts_of
+from headworks.compliance.judging.phrases import Keys, Part, only, parts_of
 from headworks.compliance.parameters import LEVELS, head_of
 from headworks.compliance.rules import ONE, Addend, Rule
 from headworks.compliance.sheet.marks import ADOPTED, Standing
@@ -49,14 +49,27 @@ class Query:
 
     @cached_property
     def modifiers(self) -> tuple[Part, ...]:
-        """All its words other than its property and its things."""
-        terms = (t for t in self.said.terms if t.kind != "thing" and t != self.said.head and not self._is_a_kind(t))
-        # The 最小 of 最小厚度 bounds every thickness, and names no particular one.
-        return parts_of(self.said, (term for term in terms if set_of(term.name) != "extreme"))
+        """All its words other than its property and its things. The 最小 of 最小厚度 bounds every thickness."""
+        terms = self.said.terms
+        named = [t for t in terms if t.kind == "thing" or self._is_a_kind(t) or set_of(t.name) in ("extreme", "end")]
+        is_listed = self.parameter in vocabulary().known
+        return parts_of(self.said, [*named, *(term for term in terms if term == self.said.head and is_listed)])
 
     @cached_property
     def kinds(self) -> tuple[Part, ...]:
-        return parts_of(self.said, filter(self._is_a_kind, self.said.terms))
+        return only(self.said, [term for term in self.said.terms if self._is_a_kind(term)])
+
+    @cached_property
+    def ending(self) -> tuple[Part, ...]:
+        """Its last few characters, or its last word, which say what sort of property it is."""
+        return parts_of(self.said)[-1 if self.phrase.isascii() else -3 :]
+
+    @cached_property
+    def things_and_words(self) -> Keys:
+        """What finds its subject, as against its property."""
+        named = [term for term in self.said.terms if term.kind in ("property", "choice") and not self._is_a_kind(term)]
+        parts = (part for part in parts_of(self.said, named) if part.weight >= 1)
+        return frozenset(key for part in parts for key in part.names or part.pairs or [part.unit])
 
     @cached_property
     def is_general(self) -> bool:
@@ -92,7 +105,8 @@ def subject_of(rule: Rule) -> Query:
 
 def addend_of(addend: Addend, compared: Quantity) -> Query:
     """A multiple may be of another kind of amount, as a volume is 40 times a flow; a term of a sum may not."""
-    is_alike = compared.dimension != NUMBER and (abs(addend.amount.value) == 1 or compared.dimension == "length")
+    is_a_share = compared.dimension == "length" or compared.dimension.isupper()
+    is_alike = compared.dimension != NUMBER and (abs(addend.amount.value) == 1 or is_a_share)
     return Query(addend.name, _of_the_kind(compared) if is_alike else None)
 
 

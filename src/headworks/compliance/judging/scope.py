@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import Generic, TypeVar
 
-from headworks.compliance.judging.phrases import keys_of
+from headworks.compliance.judging.phrases import Keys, keys_of, own_keys
 from headworks.compliance.parameters import LEVELS, OF_THE_SITE
 from headworks.compliance.sheet.data_sheet import DataSheet
 from headworks.compliance.sheet.entries import Entry, Feature, Value
@@ -31,6 +31,9 @@ class Index(Generic[Own]):
         """Return those that have any of the keys, in the report's order."""
         found = dict.fromkeys(entry for key in sorted(keys) for entry in self._by_key.get(key, ()))
         return sorted(found, key=lambda entry: entry.place)
+
+    def keys(self) -> Iterable[str]:
+        return self._by_key.keys()
 
     def rarest(self, keys: Iterable[str], count: int) -> list[str]:
         known = (key for key in keys if key in self._by_key)
@@ -79,18 +82,23 @@ class Scope:
     @cached_property
     def values(self) -> Index[Value]:
         own = _without_repeats(value for value in self.sheet.values if self.has(value) or self._is_of_its_site(value))
-        return Index((v, {v.parameter, *v.other_parameters, *v.named.keys, *v.said.pairs}) for v in own)
+        return Index((v, {v.parameter, *v.other_parameters, *own_keys(v.name or v.said.text)}) for v in own)
 
     @cached_property
     def features(self) -> Index[Feature]:
         own = _without_repeats(filter(self.has, self.sheet.features))
-        return Index((feature, keys_of(feature.words) | feature.owned_by.features) for feature in own)
+        return Index((feature, keys_of(feature.words)) for feature in own)
 
     @cached_property
     def clauses(self) -> Index[Entry]:
         title = [self.sheet.title] if self.sheet.title and self._is_of_the_main_type else []
         own = _without_repeats((*title, *filter(self.has, self.sheet.clauses)))
         return Index((entry, keys_of(entry.clause)) for entry in own)
+
+    @cached_property
+    def keys(self) -> Keys:
+        """All that is said of it."""
+        return frozenset(self.clauses.keys())
 
     @cached_property
     def size(self) -> int:

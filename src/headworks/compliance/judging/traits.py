@@ -23,7 +23,7 @@ _VERB = re.compile(
 _EMPTY_VERB = re.compile(
     r"^(不|未)?(?:设有|设置|配有|兼作|位于|存在|承担|穿越|跨越|near|passes through|carries|crosses|spans)"
 )
-_HALF = 0.5
+_HALF, _MOSTLY = 0.5, 0.75
 
 
 class Keyed(NamedTuple):
@@ -74,7 +74,7 @@ def is_shown_by(trait: Trait, subject: Wording, entry: Entry) -> bool:
     is_the_subject = bool(set(said.things) & set(subject.things) or said.pairs & subject.pairs)
     only_exists = re.match(r"采用|设|配|.*\b(?:used|provided|installed)", trait.name) or said.letters <= subject.letters
     is_of_it = (
-        coverage(parts_of(said), [(keys_of(",".join((*entry.owners, entry.sentence, entry.topic))), 1.0)]) >= _HALF
+        coverage(parts_of(said), [(keys_of(",".join((*entry.owners, entry.sentence, entry.topic))), 1.0)]) >= _MOSTLY
     )
     return is_the_subject and bool(only_exists) and is_of_it and not any(term.denied for term in said.terms)
 
@@ -143,7 +143,7 @@ def _among_rivals(trait: Trait, text: str) -> Truth:
 
     def fit(own: Trait, others: tuple[Trait, ...]) -> float:
         said, shared = core(own), frozenset().union(*(core(other).features for other in others))
-        telling = parts_of(said, (term for term in said.terms if term.name not in shared))
+        telling = parts_of(said, [term for term in said.terms if term.name in shared])
         whole, agrees = fit_of_words(said, text)
         best = max(whole, coverage(telling, [(keys_of(text), 1.0)]) if others and telling and whole else 0.0)
         return best if agrees else -best
@@ -168,6 +168,15 @@ def _by_its_choices(trait: Trait, own: Wording) -> Truth:
     return None
 
 
+def _implied_kind(trait: Trait, value: Value) -> Truth:
+    """A 墩柱 is of reinforced concrete, whatever the girders of its bridge are."""
+    keys = keys_of(",".join(value.owners[-2:]))
+    for name, wanted in wording(trait.name).choices.items():
+        if role_of(min(wanted)) == "kind" and name != "material" and (own := keys.intersection(vocabulary().sets[name].options)):
+            return None if len(own) > 1 else not own.isdisjoint(wanted)
+    return None
+
+
 def of_a_value(trait: Trait, value: Value) -> Truth:
     """Return what a value's own words, or its clause, say of a trait."""
     if is_a_threshold_in_words(trait):
@@ -181,6 +190,8 @@ def of_a_value(trait: Trait, value: Value) -> Truth:
         is_named = share(wording(trait.name).features, own.features | wording(value.clause).features) >= _HALF
         return truth if truth is not None else is_named or None
     by_choice = _by_its_choices(trait, own)
+    if by_choice is None and (implied := _implied_kind(trait, value)) is not None:
+        by_choice = implied
     is_only_a_choice = len(core(trait).words) < 2 and len(core(trait).things) < 2
     if by_choice is False or (by_choice and is_only_a_choice):
         return by_choice

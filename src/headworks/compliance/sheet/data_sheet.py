@@ -94,8 +94,15 @@ def _roster(prose: Stated, tables: Iterable[tuple[Table, Frame]], title: str) ->
     # A name that the reader missed is a structure's if a table has it, and it is numbered or is spoken of often.
     text = closed_up("\n".join(own.clause for own in prose.clauses))
     others = sorted(cells - kept.keys())[:_MOST_NAMES]
-    kept.update(name for name in others if re.search(r"\d", name) or name in headings or text.count(name) >= _FEWEST_READINGS)
-    listed = {a for names in by_table for a in names if any(works_of(a) == works_of(b) and a not in b and b not in a for b in names & kept.keys())}
+    kept.update(
+        name for name in others if re.search(r"\d", name) or name in headings or text.count(name) >= _FEWEST_READINGS
+    )
+    listed = {
+        a
+        for names in by_table
+        for a in names
+        if any(works_of(a) == works_of(b) and a not in b and b not in a for b in names & kept.keys())
+    }
     return Roster(kept, title, {name for name in listed if len(name) > 1 and not name.endswith(("体", "身", "室"))})
 
 

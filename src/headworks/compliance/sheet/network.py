@@ -80,7 +80,10 @@ def _links(window: Window, chances: Scores) -> dict[Role, tuple[Link, ...]]:
             if own and (source := window.sources[own[0]]) is window.sources[own[-1]]:
                 start, end = window.tokens[own[0]].start, window.tokens[own[-1]].end
                 place = -1 if own[0] < len(window.heading_depths) else start
-                found[ROLES[role]] = (*found.get(ROLES[role], ()), Link(source[start:end], place, float(chances[own, role].max())))
+                found[ROLES[role]] = (
+                    *found.get(ROLES[role], ()),
+                    Link(source[start:end], place, float(chances[own, role].max())),
+                )
     return found
 
 

@@ -8,11 +8,12 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any
 
-from headworks.compliance.parameters import LEVELS, SLOPES, head_of
+from headworks.compliance.parameters import LEVELS, OF_THE_SITE, SLOPES, head_of
 from headworks.compliance.sheet import network
 from headworks.compliance.sheet.amounts import amounts_in, as_meant, unit_of_the_list
 from headworks.compliance.sheet.entries import Claim, Entry, Feature, Place, Quote, Value
 from headworks.compliance.sheet.marks import ADOPTED, NO_VALUE, PHRASES, UNLISTED, Link, Mark
+from headworks.compliance.sheet.table_words import standing_in
 from headworks.compliance.terms import is_a_measure_of, vocabulary, wording
 from headworks.conditions.logic import Operator
 from headworks.documents.model import Paragraph
@@ -24,6 +25,7 @@ from headworks.text.quantities import CLASSES, NUMBER, Quantity
 
 _LONGEST_CONTEXT, _MOST_OWNERS = 300, 8
 _BETWEEN_ALIKE = re.compile(r"[、和及与/]|以及|,? and |, ")
+_OF_TWO_THINGS = re.compile("[与及和、]| and ")
 _LIKELY_PARAMETER, _CONFIDENT = 0.25, 0.8
 # The certainty of an entry whose reading the plain words contradict.
 _CONTRADICTED = 0.5
@@ -140,6 +142,12 @@ class _Paragraph:
                 "certainty": sum(mark.standings.get(own, 0) for own in alike),
             }
 
+    def _is_said_to_be_old(self, mark: Mark) -> bool:
+        """Return whether a cue of the past stands in a mark's own words, or in the heading over it."""
+        heading = self._topic.rpartition("\n")[2]
+        own = (*mark.words("owner"), *mark.words("property"), *([] if _OF_TWO_THINGS.search(heading) else [heading]))
+        return any(standing_in(words) == "existing" for words in own)
+
     def _bound(self, mark: Mark) -> Operator | None:
         """The words beside a number say best which way it bounds. The reader knows it where they do not."""
         if self._amounts[self._indices[mark.start]].quantity.high is not None:
@@ -162,6 +170,8 @@ class _Paragraph:
             parameter = "elevation"
         for described in self._described(mark):
             described["certainty"] = min(described["certainty"], 1 - mark.kinds.get(NO_VALUE, 0))
+            if mark.standing in ADOPTED and parameter not in (*LEVELS, *OF_THE_SITE, "grade") and self._is_said_to_be_old(mark):
+                described["certainty"] = min(described["certainty"], _CONTRADICTED)
             yield Value(
                 quantity=amount.times(Fraction(-1)) if is_a_height and mark.relation == "below" else amount,
                 written=self._text[mark.start : mark.end],

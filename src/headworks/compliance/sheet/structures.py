@@ -22,7 +22,9 @@ _OF_THE_PAST = re.compile(r"[老原旧]|现状|既有|old |existing ")
 _SHORT_FOR_A_NAME = re.compile(r"[主副引左右东西南北上下进出a-z甲乙丙][岸游侧口]?|\d+[号#]|[一二三]期")
 _LISTED = re.compile(r"[、和及与]| and |, ")
 # Words of a name that say what kind of structure it is, and not which one.
-_OF_A_KIND = re.compile(r"最?大|土|石|堆|拦河|挡水|混凝土|碾压|双曲|连续|简支|框架|梁|水|防洪|式|型|主体|earth|flood|\W")
+_OF_A_KIND = re.compile(
+    r"最?大|土|石|堆|拦河|挡水|混凝土|碾压|双曲|连续|简支|框架|梁|水|防洪|式|型|主体|earth|flood|\W"
+)
 # These choices do tell one structure from another.
 _TELLING_SETS = ("side", "opening", "sluice", "pumping", "face")
 _NUMBERS = re.compile(

@@ -68,7 +68,9 @@ def without_brackets(words: str) -> str:
     """Return a name without its unit, even if that is one that the product does not know: 总工期（月）."""
     before, _, after = words.partition("/")
     is_after_a_slash = unit_called(after.strip("()（） ")) is not None or after.startswith("10")
-    return (before if is_after_a_slash and "(" not in fold(before) else _AN_UNKNOWN_UNIT.sub("", unit_cut_from(words))).strip()
+    return (
+        before if is_after_a_slash and "(" not in fold(before) else _AN_UNKNOWN_UNIT.sub("", unit_cut_from(words))
+    ).strip()
 
 
 def unit_of(words: str) -> Quantity | None:

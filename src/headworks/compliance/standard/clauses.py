@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import takewhile
@@ -49,6 +49,9 @@ _REPEATS_OF_A_COMMENTARY = 4
 _COUNTED = tuple("间个层米倍")
 _MARKED_MANDATORY = re.compile(r"[(\[【](?:强制性?(?:条文)?|强条|mandatory)[)\]】]|本条[为是]强制性条文")
 
+# 7.5 底部框架房屋, 附录F 配筋砌块房屋
+_SECTION = re.compile(r"(?:附录 ?)?([A-Z\d]\d?(?:\.\d\d?)?) *([^\d.。，：；][^。，：；]{0,39})")
+
 
 @dataclass
 class Clause:
@@ -84,11 +87,17 @@ def table_number(table: Table) -> str:
 
 @dataclass(frozen=True)
 class Standard:
-    """`number` is the standard's own, with its edition, as in SL 274-2001."""
+    """`number` is the standard's own, with its edition, as in SL 274-2001. `sections` are headings by their numbers."""
 
     title: str
     clauses: tuple[Clause, ...]
     number: str = ""
+    sections: Mapping[str, str] = field(default_factory=dict)
+
+    def headings_of(self, clause: Clause) -> list[str]:
+        """Return the headings of a clause's chapter and section."""
+        parts = clause.number.upper().split(".")
+        return [self.sections[own] for n in range(1, len(parts)) if (own := ".".join(parts[:n])) in self.sections]
 
     @cached_property
     def _clauses(self) -> dict[str, Clause]:
@@ -257,6 +266,12 @@ def _share_gaps_of_tables(standard: Standard, with_gaps: set[int]) -> None:
         clause.has_a_gap |= any(table.locator.table in with_gaps for table in standard.tables_of(clause))
 
 
+def _sections(document: Document) -> dict[str, str]:
+    """The first heading with a number is the standard's own, and any later one its commentary's."""
+    found = (_SECTION.fullmatch(own.text.strip()) for own in document.paragraphs if isinstance(own, Heading))
+    return {own[1]: own[2].strip() for own in reversed(list(found)) if own and not MODAL.search(fold(own[2]))}
+
+
 def read_standard(document: Document) -> Standard:
     """Whatever stands before the first clause, or after the last, is left out: the contents, preface and commentary."""
     clauses: dict[str, Clause] = {}
@@ -277,7 +292,7 @@ def read_standard(document: Document) -> Standard:
     for number in re.findall(r"\d+(?:\.\d+){1,3}", listed):
         if number in clauses:
             clauses[number].mandatory = True
-    standard = Standard(_title(document), tuple(clauses.values()), imprint_of(document).number)
+    standard = Standard(_title(document), tuple(clauses.values()), imprint_of(document).number, _sections(document))
     _share_gaps_of_tables(standard, {gap.locator.table for gap in document.gaps if gap.locator.table})
     return standard
 
