@@ -23,6 +23,8 @@ _NAMED = {True: 0.6, False: 0.72}
 _OF_A_THING, _OF_ANOTHER_OWNER = 0.55, 0.65
 # The same for the words with which a clause opens, and for those of its section's heading in the whole report.
 _OF_THE_OPENING, _OF_A_HEADING = 0.45, 0.8
+# A report with fewer clauses than this is an excerpt, which need not have the words of a standard's headings.
+_LONG_ENOUGH = 300
 # A value that is this many times off its limit is more likely of something else than so wrong.
 _OUT_OF_ALL_PROPORTION = 6
 # Nearly any other value would fail an equality, so it needs a better fit.
@@ -44,7 +46,7 @@ def _in_the_rule(rule: Rule) -> Keys:
     return keys_of(",".join((rule.measure(), *rule.features, *(leaf.name for leaf in leaves(rule.when)))))
 
 
-def _is_named(rule: Rule, value: Value, scope: Scope, *, is_checked: bool) -> bool:
+def is_named(rule: Rule, value: Value, scope: Scope, *, is_checked: bool) -> bool:
     """Return whether the rule's words for its subject stand around a value, and those for its property beside it."""
     query, rings, least = subject_of(rule), rings_of(value), _NAMED[is_checked]
     subject, name = wording(rule.subject), wording(rule.property)
@@ -52,12 +54,22 @@ def _is_named(rule: Rule, value: Value, scope: Scope, *, is_checked: bool) -> bo
 
     def goes_unsaid(term: Term) -> bool:
         is_an_end = set_of(term.name) == "end" and (not query.is_general or bool(value.base))
-        is_a_kind = term.kind == "choice" and role_of(term.name) in ("project", "kind") and (is_checked or bool(subject.things))
+        is_a_kind = (
+            term.kind == "choice" and role_of(term.name) in ("project", "kind") and (is_checked or bool(subject.things))
+        )
         return term.name in scope.things or set_of(term.name) == "extreme" or is_an_end or is_a_kind
 
-    of_the_subject = parts_of(subject, [term for term in subject.terms if goes_unsaid(term) or term.name == query.parameter])
-    of_the_name = parts_of(name, [term for term in name.terms if goes_unsaid(term) or (is_listed and term == name.head)])
-    things = [term for term in query.said.terms if term.kind == "thing" and term.name in vocabulary().classes and not goes_unsaid(term)]
+    of_the_subject = parts_of(
+        subject, [term for term in subject.terms if goes_unsaid(term) or term.name == query.parameter]
+    )
+    of_the_name = parts_of(
+        name, [term for term in name.terms if goes_unsaid(term) or (is_listed and term == name.head)]
+    )
+    things = [
+        term
+        for term in query.said.terms
+        if term.kind == "thing" and term.name in vocabulary().classes and not goes_unsaid(term)
+    ]
     anywhere = [(keys, 1.0) for keys, _ in rings]
     return (
         (is_listed or len(query.said.letters) > 1)
@@ -96,9 +108,8 @@ def _is_only_rounded(rule: Rule, outcome: Outcome) -> bool:
 def _is_in_its_scope(clause: StandardClause, rule: Rule, outcome: Outcome, scope: Scope) -> bool:
     """A rule that nobody has checked may have lost the scope that its headings or its clause's opening give it."""
     own = _in_the_rule(rule) | keys_of(clause.standard)
-    if any(
-        coverage(_narrowing(heading), [(own, 1.0), (scope.keys, 1.0)]) < _OF_A_HEADING for heading in clause.headings
-    ):
+    headings = clause.headings if len(scope.sheet.clauses) >= _LONG_ENOUGH else ()
+    if any(coverage(_narrowing(heading), [(own, 1.0), (scope.keys, 1.0)]) < _OF_A_HEADING for heading in headings):
         return False
     opening = _OPENING.match(wording(clause.text[:80]).text)
     parts = [part for part in _narrowing(opening[0]) if coverage([part], [(own, 1.0)]) < 1] if opening else []
@@ -109,10 +120,8 @@ def doubt_about(clause: StandardClause, entry: StandardRule, outcome: Outcome, s
     """Return why a failure is not sure, if it is not."""
     rule, is_checked = entry.rule, clause.check is not None or entry.corrected
     is_pointed_at = outcome.value is not None and outcome.value.given_by is not None
-    is_unnamed = outcome.value is not None and not _is_named(rule, outcome.value, scope, is_checked=is_checked)
-    if not is_pointed_at and (
-        is_unnamed or _is_out_of_proportion(outcome)
-    ):
+    is_unnamed = outcome.value is not None and not is_named(rule, outcome.value, scope, is_checked=is_checked)
+    if not is_pointed_at and (is_unnamed or _is_out_of_proportion(outcome)):
         return Message.of("review.doubtful")
     if outcome.is_shaky:
         return Message.of("review.shaky_condition")
@@ -121,7 +130,11 @@ def doubt_about(clause: StandardClause, entry: StandardRule, outcome: Outcome, s
     if is_pointed_at:
         return None
     if is_checked:
-        return Message.of("review.doubtful") if rule.operator == "=" and outcome.value and outcome.fit < _OF_AN_EQUALITY and not _is_a_range(outcome) else None
+        return (
+            Message.of("review.doubtful")
+            if rule.operator == "=" and outcome.value and outcome.fit < _OF_AN_EQUALITY and not _is_a_range(outcome)
+            else None
+        )
     # Where a standard gives a coefficient, or the intensity of a county, a tagger reads an equality.
     is_a_datum = rule.operator == "=" and outcome.value is not None and not _is_a_range(outcome)
     if is_a_datum or not _is_in_its_scope(clause, rule, outcome, scope):

@@ -268,9 +268,15 @@ class Reading:
     def _has_other_kinds(self, trait: Trait) -> bool:
         """A bridge may have both reinforced and prestressed members."""
         chosen = wording(trait.name).choices
-        sets = (name for name, own in chosen.items() if role_of(min(own)) == "kind" and name not in ("material", "masonry"))
+        sets = (
+            name for name, own in chosen.items() if role_of(min(own)) == "kind" and name not in ("material", "masonry")
+        )
         others = [option for name in sets for option in vocabulary().sets[name].options if option not in chosen[name]]
-        return len(wording(trait.name).things) < 2 and not wording(trait.name).words and any(own.is_adopted and own.is_there for own in self.scope.features.having(others))
+        return (
+            len(wording(trait.name).things) < 2
+            and not wording(trait.name).words
+            and any(own.is_adopted and own.is_there for own in self.scope.features.having(others))
+        )
 
     def _denial(self, trait: Trait) -> Answer:
         found = (own for own in self.mentions.features(traits.core(trait)) if own.fit >= PLAIN and own.entry.is_adopted)

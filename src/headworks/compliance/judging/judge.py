@@ -8,7 +8,7 @@ from headworks.compliance.in_force import StandardClause, StandardRule
 from headworks.compliance.judging import fields
 from headworks.compliance.judging.applicability import Applicability
 from headworks.compliance.judging.arithmetic import Arithmetic
-from headworks.compliance.judging.blaming import doubt_about
+from headworks.compliance.judging.blaming import doubt_about, is_named
 from headworks.compliance.judging.branches import Judged, settled
 from headworks.compliance.judging.facts import Facts, Reading
 from headworks.compliance.judging.features import FeatureJudge
@@ -23,6 +23,8 @@ from headworks.messages import Message
 
 # A passage with this share of a rule's words may hold what the reader did not find.
 _MAY_HOLD_IT = 0.8
+# By how much one value's fit must pass another's, for the other to be left aside.
+_CLEARLY_BETTER = 0.1
 
 
 class StructureJudge:
@@ -66,11 +68,24 @@ class StructureJudge:
             return replace(outcome, is_far_fetched=True)
         return replace(outcome, verdict="manual", reason=doubt) if doubt else outcome
 
+    def _without_bystanders(self, judged: list[Judged]) -> list[Judged]:
+        """Where a value meets a rule under the rule's own words, one that lacks those words is of something else."""
+
+        def has_its_words(entry: StandardRule, outcome: Outcome) -> bool:
+            return outcome.value is None or is_named(entry.rule, outcome.value, self.scope, is_checked=True)
+
+        met = {e.id: own.fit for e, own in judged if own.verdict == "pass" and own.value and has_its_words(e, own)}
+        return [
+            (e, own)
+            for e, own in judged
+            if not own.failed or own.fit > met.get(e.id, 0) - _CLEARLY_BETTER or has_its_words(e, own)
+        ]
+
     def outcomes(self, clause: StandardClause, rules: Sequence[StandardRule]) -> list[Judged]:
         judged = settled([(entry, outcome) for entry in rules for outcome in self._outcomes(entry.rule)])
         return [
             (e, replace(self._if_sure(clause, e, self._with_a_passage(e, own)), structure=self.scope.structure))
-            for e, own in judged
+            for e, own in self._without_bystanders(judged)
         ]
 
 
@@ -89,7 +104,8 @@ class Judge:
     def _of_the_standard(self, title: str) -> list[str]:
         """Return the structures that a standard is for. Where the report has none of its type, there may be none."""
         wanted = works_of_a_standard(title)
-        lasting = [name for name, works in self._structures.items() if works != "cofferdam"]
+        lasting = [] if self._readings.sheet.main_works else [""]
+        lasting += [name for name, works in self._structures.items() if works != "cofferdam"]
         if found := [name for name, works in self._structures.items() if works in wanted] if wanted else lasting:
             return found
         return [""]

@@ -1,5 +1,6 @@
 """The verdicts of a rule on a value: one for each part and load case that the structure has a value for."""
 
+import re
 from dataclasses import replace
 from fractions import Fraction
 
@@ -18,6 +19,7 @@ from headworks.compliance.terms import wording
 from headworks.conditions.logic import AllOf, Operator, Trait, Truth, agreed, any_of, leaves
 from headworks.conditions.wording import Described
 from headworks.messages import Message
+from headworks.text.folding import fold
 from headworks.text.quantities import NUMBER, Quantity, in_unit, unit_called
 
 _DENIED = {"≥": "<", ">": "≤", "≤": ">", "<": "≥", "=": "≠"}
@@ -28,6 +30,7 @@ _LEAD = 0.12
 # A value that is not taken, but fits this well and would fail, keeps the others from passing unseen.
 _SUSPECT = 0.55
 _SAME_BASE = 0.7
+_QUOTING = re.compile(r"规范|规程|[上下]限|限值|\b(?:code|standard|specification|limits?|target)\b")
 _DOUBTFUL = Message.of("review.doubtful")
 
 
@@ -42,6 +45,12 @@ def _as_the_limit_has_it(amount: Quantity, rule: Rule) -> Quantity:
 def _is_open(outcome: Outcome) -> bool:
     is_unusable = outcome.reason is not None and outcome.reason.key in ("review.which_case", "review.not_comparable")
     return outcome.verdict == "missing" and (outcome.value is None or is_unusable)
+
+
+def _only_repeats_the_limit(value: Value, outcome: Outcome) -> bool:
+    """A bound that is the limit itself, in a sentence that speaks of the standard, would pass against itself."""
+    is_the_limit = outcome.limit is not None and outcome.limit.value == value.quantity.value
+    return bool(value.bound) and is_the_limit and value.given_by is None and bool(_QUOTING.search(fold(value.sentence)))
 
 
 class MeasureJudge:
@@ -124,6 +133,10 @@ class MeasureJudge:
             if value.base
             else self._compared(rule, operator, value, value.quantity)
         )
+        if _only_repeats_the_limit(value, compared):
+            return replace(
+                compared, verdict="missing", reason=Message.of("review.only_allowable", value=value.quantity)
+            )
         outcome = applies.applied(compared)
         outcome = replace(outcome, fit=min(named.fits[value], outcome.fit))
         is_second_best = named.fits[value] < max(named.fits.values()) - _LEAD

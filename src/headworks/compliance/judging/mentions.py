@@ -49,7 +49,12 @@ def _is_another(wanted: Wording, said: Wording, around: str = "") -> bool:
     # 不透水 is no 透水料.
     opening = wanted.text[:2]
     is_the_opposite = any(f"{no}{opening}" in said.text and f"{no}{opening}" not in wanted.text for no in "不非无")
-    return is_another_code or is_the_opposite or are_told_apart(wanted.text, said.text) or contradicts(wanted, said, ("kind", "name", "project", "value"))
+    return (
+        is_another_code
+        or is_the_opposite
+        or are_told_apart(wanted.text, said.text)
+        or contradicts(wanted, said, ("kind", "name", "project", "value"))
+    )
 
 
 def _fit_of_a_feature(wanted: Wording, feature: Feature) -> float:
@@ -58,7 +63,12 @@ def _fit_of_a_feature(wanted: Wording, feature: Feature) -> float:
     if not parts or _is_another(wanted, feature.said, wording(feature.clause).text):
         return 0.0
     own, near = keys(feature.words), keys(",".join((*feature.owners, *feature.qualifiers)))
-    rings = [(own, 1.0), (near, 0.9), (keys(feature.clause), 0.88 if feature.is_there else 0.6), (keys(feature.topic.rpartition("\n")[2]), 0.6)]
+    rings = [
+        (own, 1.0),
+        (near, 0.9),
+        (keys(feature.clause), 0.88 if feature.is_there else 0.6),
+        (keys(feature.topic.rpartition("\n")[2]), 0.6),
+    ]
     if coverage(parts, rings[:1]) < 0.25:
         return 0.0
     # A 排水沟 is 排水, but it is no 排水孔.

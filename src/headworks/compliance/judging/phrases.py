@@ -139,7 +139,9 @@ def _telling(text: str) -> list[set[str]]:
 
 def are_told_apart(one: str, other: str) -> bool:
     """第一层 is no 第二层, and 抗压 no 抗拉."""
-    return any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in zip(_telling(one), _telling(other), strict=True))
+    return any(
+        ours and theirs and ours.isdisjoint(theirs) for ours, theirs in zip(_telling(one), _telling(other), strict=True)
+    )
 
 
 def are_alike(one: str, other: str) -> bool:

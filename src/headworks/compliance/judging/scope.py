@@ -55,7 +55,7 @@ class Scope:
         self.sheet, self.structure, self.host = sheet, structure, host
         self.works = sheet.structures.get(structure, "")
         self.siblings = [name for name, works in sheet.structures.items() if works == self.works and name != structure]
-        self._is_of_the_main_type = self.works == next(iter(sheet.structures.values()), "") or not structure
+        self._is_of_the_main_type = self.works == sheet.main_works or not structure
 
     def has(self, entry: Entry) -> bool:
         """What names no structure is taken to be said of the report's main type of works."""

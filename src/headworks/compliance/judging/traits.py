@@ -172,7 +172,11 @@ def _implied_kind(trait: Trait, value: Value) -> Truth:
     """A 墩柱 is of reinforced concrete, whatever the girders of its bridge are."""
     keys = keys_of(",".join(value.owners[-2:]))
     for name, wanted in wording(trait.name).choices.items():
-        if role_of(min(wanted)) == "kind" and name != "material" and (own := keys.intersection(vocabulary().sets[name].options)):
+        if (
+            role_of(min(wanted)) == "kind"
+            and name != "material"
+            and (own := keys.intersection(vocabulary().sets[name].options))
+        ):
             return None if len(own) > 1 else not own.isdisjoint(wanted)
     return None
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
@@ -10,7 +10,7 @@ from typing import TypeVar
 from headworks.compliance.sheet.entries import Claim, Entry, Feature, Place, Quote, Value
 from headworks.compliance.sheet.options import Options
 from headworks.compliance.sheet.prose import Stated, read_paragraph
-from headworks.compliance.sheet.structures import Roster, closed_up, names_in, works_of
+from headworks.compliance.sheet.structures import Roster, closed_up, names_in, works_in, works_named, works_of
 from headworks.compliance.sheet.table_frames import Frame, frame_of
 from headworks.compliance.sheet.table_words import symbol_in
 from headworks.compliance.sheet.tables import names_of_structures, read_table
@@ -25,14 +25,20 @@ _TITLE = re.compile("报告|说明书?|设计书|计算书|(?:初步|施工图|�
 _LONGEST_TITLE, _LINES_OF_A_COVER = 90, 8
 # A name must be read this often, or stand in a heading or a table, to be a structure of a long report.
 _FEWEST_READINGS, _LONG_REPORT, _MOST_NAMES = 3, 150, 200
+# The main works are spoken of in this share of a report's clauses. Those in its title count so many times over.
+_OF_THE_MAIN_WORKS, _OF_THE_TITLE = 0.2, 4
 
 
 @dataclass(frozen=True, eq=False)
 class DataSheet:
-    """`structures` has the type of works of each, the one with the most values first. `tables` are by their blocks."""
+    """`structures` has the type of works of each, the one with the most values first. `tables` are by their blocks.
+
+    `main_works` is the type that the report is about. It is empty if that is none of its structures' types.
+    """
 
     title: Entry | None
     structures: dict[str, str]
+    main_works: str
     values: tuple[Value, ...]
     features: tuple[Feature, ...]
     claims: tuple[Claim, ...]
@@ -172,6 +178,15 @@ def _with_symbols_named(values: Sequence[Value]) -> list[Value]:
     return found
 
 
+def _main_works(structures: Mapping[str, str], title: str, clauses: Sequence[Entry]) -> str:
+    """The report of a landfill names a pond, and is not about it. A title may also name the canal of its siphon."""
+    mentions = Counter(works for own in clauses for works in {*works_named(own.clause), structures.get(own.structure)})
+    types = list(dict.fromkeys(structures.values()))
+    titled = [works for _, _, works in works_in(fold(title)) if works in types][-1:]
+    most = max(types, key=lambda works: mentions[works] * (_OF_THE_TITLE if works in titled else 1), default="")
+    return most if titled or mentions[most] >= _OF_THE_MAIN_WORKS * len(clauses) else ""
+
+
 def _as_an_entry(title: Paragraph) -> Entry:
     return Entry(
         place=Place(0, -1, 0), quote=Quote(0, title.locator, title.text), clause=title.text, sentence=title.text
@@ -203,9 +218,11 @@ def read_sheet(documents: Sequence[Document]) -> DataSheet:
     values = _with_symbols_named(options.applied(whole.values, optional))
     features = options.applied(whole.features, optional)
     counts = Counter(own.structure for own in (*values, *features) if own.structure and own.is_adopted)
+    structures = {name: roster.types[name] for name, _ in counts.most_common()}
     return DataSheet(
         _as_an_entry(title) if title else None,
-        {name: roster.types[name] for name, _ in counts.most_common()},
+        structures,
+        _main_works(structures, title.text if title else "", whole.clauses),
         tuple(values),
         tuple(features),
         tuple(options.applied(whole.claims, optional)),

@@ -170,7 +170,11 @@ class _Paragraph:
             parameter = "elevation"
         for described in self._described(mark):
             described["certainty"] = min(described["certainty"], 1 - mark.kinds.get(NO_VALUE, 0))
-            if mark.standing in ADOPTED and parameter not in (*LEVELS, *OF_THE_SITE, "grade") and self._is_said_to_be_old(mark):
+            if (
+                mark.standing in ADOPTED
+                and parameter not in (*LEVELS, *OF_THE_SITE, "grade")
+                and self._is_said_to_be_old(mark)
+            ):
                 described["certainty"] = min(described["certainty"], _CONTRADICTED)
             yield Value(
                 quantity=amount.times(Fraction(-1)) if is_a_height and mark.relation == "below" else amount,
