@@ -42,7 +42,7 @@ def figures(pairs):
 
 
 def main(*folders):
-    for folder in map(Path, folders or [Path(__file__).parent / "reviews"]):
+    for folder in map(Path, folders or [Path(__file__).parent / "reviews/held-out"]):
         cases = {case.name: list(verdicts(case)) for case in sorted(folder.glob("*/"))}
         for name, pairs in (*cases.items(), ("all", [pair for own in cases.values() for pair in own])):
             print(name, figures(pairs))

@@ -38,7 +38,9 @@ def test_each_value_of_the_prose_has_its_structure_parameter_and_standing():
 
 
 def test_a_row_that_heads_a_group_gives_its_structure_and_grade_to_the_rows_under_it():
-    text = TWO_DAMS + table("序号,名称,单位,数量,备注", "一,主坝,,,2级", "1,坝顶宽度,m,8,", "二,副坝,,,3级", "1,坝顶宽度,m,6,")
+    text = TWO_DAMS + table(
+        "序号,名称,单位,数量,备注", "一,主坝,,,2级", "1,坝顶宽度,m,8,", "二,副坝,,,3级", "1,坝顶宽度,m,6,"
+    )
     assert rows(text, "structure", "parameter")[2:] == [
         ("2级", "主坝", "grade"),
         ("8 m", "主坝", "width"),
@@ -118,12 +120,18 @@ def test_the_names_in_a_list_are_spelt_out(words, names):
 def test_a_short_name_is_the_one_structure_that_it_fits_and_a_number_keeps_two_apart():
     roster = Roster({"进场交通桥": 5, "交通桥": 3, "1号坝": 4, "11号坝": 2, "大坝": 9})
     assert roster.types == {"进场交通桥": "bridge", "1号坝": "dam", "11号坝": "dam"}
-    assert (roster.meant_by("本桥"), roster.meant_by("大坝"), roster.meant_by("大坝", ["11号坝"])) == (["进场交通桥"], [], ["11号坝"])
+    assert (roster.meant_by("本桥"), roster.meant_by("大坝"), roster.meant_by("大坝", ["11号坝"])) == (
+        ["进场交通桥"],
+        [],
+        ["11号坝"],
+    )
     assert roster.meant_by("两坝") == ["1号坝", "11号坝"]
 
 
 @settings(max_examples=25)
-@given(st.lists(st.sampled_from(["底板厚0.5m", "，", "。", "；", "crest ", "3×16m", "、", "\n", "Φ12@150"]), max_size=400))
+@given(
+    st.lists(st.sampled_from(["底板厚0.5m", "，", "。", "；", "crest ", "3×16m", "、", "\n", "Φ12@150"]), max_size=400)
+)
 def test_every_token_of_a_paragraph_is_read_in_exactly_one_window(pieces):
     text = "".join(pieces)
     found = list(windows(text, ["1 主坝"]))

@@ -6,7 +6,7 @@ import openpyxl
 import pytest
 
 from headworks import examples
-from headworks.reports.review_report import headline
+from headworks.reports.review_wording import headline
 from headworks.workspace import HeadworksError, carbon, read_conditions
 from tests import samples
 from tests.word_xml import PICTURE, embedded, entry, p, package, referring, table

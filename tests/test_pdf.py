@@ -13,7 +13,7 @@ from headworks.documents.model import Heading
 from headworks.documents.pdf import reading
 from headworks.documents.reading import read_document
 from headworks.messages import HeadworksError
-from headworks.reports.review_report import explanation
+from headworks.reports.review_wording import explanation
 from headworks.workspace import Workspace, carbon
 
 RULED = "table { border-collapse: collapse } td, th { border: 1px solid; padding: 2px 6px }"

@@ -31,7 +31,11 @@ def report(reviews):
 
 
 def verdicts(review, clause):
-    return {own.structure: own.verdict for own in review.findings if own.clause == clause and own.verdict != "not_applicable"}
+    return {
+        own.structure: own.verdict
+        for own in review.findings
+        if own.clause == clause and own.verdict != "not_applicable"
+    }
 
 
 def finding(review, clause, structure):
@@ -46,7 +50,9 @@ def test_each_structure_is_judged_by_its_own_grade_and_its_own_features(reviews,
 
 
 def test_a_profile_has_one_field_for_conditions_that_exclude_each_other(reviews, report):
-    profile = {own.name: (own.value, own.options[:2]) for own in reviews.review(report).conditions if own.structure == "主坝"}
+    profile = {
+        own.name: (own.value, own.options[:2]) for own in reviews.review(report).conditions if own.structure == "主坝"
+    }
     assert profile == {"级别": ("2级", ("1级", "2级")), "地基": (None, ("土基", "岩基"))}
 
 
@@ -60,7 +66,9 @@ def test_a_confirmed_profile_changes_its_own_structure_alone_and_lapses_with_a_l
 
 
 @pytest.mark.parametrize(("first", "second", "verdict"), [("土基", "岩基", "fail"), ("岩基", "土基", None)])
-def test_a_second_answer_in_one_field_replaces_the_first_also_after_a_restart(reviews, report, tmp_path, first, second, verdict):
+def test_a_second_answer_in_one_field_replaces_the_first_also_after_a_restart(
+    reviews, report, tmp_path, first, second, verdict
+):
     reviews.set_condition(report, first, "是")
     reviews.set_condition(report, second, "是")
     with Workspace(tmp_path / "store.db") as again:
@@ -152,4 +160,8 @@ def test_what_the_report_lacks_is_kept_apart_from_what_was_not_found(review):
     (lacking,) = review(clause, "闸室长20m。").findings
     (unread,) = review(clause, "消力池底板厚度与闸室底板相同。").findings
     assert (lacking.verdict, lacking.source) == ("missing", None)
-    assert (unread.verdict, unread.reason.key, unread.source.quote) == ("manual", "review.not_found", "消力池底板厚度与闸室底板相同")
+    assert (unread.verdict, unread.reason.key, unread.source.quote) == (
+        "manual",
+        "review.not_found",
+        "消力池底板厚度与闸室底板相同",
+    )

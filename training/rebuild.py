@@ -1,6 +1,6 @@
-"""Rebuild all the weights that ship: the reader's, and the value matcher's.
+"""Rebuild the weights of the reader of notes and incidents.
 
-uv run --extra train --extra papers python -m training.rebuild SHARED FOLDER
+uv run --extra train python -m training.rebuild SHARED FOLDER
 
 SHARED has `data/response-plans` and `data/standards`. FOLDER keeps the checkpoints, from which a run goes on.
 """
@@ -10,7 +10,6 @@ from pathlib import Path
 
 from headworks.reading.reader import WEIGHTS
 from headworks.reading.student import Student
-from training import train_matcher
 from training.reader import run, scoring
 from training.reader.sources import gather
 from training.reader.teacher import TeacherAsScorer
@@ -26,7 +25,6 @@ def main(shared, folder, teacher_steps, student_steps):
     run.distil(sources, encoder, teacher, folder, student_steps).save(WEIGHTS, as_scorer.transitions)
     with WEIGHTS.open("rb") as file:
         print("student, F1 of held-out spans:", scoring.scores(Student(file), sources.held_out))
-    train_matcher.main()
 
 
 if __name__ == "__main__":

@@ -36,8 +36,8 @@ class Finding:
     `correction` says who wrote the rule and why, if it is not the standard's own. A `draft` failed a self-check, and
     its `source` is only the likeliest passage. `checked_by` says who has checked the rule, if anyone has.
 
-    `number` is the id of the report's number that was compared, and `name` the report's words for it. `grounds` say what
-    each of the `sources` is. It `would_fail` if its value is the one meant and its conditions hold. Its source
+    `number` is the id of the report's number that was compared, and `name` the report's words for it. `grounds` say
+    what each of the `sources` is. It `would_fail` if its value is the one meant and its conditions hold. Its source
     `is_a_passage` if that is only the likeliest one. `misread` says who marked it so, which makes it "manual".
     """
 
@@ -144,7 +144,7 @@ class Review:
     """`counts` are of findings. `clauses` counts each clause by its worst finding. `original` is the report.
 
     `remarks` are faults of the report, and `cautions` are about the rules and the decisions that it was judged by.
-    `to_check` has the ids of the findings that a person should look at first. `conditions` are the structures' profiles,
+    `to_check` has the ids of the findings that a person should look at first. `conditions` are the profiles,
     `values` is the data sheet, and `misread` are the remarks that a person has struck out. `given` are the conditions
     that people gave. With a `filter`, it has only some of its findings, but the counts of them all.
     """

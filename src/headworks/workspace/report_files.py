@@ -18,7 +18,7 @@ File = tuple[Document, bytes]
 
 
 class ReportFiles(Topic):
-    """What is recorded belongs to the bytes of a report's first file, under any name. An edited report is judged afresh."""
+    """What is recorded belongs to the bytes of a report's first file, under any name. An edit starts afresh."""
 
     def all(self) -> list[KeptFile]:
         """Each report, by its first file."""

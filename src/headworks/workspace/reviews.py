@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from headworks.compliance.review import ReportRemark, Review
+from headworks.compliance.review import Finding, ReportRemark, Review
 from headworks.compliance.sheet.marks import STANDINGS, Standing
 from headworks.documents.model import Locator
 from headworks.graph.model import Decision, Source, content_id
@@ -243,7 +243,8 @@ class Reviews(ReportFiles):
         from headworks.compliance.sheet.pointing import number_at
 
         made = self.review(report, all_clauses=True)
-        found = next((own for own in (*made.findings, *made.discrepancies()) if own.id == finding and own.source), None)
+        listed: list[Finding | ReportRemark] = [*made.findings, *made.discrepancies()]
+        found = next((own for own in listed if own.id == finding and own.source), None)
         if found is None or found.source is None:
             raise HeadworksError("error.no_finding", name=finding)
         number = (

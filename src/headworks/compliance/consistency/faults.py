@@ -32,7 +32,8 @@ def rounding(value: Value) -> Fraction:
     before = value.clause.partition(value.written)
     is_rough = _ROUGHLY.search(before[0][-8:] + before[2][:2]) is not None
     size = abs(value.quantity.value)
-    return max(size / printed / 10 ** len(digits[1] or "") / 2, size * _ROUGH_SHARE if is_rough else 0)
+    half_a_step = size / printed * Fraction(1, 2 * 10 ** len(digits[1] or ""))
+    return max(half_a_step, size * _ROUGH_SHARE) if is_rough else half_a_step
 
 
 def like(value: Value, amount: Fraction) -> Quantity:

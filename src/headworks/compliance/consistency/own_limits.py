@@ -68,9 +68,8 @@ def _agreement(limit: Value, value: Value) -> int | None:
     if any(name in mine and mine[name].isdisjoint(own) for name, own in theirs.items() if name != "extreme"):
         return None
     if limit.place == value.place:
-        return (
-            len(limit.said.features & value.said.features) + (limit.case == value.case) + (limit.owners == value.owners)
-        )
+        alike = [field for field in ("case", "owners") if getattr(limit, field) == getattr(value, field)]
+        return len(limit.said.features & value.said.features) + len(alike)
     cases, own_cases = (wording(own.case) for own in (limit, value))
     wanted = frozenset(term.name for term in cases.terms if is_a_case(term) or term.kind == "numeral") or cases.features
     things = set(limit.owned_by.things)

@@ -29,7 +29,7 @@ _A_WHOLE = re.compile("其中|of which")
 def _mismatch(total: Value, parts: Sequence[Value]) -> Fault | None:
     if len(parts) < 2 or any(own.quantity.high or own.quantity.dimension != total.quantity.dimension for own in parts):
         return None
-    added = sum(own.quantity.value for own in parts)
+    added = sum((own.quantity.value for own in parts), Fraction(0))
     error = abs(added - total.quantity.value)
     slack = 0 if total.quantity.dimension == "count" else rounding(total) + sum(map(rounding, parts))
     if error <= slack or error > _MOST_ERROR * abs(total.quantity.value):
@@ -51,7 +51,7 @@ def _of_a_paragraph(values: Sequence[Value]) -> Iterator[Fault | None]:
         parts = [own for own in alike if own.relation == "addend" and abs(own.place.line - total.place.line) <= 1]
         lines = {own.place for own in parts}
         unmarked = [o for o in values if o.place in lines and not o.relation and o.parameter == total.parameter]
-        if sum(own.relation == "total" for own in alike) == 1 and not unmarked:
+        if [own.relation for own in alike].count("total") == 1 and not unmarked:
             yield _mismatch(total, parts)
 
 
@@ -103,7 +103,7 @@ def _difference(value: Value, lookup: Lookup) -> Fault | None:
         return None
     actual = top.quantity.value - base.quantity.value
     error = abs(actual - value.quantity.value)
-    if error <= rounding(value) + rounding(top) + rounding(base) or error > max(abs(value.quantity.value), 1):
+    if error <= rounding(value) + rounding(top) + rounding(base) or error > max(abs(value.quantity.value), Fraction(1)):
         return None
     about = {"name": top.title, "base": value.base, "value": value.shown, "top": top.shown, "bottom": base.shown}
     return Fault(

@@ -49,7 +49,7 @@ class _Quantity:
 
 
 def _words(value: Value, sheet: DataSheet) -> frozenset[str]:
-    """Return a value's words, with listed ones under the catalogue's names, less those of its structure and parameter."""
+    """Return a value's words, by the catalogue's names where it has any, less its structure and parameter."""
     said = wording(f"{value.said.text},{value.case}")
     of_the_structure = things_of_works(sheet.structures.get(value.structure, "")) | wording(value.structure).keys
     found = set(re.findall(r"\d+", said.text))

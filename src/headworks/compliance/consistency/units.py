@@ -35,9 +35,10 @@ def _fault(value: Value) -> Fault | None:
     sizes = (own for names, own in catalogue().usual_sizes.items() if set(things) & set(names.split("|")))
     usual = next((own[head.name] for own in sizes if head.name in own), None)
     usual = usual or catalogue().usual_sizes["anything"].get(head.name)
-    if usual and value.quantity.unit and usual.dimension == value.quantity.dimension and value.quantity.value > 0:
-        if value.quantity.ends[1] < usual.ends[0] or value.quantity.value > usual.ends[1]:
-            return Fault(Message.of("remark.implausible", usual=usual, **about), (value.quote,))
+    if not usual or not value.quantity.unit or usual.dimension != value.quantity.dimension or value.quantity.value <= 0:
+        return None
+    if value.quantity.ends[1] < usual.ends[0] or value.quantity.value > usual.ends[1]:
+        return Fault(Message.of("remark.implausible", usual=usual, **about), (value.quote,))
     return None
 
 

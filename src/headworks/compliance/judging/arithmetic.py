@@ -86,7 +86,7 @@ def _ties(value: Value, anchor: Value) -> tuple[bool, ...]:
 
 
 def are_of_several_cases(readings: Sequence[Worked], value: Value) -> bool:
-    """Return whether the ways to work out a limit differ only by the load cases of one table, and the value has none."""
+    """Return whether a limit's readings differ only by the load cases of one table, and the value has none."""
     used = [own for reading in readings for own in reading.used]
     is_one_table = len({(own.place[:2], own.label) for own in used}) == 1 and used[0].is_in_a_table
     return is_one_table and not value.case and len({own.case for own in used}) == len(used)

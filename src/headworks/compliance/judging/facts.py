@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
+from typing import NamedTuple
 
 from headworks.compliance.catalogue import Grade, catalogue
 from headworks.compliance.judging import fields, traits
@@ -84,6 +85,14 @@ def _is_of_the_grade(value: Value, grade: Grade) -> bool:
 
 def _as_a_grade(value: Value, leaf: Comparison) -> Quantity:
     return in_unit(Quantity(value.quantity.value, high=value.quantity.high), unit_called(leaf.limit.unit))
+
+
+class _Weight(NamedTuple):
+    """How much an entry counts. `nearness` is 2 if its clause is on the matter, and 1 if only its sentence is."""
+
+    nearness: int
+    names_its_structure: bool
+    is_a_feature: bool
 
 
 class Reading:
@@ -175,7 +184,7 @@ class Reading:
         ) / 2
         return Answer(bool(meeting), first[0].cited, str(first[1]), is_shaky=is_mixed) if first else Answer(None)
 
-    def _naming(self, option: str, choices: str, scope: Scope) -> Iterator[tuple[int, Entry]]:
+    def _naming(self, option: str, choices: str, scope: Scope) -> Iterator[tuple[_Weight, Entry]]:
         """Yield each entry that names a choice, with how much it counts."""
         about = vocabulary().sets[choices].about
         entries: Sequence[Entry] = (*scope.features.having([option]), *scope.clauses.having([option]))
@@ -186,10 +195,7 @@ class Reading:
                 near = fold(",".join((*entry.owners, entry.clause)))
                 rank = 2 if about is None or about.search(near) else 1 if about.search(fold(entry.sentence)) else 0
                 is_the_title = entry is scope.sheet.title and not scope.siblings
-                yield (
-                    4 * rank + 2 * int(bool(entry.structure) or is_the_title) + int(is_a_feature or is_the_title),
-                    entry,
-                )
+                yield _Weight(rank, bool(entry.structure) or is_the_title, is_a_feature or is_the_title), entry
 
     def _choice_in(self, choices: str, is_about_it: bool) -> dict[str, Entry]:
         """Return the choices that the entries which count most make, each with its first entry."""
@@ -200,8 +206,8 @@ class Reading:
         )
         for own in scopes:
             named = [(rank, option, entry) for option in options for rank, entry in self._naming(option, choices, own)]
-            named = [one for one in named if one[0] >= 4 or not is_about_it]
-            top = max((rank for rank, _, _ in named), default=0)
+            named = [one for one in named if one[0].nearness or not is_about_it]
+            top = max((rank for rank, _, _ in named), default=None)
             counts = Counter(option for rank, option, _ in named if rank == top)
             if counts:
                 return {

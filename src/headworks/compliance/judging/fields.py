@@ -1,6 +1,7 @@
 """The fields of a structure's profile, and what a person's answers in them say of a rule's conditions."""
 
 from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -106,7 +107,8 @@ def amounts_given(name: str, value: str | bool, leaf: Comparison) -> list[Quanti
         return []
     amounts = [found.quantity for found in find_quantities(value)]
     if grade := grade_of(leaf):
-        numbers = [number for number, words in grade.values.items() if words == value] or [own.value for own in amounts]
+        named = [Fraction(number) for number, words in grade.values.items() if words == value]
+        numbers = named or [own.value for own in amounts]
         is_meant = _grade_given(name, value) == grade or name_key(name) == name_key(leaf.name)
         own = (Quantity(ONE.value * number) for number in numbers if is_meant and number in grade.numbers)
         return [in_unit(amount, unit_called(leaf.limit.unit)) for amount in own]

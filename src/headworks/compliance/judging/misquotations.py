@@ -61,9 +61,8 @@ def _misquotations(limits: OwnLimits, judged: ByClause) -> Iterator[Fault]:
 def _claim_on(sheet: DataSheet, claims: dict[tuple[int, int], list[Claim]], value: Value) -> Claim | None:
     """Return the claim in a value's own row or sentence, or else the one right after its sentence or its table."""
     file, block, line = value.place
-    own = [
-        claim for claim in claims.get((file, block), ()) if 0 <= claim.place.line - line <= int(not value.is_in_a_table)
-    ]
+    lines = (line,) if value.is_in_a_table else (line, line + 1)
+    own = [claim for claim in claims.get((file, block), ()) if claim.place.line in lines]
     after = claims.get((file, block + 1), [])[:1] if value.is_in_a_table else []
     for claim in (*own, *(claim for claim in after if claim.place not in sheet.by_line)):
         # 保护层均满足要求 claims nothing of the strength in the same table.
@@ -76,8 +75,8 @@ def _claim_on(sheet: DataSheet, claims: dict[tuple[int, int], list[Claim]], valu
 
 def _false_claims(sheet: DataSheet, judged: ByClause) -> Iterator[Fault]:
     claims: dict[tuple[int, int], list[Claim]] = defaultdict(list)
-    for claim in (own for own in sheet.claims if own.is_adopted):
-        claims[claim.place[:2]].append(claim)
+    for adopted in (own for own in sheet.claims if own.is_adopted):
+        claims[adopted.place[:2]].append(adopted)
     said = set()
     for clause, pairs in judged:
         for entry, value, outcome in ((e, o.value, o) for e, o in pairs if o.verdict == "fail" and o.value):

@@ -11,8 +11,8 @@ from headworks.text.quantities import Quantity
 
 @dataclass(frozen=True)
 class Outcome:
-    """`quotes` are the report's, the main one first. It rests on an `entry`, if any. `limit` is what that was compared with, and
-    `used` the values that went into the limit. The least sure of them all has that `fit`.
+    """`quotes` are the report's, the main one first. It rests on an `entry`, if any. `limit` is what that was
+    compared with, and `used` the values that went into the limit. The least sure of them all has that `fit`.
 
     `failed` is how the comparison came out, even where an `open` condition or a poor fit keeps that from being the
     verdict. It `is_silent` if nothing on the matter was read, and `is_shaky` if a condition holds only somewhere.

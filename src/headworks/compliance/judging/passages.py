@@ -50,7 +50,7 @@ class Passages:
         return [(place, weights[place] / total) for place in sorted(enough, key=lambda own: -weights[own])[:_KEPT]]
 
     def places(self, words: str) -> list[Place]:
-        """Return the sentences and rows that share the rarest words with a phrase, or else that have it as it is typed."""
+        """Return the sentences and rows that share the rarest words with a phrase, or else have it as typed."""
         typed = (place for place, entries in self._entries.items() if any(words in own.clause for own in entries))
         return list(dict.fromkeys((*islice(typed, _KEPT), *(place for place, _ in self._ranked(words)))))
 

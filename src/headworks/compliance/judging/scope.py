@@ -102,7 +102,7 @@ class Scope:
 
     @cached_property
     def size(self) -> int:
-        return sum(own.structure == self.structure for own in (*self.sheet.values, *self.sheet.features))
+        return [own.structure for own in (*self.sheet.values, *self.sheet.features)].count(self.structure)
 
     def is_substantial(self, others: Sequence["Scope"]) -> bool:
         return self.size >= _SUBSTANTIAL * max(own.size for own in others)

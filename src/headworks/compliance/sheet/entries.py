@@ -37,7 +37,7 @@ class Entry:
 
     `structure` is empty for what is said of the project as a whole. `owners` are the parts that it is of, in the
     report's words, and `qualifiers` whatever else tells it from others of its kind. Around it stand its `clause`, its
-    `sentence`, and its `topic`, which is its headings and caption. `certainty` is the chance that its standing is right.
+    `sentence`, and its `topic`, which is its headings and caption. Its standing is right with that `certainty`.
     """
 
     place: Place

@@ -11,7 +11,8 @@ from headworks.text.folding import fold
 
 Own = TypeVar("Own", bound=Entry)
 _RECOMMENDS = re.compile(
-    r"(?<![不未予])(?:推荐|选定|选择|最终|确定采用|故[选采]用)|\b(?<!not )(?:recommended|preferred|selected|adopted|chosen)\b"
+    r"(?<![不未予])(?:推荐|选定|选择|最终|确定采用|故[选采]用)"
+    r"|\b(?<!not )(?:recommended|preferred|selected|adopted|chosen)\b"
 )
 # A recommendation more than this many blocks away is of another comparison.
 _REACH = 12

@@ -116,7 +116,7 @@ def value_of(number: Number, pointed: Pointed, sheet: DataSheet) -> Value:
     line = sheet.by_line.get(number.place, ())
     read = next((own for own in line if number_id(own.place, own.quote, own.start) == number.id), None)
     _, frame = sheet.tables.get(number.place[:2], (None, None))
-    unit = frame and (unit_in(frame.header(number.quote.locator.column)) or frame.unit)
+    unit = (unit_in(frame.header(number.quote.locator.column)) or frame.unit) if frame else None
     amount = read.quantity if read and not read.base else number.quantity
     parameter = head_of(wording(pointed.name), amount)
     return Value(

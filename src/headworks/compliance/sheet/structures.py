@@ -12,7 +12,8 @@ from headworks.text.folding import fold
 _LONGEST_NAME, _MOST_STRUCTURES = 40, 60
 # What stands before a name and is no part of it: 本桥, 拟建泵站, 鹿鸣坪水库大坝, "the new culvert"
 _BEFORE_A_NAME = re.compile(
-    r"^(?:.*(?:水库|枢纽|电站|工程)(?=.{2})|本次?|该|此|全|新[建设增]?|[拟重改]建|其中|(?:(?:the|this|an?|new|proposed) )+)+"
+    r"^(?:.*(?:水库|枢纽|电站|工程)(?=.{2})|本次?|该|此|全|新[建设增]?|[拟重改]建|其中"
+    r"|(?:(?:the|this|an?|new|proposed) )+)+"
 )
 _AFTER_A_NAME = re.compile(r"(?:\([^()]*\)|工程|结构|设计)+$")
 _SEVERAL = re.compile(r"^(?:[两各][座条个栋]?|[二三四][座条个栋]|所有|全部|其余|both |all |each )")
@@ -51,7 +52,7 @@ def works_named(words: str) -> frozenset[str]:
 
 
 def works_of_a_standard(title: str) -> frozenset[str]:
-    """Return the types of works that a standard's title names. A 公路桥涵 standard is for bridges, and not for roads."""
+    """Return the types of works that a standard's title names. A 公路桥涵 standard is for bridges, not roads."""
     named = works_named(title) - {"road"} or works_named(title)
     return named | {"building"} if "建筑" in title and "建筑物" not in title else named
 

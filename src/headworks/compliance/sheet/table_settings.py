@@ -61,7 +61,7 @@ class Settings:
     def name(self, cell: Cell) -> tuple[str, str]:
         """Return the words that name a cell's property, and the header or key that they were taken from."""
         headers = self.frame.headers.get(cell.column, ())
-        if self.body.named_by in cell.keys:
+        if self.body.named_by is not None and self.body.named_by in cell.keys:
             source = cell.keys[self.body.named_by]
         else:
             named = [text for text in reversed(headers) if words.names_a_property(text)]
