@@ -238,7 +238,8 @@ def test_a_change_to_anything_that_was_decided_since_the_editor_looked_is_refuse
             change(2)
         with canal.history().editing("乙", seen), pytest.raises(HeadworksError, match="your change was not saved"):
             change(3)
-    assert len([own.what.text("zh") for own in canal.history().all()]) == len(changes)
+    # The history also has the standards that the report was first reviewed with.
+    assert len([own.what.text("zh") for own in canal.history().all()]) == len(changes) + 1
 
 
 def test_editors_of_one_clause_at_once_lose_nothing_and_only_one_replaces_a_rule(canal, tmp_path):

@@ -46,13 +46,13 @@ def test_a_review_that_could_check_nothing_says_so_and_exits_1(reviewer, text, w
 
 
 def test_a_report_in_two_files_cites_each(reviewer):
-    Path("a.txt").write_text("主要建筑物为3级。", encoding="utf-8")
-    Path("b.txt").write_text("消力池底板厚0.4m。", encoding="utf-8")
+    Path("a.txt").write_text("消力池长20m。", encoding="utf-8")
+    Path("b.txt").write_text("海漫长25m。", encoding="utf-8")
     (failure,) = (
         own for own in reviewer("review", "a.txt", "b.txt", "--json").json["findings"] if own["verdict"] == "fail"
     )
     assert [own["document"] for own in (failure["source"], *failure["sources"])][:2] == ["b.txt", "a.txt"]
-    assert failure["grounds"][0]["text"].startswith("报告：") and "3级" in failure["grounds"][0]["text"]
+    assert failure["grounds"][0]["text"].startswith("报告：") and "20" in failure["grounds"][0]["text"]
 
 
 def test_a_long_review_lists_forty_items_to_check_and_has_no_long_comment(headworks):

@@ -1,6 +1,9 @@
 """`rules` and `review`."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from headworks.cli.context import Call, write
 from headworks.cli.output import check_output, present
@@ -41,10 +44,21 @@ def rules(call: Call) -> None:
             present(call, workspace.rules(options.standard))
 
 
+@contextmanager
+def _store_or_none(call: Call) -> Iterator[Workspace]:
+    """A report can be checked against itself before there is any store, and that should leave none behind."""
+    if call.store.exists():
+        with call.open() as workspace:
+            yield workspace
+    else:
+        with TemporaryDirectory() as folder, Workspace(Path(folder, "empty.db")) as workspace:
+            yield workspace
+
+
 def review(call: Call) -> int:
     reports: list[Path] = call.options.report
     file: Path | None = call.options.conditions
-    with call.open() as workspace:
+    with _store_or_none(call) as workspace:
         check_output(call, workspace, "Review", *reports, file)
         made = workspace.review(
             reports,

@@ -17,7 +17,7 @@ from headworks.graph.model import Source
 from headworks.messages import HeadworksError, Language, say
 from headworks.reports import review_wording as wording
 from headworks.reports.model import citation
-from headworks.text.folding import one_line, printable
+from headworks.text.folding import printable
 
 _AUTHOR, _LONGEST_COMMENT = "Headworks", 400
 
@@ -79,7 +79,7 @@ def commented(review: Review, language: Language) -> bytes:
     for source, text in dict.fromkeys(_comments(review, language)):
         is_elsewhere = source is not None and source.document_id != review.id
         element, quote = anchor(None if is_elsewhere else source)
-        said = wording.cut(one_line(printable(text)), _LONGEST_COMMENT)
+        said = wording.cut(" ".join(printable(text).split()), _LONGEST_COMMENT)
         said += f" ({citation(source, language)})" if source and is_elsewhere else ""
         document.add_comment(
             [Run(run, Paragraph(run.getparent(), document)) for run in _runs(element, quote)], said, _AUTHOR, "HW"

@@ -82,6 +82,12 @@ def _agreement(limit: Value, value: Value) -> int | None:
     return len(wanted) + len(things) + len(words & named.features) + len(theirs.keys() & mine.keys())
 
 
+def _chapter(value: Value) -> str:
+    """A table's topic ends in its caption, which is no heading."""
+    headings = value.topic.rpartition("\n")[0] if value.is_in_a_table else value.topic
+    return headings.partition("\n")[0]
+
+
 class OwnLimits:
     """Finds the allowable value that the report itself sets against each of its values."""
 
@@ -124,9 +130,8 @@ class OwnLimits:
         file, block, _ = value.place
         reach = _REACH if value.is_in_a_table or value.standing == "computed" else 0
         near = (own for at in range(block - reach, block + reach + 1) for own in self._by_block.get((file, at), ()))
-        chapter = value.topic.partition("\n")[0]
         found = [own for own in near if own.place != value.place and _are_of_one_property(own, value)]
-        found = [own for own in found if own.topic.partition("\n")[0] == chapter and not self._has_a_result(own)]
+        found = [own for own in found if _chapter(own) == _chapter(value) and not self._has_a_result(own)]
         return [own for own in found if own.place[:2] == value.place[:2] or own.parameter not in vocabulary().general]
 
     def _has_a_result(self, limit: Value) -> bool:

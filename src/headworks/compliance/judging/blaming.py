@@ -32,6 +32,7 @@ _OF_AN_EQUALITY = 0.85
 _OPENING = re.compile(r"^[^,。;]{2,30}?(?=,|不?[应宜得须]|严禁| shall| should| must)")
 # Words of a heading or an opening that narrow nothing.
 _OF_ANY_CLAUSE = re.compile(
+    r"[\d.]+ ?[a-z级%]*|不?[大小高低少多]于|等于|超过|以[上下]|[当除外]|"
     r"一般|基本|规定|要求|构造|措施|设计|计算|要点|验算|分析|其他|总则|结构|构件|房屋|建筑物?|布置|配置|设置|处理|材料|抗震|下列|"
     r"\b(?:general|requirements?|design|scope|and|other)\b"
 )
@@ -112,6 +113,7 @@ def _is_in_its_scope(clause: StandardClause, rule: Rule, outcome: Outcome, scope
     if any(coverage(_narrowing(heading), [(own, 1.0), (scope.keys, 1.0)]) < _OF_A_HEADING for heading in headings):
         return False
     opening = _OPENING.match(wording(clause.text[:80]).text)
+    own |= scope.things
     parts = [part for part in _narrowing(opening[0]) if coverage([part], [(own, 1.0)]) < 1] if opening else []
     return len(parts) < 3 or outcome.entry is None or coverage(parts, rings_of(outcome.entry)) >= _OF_THE_OPENING
 

@@ -123,7 +123,7 @@ class Reading:
             found = [
                 v
                 for v in found
-                if not any(t in classes and t not in scope.things for t in v.owned_by.things) or v.structure
+                if not any(t in classes and t not in scope.things for t in v.said.things) or v.structure
             ]
         if key == "intensity":
             found = [value for value in found if re.search("设[计防]|design", value.name)] or found

@@ -11,6 +11,8 @@ from headworks.compliance.judging.phrases import are_alike, contradicts, coverag
 from headworks.compliance.review import Verdict
 from headworks.compliance.rules import Rule
 from headworks.compliance.sheet.entries import SURE, Entry, Feature
+from headworks.compliance.sheet.marks import ADOPTED
+from headworks.compliance.sheet.table_words import standing_in
 from headworks.compliance.terms import Wording, distinct, role_of, vocabulary, wording
 from headworks.messages import Message
 
@@ -93,7 +95,11 @@ class FeatureJudge:
         return [
             own
             for own in found
-            if own.is_sure and own.is_there and own.entry.is_adopted and self._nearness(rule, own.entry) >= _BESIDE
+            if own.is_sure
+            and own.is_there
+            and own.entry.is_adopted
+            and standing_in(own.entry.clause) in (None, *ADOPTED)
+            and self._nearness(rule, own.entry) >= _BESIDE
         ]
 
     def _required(self, rule: Rule) -> Outcome:
@@ -174,7 +180,9 @@ class FeatureJudge:
         ]
         if used and (not cleared or used[0].fit >= _ENOUGH_TO_PASS):
             return _outcome("manual", used[0].entry, Message.of("review.doubtful_feature"), failed=True)
-        is_named = any(own.is_sure for own in present if own not in gone)
+        # The reader may have left the forbidden thing unmarked, and marked its neighbour.
+        in_passing = (own for wanted in _wanted(rule) for own in self._mentions.clauses(wanted) if own.is_there)
+        is_named = any(own.is_sure and own.entry.is_adopted for own in (*present, *in_passing) if own not in gone)
         clearing = next(iter(cleared), None) or (None if is_named else self._used_instead(rule))
         return _outcome("pass", clearing) if clearing else self._silent(rule)
 

@@ -1,5 +1,6 @@
 """The fields of a structure's profile, and what a person's answers in them say of a rule's conditions."""
 
+import re
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -18,6 +19,9 @@ from headworks.text.quantities import CLASSES, NUMBER, Quantity, in_unit, unit_c
 Given = Mapping[str, str | bool]
 # 主坝/级别 is a field of that structure alone.
 OF_A_STRUCTURE = "/"
+
+# A name that lacks these words may be mistyped, and sets no grade.
+_OF_A_GRADE = re.compile(r"级别|等级|等别|类别|烈度|[级类]$|grade|class|category")
 
 
 class Field(NamedTuple):
@@ -88,7 +92,7 @@ def _grade_given(name: str, value: str) -> Grade | None:
     if called := catalogue().grade_called(name):
         return called
     if amounts and amounts[0].dimension in CLASSES:
-        return grade_named(name, amounts[0].dimension)
+        return grade_named(name, amounts[0].dimension) if _OF_A_GRADE.search(fold(name)) else None
     return grade_named(name, "级") if head_of(wording(name), ONE) == "grade" else None
 
 

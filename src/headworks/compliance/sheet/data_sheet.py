@@ -10,7 +10,15 @@ from typing import TypeVar
 from headworks.compliance.sheet.entries import Claim, Entry, Feature, Place, Quote, Value
 from headworks.compliance.sheet.options import Options
 from headworks.compliance.sheet.prose import Stated, read_paragraph
-from headworks.compliance.sheet.structures import Roster, closed_up, names_in, works_in, works_named, works_of
+from headworks.compliance.sheet.structures import (
+    Roster,
+    closed_up,
+    names_in,
+    numbered_name,
+    works_in,
+    works_named,
+    works_of,
+)
 from headworks.compliance.sheet.table_frames import Frame, frame_of
 from headworks.compliance.sheet.table_words import symbol_in
 from headworks.compliance.sheet.tables import names_of_structures, read_table
@@ -22,6 +30,10 @@ from headworks.text.folding import fold
 
 Own = TypeVar("Own", bound=Entry)
 _TITLE = re.compile("报告|说明书?|设计书|计算书|(?:初步|施工图|方案)设计|[送报][审批]稿|report|memorandum")
+_HEADING_NUMBER, _LONGEST_PLAIN_NAME = (
+    re.compile(r"^(?:[\d.]+[ 、]+|第.{1,3}[章节篇]|[(（]?[一二三四五六七八九十]+[、)）])"),
+    6,
+)
 _LONGEST_TITLE, _LINES_OF_A_COVER = 90, 8
 # A name must be read this often, or stand in a heading or a table, to be a structure of a long report.
 _FEWEST_READINGS, _LONG_REPORT, _MOST_NAMES = 3, 150, 200
@@ -89,6 +101,17 @@ def _under_headings(documents: Sequence[Document]) -> Iterator[tuple[Place, Para
                 headings.append(block)
 
 
+def _plainly_named(clauses: Sequence[Entry], fewest: int) -> list[str]:
+    """Return the names that are a section's whole heading, and the numbered ones that open clauses: 2号闸."""
+    headings = dict.fromkeys(line for own in clauses for line in own.topic.split("\n"))
+    numbered = Counter(filter(None, (numbered_name(own.clause) for own in clauses if own.is_adopted)))
+    of_sections = (name for own in headings for name in names_in(_HEADING_NUMBER.sub("", own)))
+    return [
+        *(own for own in of_sections if len(own) <= _LONGEST_PLAIN_NAME),
+        *(own for own, n in numbered.items() if n >= fewest),
+    ]
+
+
 def _roster(prose: Stated, tables: Iterable[tuple[Table, Frame]], title: str) -> Roster:
     entries = [own for own in (*prose.values, *prose.features) if own.is_adopted]
     counts = Counter(name for own in entries for name in names_in(own.structure))
@@ -103,6 +126,7 @@ def _roster(prose: Stated, tables: Iterable[tuple[Table, Frame]], title: str) ->
     kept.update(
         name for name in others if re.search(r"\d", name) or name in headings or text.count(name) >= _FEWEST_READINGS
     )
+    kept.update(name for name in _plainly_named(prose.clauses, fewest) if name not in kept)
     listed = {
         a
         for names in by_table
@@ -138,6 +162,7 @@ class _Placing:
             inside, rest = self._roster.split(own)
             named = inside or named
             owners += [rest] if rest else []
+        named = named or ([] if entry.is_in_a_table else self._roster.opening(entry.clause))
         is_of_the_project = bool(entry.structure) and not named and not parts and not names_in(entry.structure)
         return named or ([] if is_of_the_project else in_force), tuple(dict.fromkeys(owners))
 

@@ -11,7 +11,7 @@ from headworks.documents.model import Locator
 from headworks.text.quantities import Quantity
 
 # Below this, the reading of an entry is shown to a person and gives no verdict.
-SURE = 0.6
+SURE = 0.7
 
 
 class Place(NamedTuple):

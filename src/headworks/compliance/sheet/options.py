@@ -25,6 +25,12 @@ def _key(option: str) -> str:
     return (numbered[0] if numbered else re.sub(r"\(.*|方案", "", text)).replace(" ", "")
 
 
+def _names(option: str) -> list[str]:
+    """Return the words by which an option may be chosen: both 方案二 and 面板坝."""
+    described = re.sub(r"[\W_]", "", OPTION.sub("", fold(option))) if OPTION.search(fold(option)) else ""
+    return [own for own in (_key(option), described) if len(own) > 1]
+
+
 class Options:
     def __init__(self, clauses: Sequence[Entry]) -> None:
         self._recommending = [own for own in clauses if _RECOMMENDS.search(fold(own.clause)) and not own.is_in_a_table]
@@ -38,10 +44,10 @@ class Options:
         for clause in (*near, *(self._recommending if OPTION.search(fold(entry.option)) else ())):
             text = fold(clause.clause).replace(" ", "")
             numbered = {own.replace(" ", "") for own in OPTION.findall(fold(clause.clause))}
-            if named := [key for key in rivals if key and key in text] or numbered:
-                return _key(entry.option) in named and not any(
-                    _key(entry.option) in o != _key(entry.option) for o in named
-                )
+            keys = {_key(own) for own in rivals if any(name in text for name in _names(own))} or numbered
+            if keys:
+                key = _key(entry.option)
+                return key in keys and not any(key in other and other != key for other in keys)
         return None
 
     def applied(self, entries: Sequence[Own], others: Sequence[Entry]) -> list[Own]:
@@ -50,7 +56,7 @@ class Options:
         lost: dict[tuple[int, int], set[str]] = {}
         marked: set[tuple[int, int]] = set()
         for own in others:
-            rivals.setdefault(own.place[:2], set()).add(_key(own.option))
+            rivals.setdefault(own.place[:2], set()).add(own.option)
             lost.setdefault(own.place[:2], set()).update([_key(own.option)] if own.standing == "rejected" else [])
             marked |= {own.place[:2]} if _RECOMMENDS.search(fold(own.option)) else set()
         decided: dict[object, bool | None] = {}
@@ -62,7 +68,9 @@ class Options:
                 is_adopted = self._is_adopted(entry, rivals[entry.place[:2]])
                 decided[key] = False if is_adopted is None and entry.place[:2] in marked else is_adopted
             if decided[key] is None:
-                is_one_of_several = entry.is_adopted and len(rivals[entry.place[:2]] - lost[entry.place[:2]]) > 1
+                is_one_of_several = (
+                    entry.is_adopted and len(set(map(_key, rivals[entry.place[:2]])) - lost[entry.place[:2]]) > 1
+                )
                 return replace(entry, certainty=min(entry.certainty, _UNDECIDED)) if is_one_of_several else entry
             if decided[key]:
                 return entry if entry.is_adopted else replace(entry, standing="design")

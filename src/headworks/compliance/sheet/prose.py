@@ -13,8 +13,9 @@ from headworks.compliance.sheet import network
 from headworks.compliance.sheet.amounts import amounts_in, as_meant, unit_of_the_list
 from headworks.compliance.sheet.entries import Claim, Entry, Feature, Place, Quote, Value
 from headworks.compliance.sheet.marks import ADOPTED, NO_VALUE, PHRASES, UNLISTED, Link, Mark
-from headworks.compliance.sheet.table_words import standing_in
-from headworks.compliance.terms import is_a_measure_of, vocabulary, wording
+from headworks.compliance.sheet.naming import are_listed, owner_links, property_names
+from headworks.compliance.sheet.table_words import has_a_cue, last_standing_in, standing_in
+from headworks.compliance.terms import has_a_negation, is_a_measure_of, vocabulary, wording
 from headworks.conditions.logic import Operator
 from headworks.documents.model import Paragraph
 from headworks.reading.comparisons import AFTER, BEFORE
@@ -24,11 +25,17 @@ from headworks.text.folding import fold
 from headworks.text.quantities import CLASSES, NUMBER, Quantity
 
 _LONGEST_CONTEXT, _MOST_OWNERS = 300, 8
-_BETWEEN_ALIKE = re.compile(r"[、和及与/]|以及|,? and |, ")
+_WHOLE_WORDS = ("thing", "choice", "property")
+# The two sides of the old value in 由3级提高为2级
+_FROM = re.compile(r"[由从][^，。；\d]{0,8}$")
+_CHANGED_TO = re.compile(r"[提加增升降减调变放缩改][^，。；\d]{0,3}[为到至]")
+_TAKEN = re.compile("(?:取|采用|定)为?$")
 _OF_TWO_THINGS = re.compile("[与及和、]| and ")
 _LIKELY_PARAMETER, _CONFIDENT = 0.25, 0.8
 # The certainty of an entry whose reading the plain words contradict.
 _CONTRADICTED = 0.5
+# On held-out text, a cue is right against the reader about half the time, unless the reader is as sure as this.
+_BEYOND_DISPUTE, _REACH_OF_A_CUE = 0.97, 40
 
 
 @dataclass
@@ -69,15 +76,14 @@ class _Paragraph:
         self._starts = [[own.start for own in found] for found in (self._sentences, self._clauses)]
         self._amounts = amounts_in(self._text)
         self._indices = {own.start: n for n, own in enumerate(self._amounts)}
-        self._marks = [
-            self._in_whole_words(own) for own in network.shipped().marks(self._text, headings, self._amounts)
-        ]
+        marks = network.shipped().marks(self._text, headings, self._amounts)
+        self._marks = [self._with_its_standing(self._in_whole_words(own)) for own in marks]
 
     @cached_property
     def _listed(self) -> dict[int, tuple[int, int]]:
         """The catalogue's word that each offset would cut in two."""
         found = vocabulary().words.find_longest_first(self._text)
-        listed = (own for own in found if any(label.startswith(("thing", "choice")) for label in own.labels))
+        listed = (own for own in found if any(label.startswith(_WHOLE_WORDS) for label in own.labels))
         return {at: (own.start, own.end) for own in listed for at in range(own.start + 1, own.end)}
 
     def _whole(self, start: int, end: int) -> tuple[int, int]:
@@ -91,11 +97,26 @@ class _Paragraph:
             return link if link.start < 0 else Link(self._text[start:end], start, link.chance)
 
         links = {
-            role: tuple(dict.fromkeys(map(whole, own))) if role in ("owner", "structure") else own
+            role: tuple(dict.fromkeys(map(whole, own))) if role in ("owner", "structure", "property") else own
             for role, own in mark.links.items()
         }
         start, end = self._whole(mark.start, mark.end) if mark.kind in PHRASES else (mark.start, mark.end)
         return replace(mark, start=start, end=end, links=links)
+
+    def _with_its_standing(self, mark: Mark) -> Mark:
+        """Plain words overrule the reader: on a value that is changed or taken, and on whose shortfall it is."""
+        before = self._text[max(mark.start - 10, 0) : mark.start]
+        if mark.kind not in PHRASES and _FROM.search(before) and _CHANGED_TO.match(self._text, mark.end):
+            return replace(mark, standings={"existing": 1.0})
+        own = self._text[self._clause_at(mark.start).start : mark.start]
+        if mark.standing == "allowable" and _TAKEN.search(own) and not has_a_cue(own, "allowable") and not mark.bound:
+            return replace(mark, standings={"design": _CONFIDENT})
+        around = f"{self._topic} {self._text[max(mark.start - _LONGEST_CONTEXT, 0) : mark.end + _REACH_OF_A_CUE]}"
+        if mark.kind == "fails" and "existing" in mark.standings and not has_a_cue(around, "existing"):
+            chances = dict(mark.standings)
+            chances["design"] = chances.get("design", 0) + chances.pop("existing")
+            return replace(mark, standings=dict(sorted(chances.items(), key=lambda own: -own[1])))
+        return mark
 
     def _clause_at(self, at: int) -> Stretch:
         return self._clauses[max(bisect(self._starts[1], at) - 1, 0)]
@@ -120,18 +141,28 @@ class _Paragraph:
         """Return the owners of each thing that a mark is of: 底板、闸墩均采用C30 is of two."""
         groups: list[list[str]] = []
         for before, own in zip((None, *owners), owners, strict=False):
-            is_near = before is not None and 0 <= before.start < own.start
-            between = self._text[before.start + len(before.words) : own.start] if before and is_near else ""
-            if _BETWEEN_ALIKE.fullmatch(between):
+            if before and are_listed(self._text, before, own):
                 groups[-1].append(own.words)
             elif not any(own.words in group for group in groups):
                 groups.append([own.words])
         listed = max(groups, key=len, default=[""])[:_MOST_OWNERS]
         return [tuple(one if group[0] == listed[0] else group[0] for group in groups) for one in listed]
 
-    def _described(self, mark: Mark) -> Iterator[dict[str, Any]]:
+    def _certainty(self, mark: Mark) -> float:
+        """Return the chance that a mark's standing is right. The cues before it in its clause are a second opinion."""
         alike = ADOPTED if mark.standing in ADOPTED else (mark.standing,)
-        for owners in self._alternatives(mark.links.get("owner", ())):
+        chance = sum(mark.standings.get(own, 0) for own in alike)
+        cued = last_standing_in(
+            self._text[max(self._clause_at(mark.start).start, mark.start - _REACH_OF_A_CUE) : mark.start]
+        )
+        if cued == mark.standing and cued not in ADOPTED:
+            return max(chance, _CONFIDENT)
+        is_disputed = mark.standing in ADOPTED and cued in ("existing", "allowable") and chance < _BEYOND_DISPUTE
+        return min(chance, _CONTRADICTED) if is_disputed else chance
+
+    def _described(self, mark: Mark) -> Iterator[dict[str, Any]]:
+        certainty = self._certainty(mark)
+        for owners in self._alternatives(owner_links(mark, self._clause_at(mark.start))):
             yield self._setting(mark.start) | {
                 "structure": "、".join(mark.words("structure")),
                 "owners": owners,
@@ -139,7 +170,7 @@ class _Paragraph:
                 "case": " ".join(mark.words("case")),
                 "option": " ".join(mark.words("option")[-1:]),
                 "standing": mark.standing,
-                "certainty": sum(mark.standings.get(own, 0) for own in alike),
+                "certainty": certainty,
             }
 
     def _is_said_to_be_old(self, mark: Mark) -> bool:
@@ -159,8 +190,8 @@ class _Paragraph:
             return "≥" if found.lastgroup in ("ge", "gt") else "≤"
         return None if not mark.bound else "≥" if mark.bound == "min" else "≤"
 
-    def _values(self, mark: Mark, written: WrittenQuantity) -> Iterator[Value]:
-        name, base = " ".join(mark.words("property")), " ".join(mark.words("base"))
+    def _values(self, mark: Mark, written: WrittenQuantity, name: str) -> Iterator[Value]:
+        base = " ".join(mark.words("base"))
         parameter, others = _parameter(mark, name, written.quantity)
         unit = unit_of_the_list(self._text, self._amounts, self._indices[mark.start])
         amount = as_meant(written.quantity, parameter, self._text[max(mark.start - 12, 0) : mark.start], unit)
@@ -198,6 +229,7 @@ class _Paragraph:
         words, is_there = self._text[mark.start : mark.end], mark.kind == "has"
         has_its_own_denial = any(term.denied for term in wording(words).terms)
         is_contradicted = is_there and not has_its_own_denial and self._is_denied_in_words(mark)
+        is_contradicted = is_contradicted or not (is_there or has_a_negation(self._clause_at(mark.start).text))
         for described in self._described(mark):
             chance = _CONTRADICTED if is_contradicted else mark.kinds[mark.kind]
             described["certainty"] = min(described["certainty"], chance)
@@ -226,7 +258,8 @@ class _Paragraph:
         found, marks = Stated(), [mark for mark in self._marks if mark.kind != NO_VALUE]
         for mark in marks:
             if mark.kind not in PHRASES:
-                found.values += self._values(mark, self._amounts[self._indices[mark.start]])
+                for name in property_names(self._text, mark, self._clause_at(mark.start)):
+                    found.values += self._values(mark, self._amounts[self._indices[mark.start]], name)
             elif mark.kind in ("has", "lacks"):
                 found.features += self._features(mark)
             else:

@@ -15,7 +15,8 @@ _BEFORE_A_NAME = re.compile(
     r"^(?:.*(?:水库|枢纽|电站|工程)(?=.{2})|本次?|该|此|全|新[建设增]?|[拟重改]建|其中"
     r"|(?:(?:the|this|an?|new|proposed) )+)+"
 )
-_AFTER_A_NAME = re.compile(r"(?:\([^()]*\)|工程|结构|设计)+$")
+# What stands after it. The second 坝 of 主坝坝顶 begins a part's name.
+_AFTER_A_NAME = re.compile(r"(?:\([^()]*\)|工程|结构|设计|(?<=([坝闸桥堤渠]))\1[体身]?)+$")
 _SEVERAL = re.compile(r"^(?:[两各][座条个栋]?|[二三四][座条个栋]|所有|全部|其余|both |all |each )")
 _A_SPACE = re.compile(r"(?<=[一-鿿]) +| +(?=[一-鿿])")
 _OF_THE_PAST = re.compile(r"[老原旧]|现状|既有|old |existing ")
@@ -115,6 +116,13 @@ def names_in(words: str) -> tuple[str, ...]:
     )
 
 
+def numbered_name(clause: str) -> str:
+    """Return the 2号闸 of 2号闸闸高12m."""
+    text = closed_up(clause)
+    number, works = re.match(r"\d+[号#]", text), works_in(text)
+    return text[: works[0][1]] if number and works and works[0][0] <= number.end() + 2 else ""
+
+
 def _is_short_for(short: str, full: str) -> bool:
     """交通桥 may be short for 进场交通桥, but 1号桥 is not for 11号桥, nor 坝 for 副坝."""
     rest = iter(full)
@@ -181,10 +189,16 @@ class Roster:
             listed = re.compile(rf"(?:(?:[主副引左右东西南北]|[上下]游?|\d+[号#]?)[、和及])*{re.escape(found[0])}$")
             yield listed.search(text, max(found.start() - 12, 0), found.end()) or found
 
+    def opening(self, clause: str) -> list[str]:
+        """Return the structure whose name a clause opens with, if there is one."""
+        found = self._pattern.match(closed_up(clause))
+        return self.meant_by(found[0]) if found else []
+
     def split(self, words: str) -> tuple[list[str], str]:
         """Return the structures that a phrase names, and the rest of it: 主坝 and 心墙 for 主坝心墙."""
         text, names = closed_up(words), list[str]()
         for found in reversed(list(self._lists_in(text))):
             names[:0] = self.meant_by(found[0])
             text = text[: found.start()] + text[found.end() :]
+        text = "" if re.fullmatch(r"[^()]*(?:水库|枢纽|电站|工程)\(\)", text) else text.replace("()", "")
         return list(dict.fromkeys(names)), text.strip(" 、和及与的") if names else words

@@ -92,7 +92,8 @@ class Body:
             return sum(1 for text in texts if words.names_a_property(text)) / len(texts) if texts else 0
 
         of_values = [self._frame.headers[own] for own in self._columns if own not in self._keys]
-        above = share([next(filter(words.names_a_property, own), "") for own in of_values])
+        telling = ([text for text in own if not words.PLAIN.fullmatch(fold(text))] for own in of_values)
+        above = share([next(filter(words.names_a_property, own), "") for own in telling])
         keys = [
             own for own in self._keys if not words.CASES.search(fold(self._frame.header(own))) or len(self._keys) == 1
         ]

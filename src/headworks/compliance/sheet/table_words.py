@@ -58,6 +58,16 @@ def standing_in(words: str) -> Standing | None:
     return next((own for own in _ORDER if _cue(own).search(fold(words))), None)
 
 
+def has_a_cue(words: str, standing: Standing) -> bool:
+    return _cue(standing).search(fold(words)) is not None
+
+
+def last_standing_in(words: str) -> Standing | None:
+    """Return the standing of the last cue in some words: in 原渠道加固后, it is the design's."""
+    found = [(match.end(), own) for own in _ORDER for match in _cue(own).finditer(fold(words))]
+    return max(found)[1] if found else None
+
+
 def without_standing(words: str) -> str:
     """Return 安全系数 for 安全系数允许值. The words for a limit stay where they are the name: 允许承载力."""
     return _OF_A_STANDING.sub("", words).strip()
