@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from headworks.compliance.judging import fields, traits
 from headworks.compliance.judging.facts import Answer, Facts
 from headworks.compliance.judging.outcome import Outcome
+from headworks.compliance.judging.phrases import keys_of
 from headworks.compliance.rules import EASING, Rule
 from headworks.compliance.sheet.entries import Entry, Quote, Value
 from headworks.compliance.terms import Term, distinct, role_of, set_of, vocabulary, wording
@@ -139,6 +140,9 @@ class Applicability:
             # A table's note eases a limit only for the parts of which the report says so.
             if leaf.axis == EASING and answer.quote and any(map(_is_a_part, leaves(rule.when))):
                 return answer.truth if set(entry.owned_by.things) & set(wording(answer.quote.words).things) else None
+            # That 吊环 are used somewhere is no doubt about a sentence on the 吊环.
+            if answer.is_shaky and set(wording(leaf.name).things[-1:]) & keys_of(entry.sentence):
+                answer = replace(answer, is_shaky=False)
         used.append(answer)
         return answer.truth
 

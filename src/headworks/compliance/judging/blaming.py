@@ -25,8 +25,8 @@ _OF_A_THING, _OF_ANOTHER_OWNER = 0.55, 0.65
 _OF_THE_OPENING, _OF_A_HEADING = 0.45, 0.8
 # A report with fewer clauses than this is an excerpt, which need not have the words of a standard's headings.
 _LONG_ENOUGH = 300
-# A value that is this many times off its limit is more likely of something else than so wrong.
-_OUT_OF_ALL_PROPORTION = 6
+# How many times a value may be off its limit. One that is near it needs fewer of the rule's words.
+_NEAR, _FAR_OFF, _OUT_OF_ALL_PROPORTION, _NAMED_IF_NEAR = 1.3, 1.45, 6, 0.7
 # Nearly any other value would fail an equality, so it needs a better fit.
 _OF_AN_EQUALITY = 0.85
 _OPENING = re.compile(r"^[^,。;]{2,30}?(?=,|不?[应宜得须]|严禁| shall| should| must)")
@@ -87,12 +87,33 @@ def _is_mostly_there(parts: Sequence[Part], rings: Rings, least: float) -> bool:
     return found >= least or (1 - found) * weight <= 1
 
 
-def _is_out_of_proportion(outcome: Outcome) -> bool:
+def _times_off(outcome: Outcome) -> Fraction:
+    """Return how many times a value is its limit, or the limit the value. That means nothing for a level, which gets 1."""
     value, limit = outcome.value, outcome.limit
     if not value or not limit or value.base or value.parameter in ("permeability", "elevation", *LEVELS):
+        return Fraction(1)
+    nearest = min(limit.ends, key=lambda end: abs(end - value.quantity.value))
+    smaller, larger = sorted((abs(value.quantity.value), abs(nearest)))
+    return larger / smaller if smaller else Fraction(1)
+
+
+def _is_of_something_else(
+    rule: Rule, outcome: Outcome, others: Sequence[Outcome], scope: Scope, *, is_checked: bool
+) -> bool:
+    """Designs mostly fail by a little. A value that is far off, where another passes, is more likely misplaced."""
+    value, times = outcome.value, _times_off(outcome)
+    if value is None:
         return False
-    sizes = sorted((abs(value.quantity.value), abs(limit.value)))
-    return sizes[1] > _OUT_OF_ALL_PROPORTION * sizes[0] > 0
+    if times > _OUT_OF_ALL_PROPORTION or (times > _FAR_OFF and any(own.verdict == "pass" for own in others)):
+        return True
+    has_a_sound_neighbour = any(
+        own.value and not own.failed and (own.value.place[:2], own.value.name) == (value.place[:2], value.name)
+        for own in others
+    )
+    named = coverage(parts_of(subject_of(rule).said), [(keys, 1.0) for keys, _ in rings_of(value)])
+    if has_a_sound_neighbour and times <= _NEAR and named >= _NAMED_IF_NEAR:
+        return False
+    return not is_named(rule, value, scope, is_checked=is_checked)
 
 
 def _is_a_range(outcome: Outcome) -> bool:
@@ -118,12 +139,13 @@ def _is_in_its_scope(clause: StandardClause, rule: Rule, outcome: Outcome, scope
     return len(parts) < 3 or outcome.entry is None or coverage(parts, rings_of(outcome.entry)) >= _OF_THE_OPENING
 
 
-def doubt_about(clause: StandardClause, entry: StandardRule, outcome: Outcome, scope: Scope) -> Message | None:
-    """Return why a failure is not sure, if it is not."""
+def doubt_about(
+    clause: StandardClause, entry: StandardRule, outcome: Outcome, others: Sequence[Outcome], scope: Scope
+) -> Message | None:
+    """Return why a failure is not sure, if it is not. `others` are the clause's comparisons of the same measure."""
     rule, is_checked = entry.rule, clause.check is not None or entry.corrected
     is_pointed_at = outcome.value is not None and outcome.value.given_by is not None
-    is_unnamed = outcome.value is not None and not is_named(rule, outcome.value, scope, is_checked=is_checked)
-    if not is_pointed_at and (is_unnamed or _is_out_of_proportion(outcome)):
+    if not is_pointed_at and _is_of_something_else(rule, outcome, others, scope, is_checked=is_checked):
         return Message.of("review.doubtful")
     if outcome.is_shaky:
         return Message.of("review.shaky_condition")

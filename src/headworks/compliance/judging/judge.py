@@ -62,8 +62,10 @@ class StructureJudge:
             outcome, verdict="manual", reason=Message.of("review.not_found", name=name), quotes=(passage.entry.quote,)
         )
 
-    def _if_sure(self, clause: StandardClause, entry: StandardRule, outcome: Outcome) -> Outcome:
-        doubt = doubt_about(clause, entry, outcome, self.scope) if outcome.failed else None
+    def _if_sure(
+        self, clause: StandardClause, entry: StandardRule, outcome: Outcome, compared: Sequence[Outcome]
+    ) -> Outcome:
+        doubt = doubt_about(clause, entry, outcome, compared, self.scope) if outcome.failed else None
         if doubt and outcome.verdict != "fail":
             return replace(outcome, is_far_fetched=True)
         return replace(outcome, verdict="manual", reason=doubt) if doubt else outcome
@@ -83,10 +85,15 @@ class StructureJudge:
 
     def outcomes(self, clause: StandardClause, rules: Sequence[StandardRule]) -> list[Judged]:
         judged = settled([(entry, outcome) for entry in rules for outcome in self._outcomes(entry.rule)])
-        return [
-            (e, replace(self._if_sure(clause, e, self._with_a_passage(e, own)), structure=self.scope.structure))
-            for e, own in self._without_bystanders(judged)
-        ]
+        compared: dict[str, list[Outcome]] = defaultdict(list)
+        for entry, outcome in judged:
+            compared[entry.rule.measure()] += [outcome] if outcome.limit else []
+
+        def finished(entry: StandardRule, outcome: Outcome) -> Outcome:
+            outcome = self._if_sure(clause, entry, self._with_a_passage(entry, outcome), compared[entry.rule.measure()])
+            return replace(outcome, structure=self.scope.structure)
+
+        return [(entry, finished(entry, outcome)) for entry, outcome in self._without_bystanders(judged)]
 
 
 class Judge:

@@ -9,7 +9,7 @@ from headworks.compliance.judging.phrases import Keys, keys_of, own_keys
 from headworks.compliance.parameters import LEVELS, OF_THE_SITE
 from headworks.compliance.sheet.data_sheet import DataSheet
 from headworks.compliance.sheet.entries import Entry, Feature, Value
-from headworks.compliance.sheet.structures import works_in
+from headworks.compliance.sheet.structures import works_in, works_named
 from headworks.compliance.terms import things_of_works, wording
 from headworks.text.folding import fold
 
@@ -61,6 +61,13 @@ class Scope:
         """What names no structure is taken to be said of the report's main type of works."""
         return entry.structure == self.structure or (not entry.structure and self._is_of_the_main_type)
 
+    def _may_have(self, entry: Entry) -> bool:
+        """A report goes back to its main works unannounced, after a sentence on some other structure."""
+        works = self.sheet.structures.get(entry.structure, "")
+        if self.has(entry) or not self._is_of_the_main_type or works in (self.sheet.main_works, "cofferdam"):
+            return self.has(entry)
+        return not entry.is_in_a_table and works not in works_named(entry.sentence) | works_named(entry.topic)
+
     def is_its_own(self, entry: Entry) -> bool:
         return entry.structure == self.structure or (self.has(entry) and not self.siblings)
 
@@ -81,12 +88,12 @@ class Scope:
 
     @cached_property
     def values(self) -> Index[Value]:
-        own = _without_repeats(value for value in self.sheet.values if self.has(value) or self._is_of_its_site(value))
+        own = _without_repeats(v for v in self.sheet.values if self._may_have(v) or self._is_of_its_site(v))
         return Index((v, {v.parameter, *v.other_parameters, *own_keys(v.name or v.said.text)}) for v in own)
 
     @cached_property
     def features(self) -> Index[Feature]:
-        own = _without_repeats(filter(self.has, self.sheet.features))
+        own = _without_repeats(filter(self._may_have, self.sheet.features))
         return Index((feature, keys_of(feature.words)) for feature in own)
 
     @cached_property

@@ -37,8 +37,8 @@ _HEADING_NUMBER, _LONGEST_PLAIN_NAME = (
 _LONGEST_TITLE, _LINES_OF_A_COVER = 90, 8
 # A name must be read this often, or stand in a heading or a table, to be a structure of a long report.
 _FEWEST_READINGS, _LONG_REPORT, _MOST_NAMES = 3, 150, 200
-# The main works are spoken of in this share of a report's clauses. Those in its title count so many times over.
-_OF_THE_MAIN_WORKS, _OF_THE_TITLE = 0.2, 4
+# Main works that no title names are named in the first share of a report's clauses, or are the subject of the second.
+_OFTEN_NAMED, _MOSTLY_OF = 0.12, 0.3
 
 
 @dataclass(frozen=True, eq=False)
@@ -205,11 +205,15 @@ def _with_symbols_named(values: Sequence[Value]) -> list[Value]:
 
 def _main_works(structures: Mapping[str, str], title: str, clauses: Sequence[Entry]) -> str:
     """The report of a landfill names a pond, and is not about it. A title may also name the canal of its siphon."""
-    mentions = Counter(works for own in clauses for works in {*works_named(own.clause), structures.get(own.structure)})
-    types = list(dict.fromkeys(structures.values()))
-    titled = [works for _, _, works in works_in(fold(title)) if works in types][-1:]
-    most = max(types, key=lambda works: mentions[works] * (_OF_THE_TITLE if works in titled else 1), default="")
-    return most if titled or mentions[most] >= _OF_THE_MAIN_WORKS * len(clauses) else ""
+    types = [works for works in dict.fromkeys(structures.values()) if works != "cofferdam"]
+    titled = [works for _, _, works in works_in(fold(title)) if works in types and works != "road"]
+    if titled and not re.search("[及与和、]| and ", title):
+        return titled[-1]
+    mentions = Counter(works for own in clauses for works in works_named(own.clause))
+    placed = Counter(structures.get(own.structure) for own in clauses)
+    most = max(titled or types, key=lambda works: mentions[works] + placed[works], default="")
+    is_its_subject = mentions[most] >= _OFTEN_NAMED * len(clauses) or placed[most] >= _MOSTLY_OF * len(clauses)
+    return most if titled or is_its_subject else ""
 
 
 def _as_an_entry(title: Paragraph) -> Entry:

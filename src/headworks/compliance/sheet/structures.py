@@ -16,7 +16,7 @@ _BEFORE_A_NAME = re.compile(
     r"|(?:(?:the|this|an?|new|proposed) )+)+"
 )
 # What stands after it. The second 坝 of 主坝坝顶 begins a part's name.
-_AFTER_A_NAME = re.compile(r"(?:\([^()]*\)|工程|结构|设计|(?<=([坝闸桥堤渠]))\1[体身]?)+$")
+_AFTER_A_NAME = re.compile(r"(?:\([^()]*\)|工程|结构|设计|(?<=([坝闸桥堤渠楼]))\1[体身]?)+$")
 _SEVERAL = re.compile(r"^(?:[两各][座条个栋]?|[二三四][座条个栋]|所有|全部|其余|both |all |each )")
 _A_SPACE = re.compile(r"(?<=[一-鿿]) +| +(?=[一-鿿])")
 _OF_THE_PAST = re.compile(r"[老原旧]|现状|既有|old |existing ")

@@ -16,6 +16,8 @@ _MOST_HEADER_ROWS = 3
 # Culvert C1 is no grade of concrete.
 _A_TAG = re.compile(r"[cfwmp]\d")
 
+_POINTING = re.compile(r"(?:[详参]?见|如|列[于入])(?:下表?|表[\d.\-－ ]*).*|[:：]$")
+
 
 @dataclass(frozen=True)
 class Frame:
@@ -78,12 +80,20 @@ def _headers(table: Table, rows: Sequence[int], columns: Sequence[int]) -> dict[
     return {column: tuple(dict.fromkeys(filter(None, texts))) for column, texts in found.items()}
 
 
+def _without_prose(caption: str) -> str:
+    """A sentence that stands before a table names it only in a clause that points to it: 各闸孔尺寸见下表."""
+    if TABLE_LABEL.match(fold(caption)) or not re.search("[。，；]", caption):
+        return caption
+    pointing = (_POINTING.sub("", own) for own in re.split("[。，；]", caption) if _POINTING.search(own))
+    return next(pointing, "")
+
+
 def frame_of(table: Table, earlier: Sequence[Frame], *, follows_a_table: bool) -> Frame:
     """`earlier` are the frames of the tables before it."""
     full = [row for row, cells in table.grid.items() if len(own_cells(cells)) > 1]
     rows = [row for row, cells in table.grid.items() if full and row >= full[0] and own_cells(cells)]
     titles = (text_of(own) for row, cells in table.grid.items() if full and row < full[0] for own in own_cells(cells))
-    title = " ".join((table.caption, *titles)).strip()
+    title = " ".join((_without_prose(table.caption), *titles)).strip()
     numbered = TABLE_LABEL.search(fold(title))
     label = numbered[0].lstrip("续").replace(" ", "") if numbered else ""
     columns = sorted({column for row in rows for column in table.grid[row]})
