@@ -14,6 +14,7 @@ from headworks.compliance.judging.facts import Answer
 from headworks.compliance.judging.judge import Judge
 from headworks.compliance.judging.misquotations import ByClause
 from headworks.compliance.judging.profiles import profile_of
+from headworks.compliance.recalling import JudgedClause, Recall
 from headworks.compliance.review import ProjectCondition, ReportRemark, Review, Structure
 from headworks.compliance.sheet.pointing import Pointed, number_at, value_of
 from headworks.compliance.tallying import tallied
@@ -23,11 +24,11 @@ from headworks.messages import HeadworksError, Message
 _MOST_CHOICES_NAMED = 40
 
 
-def _profiles(dossier: Dossier, judge: Judge, judged: ByClause) -> Iterator[ProjectCondition]:
+def _profiles(dossier: Dossier, judged: Sequence[JudgedClause]) -> Iterator[ProjectCondition]:
     asked: dict[str, list[tuple[Leaf, Answer]]] = defaultdict(list)
-    for (structure, _), own in judge.judges.items():
-        asked[structure] += own.applicability.asked
-    outcomes = [outcome for _, pairs in judged for _, outcome in pairs if outcome.failed]
+    for (structure, _), questions in (pair for own in judged for pair in own.questions.items()):
+        asked[structure] += questions.profile
+    outcomes = [outcome for own in judged for _, outcome in own.outcomes if outcome.failed]
     for structure in (name for name in (*dossier.sheet.structures, "") if name in asked):
         for field, value, answer in profile_of(
             asked[structure], [own for own in outcomes if own.structure == structure]
@@ -92,7 +93,7 @@ def _remarks(dossier: Dossier, judged: ByClause, numbers: Sequence[str]) -> Iter
 
 
 def review(
-    dossier: Dossier,
+    recall: Recall,
     book: Rulebook,
     given: Mapping[str, str | bool],
     may_be_unused: Set[str] = frozenset(),
@@ -104,6 +105,7 @@ def review(
 
     Unless `all_clauses` are asked for, those that only define, give a method or address the builder are left out.
     """
+    dossier = recall.dossier
     unused = _unused(dossier, book, given, may_be_unused)
     left_out = Counter(clause.sort for clause in book.clauses if clause.sort != "design" and not all_clauses)
     book = replace(book, clauses=tuple(clause for clause in book.clauses if clause.sort not in left_out))
@@ -111,9 +113,9 @@ def review(
     of_the_others = [Message.of("review.left_out", **counts)] if left_out else []
     numbers = ((number_at(dossier.documents, own.number), own) for own in pointed)
     values = [value_of(number, own, dossier.sheet) for number, own in numbers if number]
-    judge = Judge(dossier.readings, given, values)
-    judged = [(clause, dossier.gaps.allowed_for(clause, judge.outcomes(clause))) for clause in book.clauses]
-    findings = (citing.finding_of(dossier, clause, *pair) for clause, pairs in judged for pair in pairs)
+    recall.start(pointed)
+    judged = recall.judged(book.clauses, Judge(dossier.readings, given, values))
+    findings = (finding for own in judged for finding in own.findings)
     made = Review(
         id=dossier.ids[0],
         report=dossier.names[0],
@@ -121,13 +123,13 @@ def review(
         counts={},
         clauses={},
         findings=tuple(citing.with_distinct_ids(findings)),
-        remarks=tuple(_remarks(dossier, judged, book.numbers)),
-        conditions=tuple(_profiles(dossier, judge, judged)),
+        remarks=tuple(_remarks(dossier, [(own.clause, own.outcomes) for own in judged], book.numbers)),
+        conditions=tuple(_profiles(dossier, judged)),
         original=dossier.original,
         cautions=(*book.cautions, *_of_corrections(book), *_of_packs(book), *of_the_others, *unused),
         files=tuple(dossier.names),
         structures=tuple(Structure(name, works) for name, works in dossier.sheet.structures.items()),
-        values=tuple(citing.sheet_values(dossier, values)),
+        values=recall.sheet_values(values),
         is_a_design_report=dossier.is_a_design_report,
         given=dict(given),
     )

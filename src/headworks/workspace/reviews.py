@@ -30,6 +30,7 @@ from headworks.workspace.topic import AnyPath
 if TYPE_CHECKING:
     from headworks.compliance.dossier import Dossier
     from headworks.compliance.in_force import Rulebook
+    from headworks.compliance.recalling import Recall
     from headworks.compliance.sheet.pointing import Passage, Pointed
 
 _Given = Mapping[str, str | bool]
@@ -57,14 +58,18 @@ def _digest(content: bytes) -> str:
 class Reviews(ReportFiles):
     def __init__(self, store: Store) -> None:
         super().__init__(store)
-        self._dossiers, self._books = _Latest["Dossier"](2), _Latest["Rulebook"](2)
+        self._recalls, self._books = _Latest["Recall"](2), _Latest["Rulebook"](2)
         self._reviews = _Latest[Review](4)
 
-    def _dossier(self, files: Sequence[File]) -> "Dossier":
+    def _recall(self, files: Sequence[File]) -> "Recall":
         from headworks.compliance.dossier import Dossier
+        from headworks.compliance.recalling import Recall
 
         key = " ".join(content_id(document.name, content) for document, content in files)
-        return self._dossiers.get(key) or self._dossiers.kept(key, Dossier(files))
+        return self._recalls.get(key) or self._recalls.kept(key, Recall(Dossier(files)))
+
+    def _dossier(self, files: Sequence[File]) -> "Dossier":
+        return self._recall(files).dossier
 
     def _book(self, standards: Sequence[str]) -> tuple[str, "Rulebook"]:
         """Return the rules of some standards, or of none, with a key that changes whenever they may have."""
@@ -108,10 +113,10 @@ class Reviews(ReportFiles):
             }
             chosen, cautions = (named, []) if named else self._standards_of(files)
             (rules, book), pointed = self._book(chosen), self._pointed(files)
-        dossier = self._dossier(files)
-        key = content_id(*dossier.ids, rules, repr((dict(given), kept, pointed, all_clauses)))
+        recall = self._recall(files)
+        key = content_id(*recall.dossier.ids, rules, repr((dict(given), kept, pointed, all_clauses)))
         made = self._reviews.get(key) or review(
-            dossier, book, {**given, **kept}, kept.keys(), pointed, all_clauses=all_clauses
+            recall, book, {**given, **kept}, kept.keys(), pointed, all_clauses=all_clauses
         )
         return replace(self._reviews.kept(key, made), cautions=(*cautions, *made.cautions))
 

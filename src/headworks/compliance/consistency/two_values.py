@@ -129,9 +129,11 @@ def _in_the_same_words(quantity: _Quantity, kind: _Kind) -> Iterator[Fault]:
 
 def _likeness(one: _Quantity, other: _Quantity) -> float:
     """Return how nearly two quantities have the same words. A word may stand in the other's sentence or heading."""
-    apart = one.words ^ other.words
     if one.structure != other.structure and one.structure and other.structure:
         return 0
+    if one.words and other.words and one.words.isdisjoint(other.words):
+        return 0
+    apart = one.words ^ other.words
     if any(_TELLING.fullmatch(word) and not _is_a_kind(word) for word in apart) or _are_rivals(one, other):
         return 0
     unsaid = [

@@ -88,7 +88,7 @@ def _is_mostly_there(parts: Sequence[Part], rings: Rings, least: float) -> bool:
 
 
 def _times_off(outcome: Outcome) -> Fraction:
-    """Return how many times a value is its limit, or the limit the value. That means nothing for a level, which gets 1."""
+    """Return how many times a value is its limit, or the limit the value. A level has no such measure, and gets 1."""
     value, limit = outcome.value, outcome.limit
     if not value or not limit or value.base or value.parameter in ("permeability", "elevation", *LEVELS):
         return Fraction(1)

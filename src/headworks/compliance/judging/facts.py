@@ -201,9 +201,7 @@ class Reading:
         """Return the choices that the entries which count most make, each with its first entry."""
         options, scope = vocabulary().sets[choices].options, self.scope
         scopes = [scope, *([scope.host] if scope.host else [])]
-        scopes += (
-            [Scope(scope.sheet, name) for name in ("", *scope.sheet.structures)] if choices in _OF_THE_SITE else []
-        )
+        scopes += scope.neighbours() if choices in _OF_THE_SITE else []
         for own in scopes:
             named = [(rank, option, entry) for option in options for rank, entry in self._naming(option, choices, own)]
             named = [one for one in named if one[0].nearness or not is_about_it]
@@ -293,11 +291,19 @@ class Reading:
 
 
 class Facts:
-    """`given` are people's answers for this structure. Where two bear on one condition, the first holds."""
+    """`given` are people's answers for this structure. Where two bear on one condition, the first holds.
+
+    `answered` lists every answer that has been given out.
+    """
 
     def __init__(self, reading: Reading, given: Sequence[tuple[str, str | bool]]) -> None:
         self.reading, self._given = reading, given
-        self.answer = cache(self._answer)
+        self._answers = cache(self._answer)
+        self.answered: list[tuple[Comparison | Trait, Answer]] = []
+
+    def answer(self, leaf: Comparison | Trait) -> Answer:
+        self.answered.append((leaf, answer := self._answers(leaf)))
+        return answer
 
     def _answer(self, leaf: Comparison | Trait) -> Answer:
         for name, value in self._given:

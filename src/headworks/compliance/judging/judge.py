@@ -3,14 +3,15 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from headworks.compliance.in_force import StandardClause, StandardRule
 from headworks.compliance.judging import fields
-from headworks.compliance.judging.applicability import Applicability
+from headworks.compliance.judging.applicability import Applicability, Leaf
 from headworks.compliance.judging.arithmetic import Arithmetic
 from headworks.compliance.judging.blaming import doubt_about, is_named
 from headworks.compliance.judging.branches import Judged, settled
-from headworks.compliance.judging.facts import Facts, Reading
+from headworks.compliance.judging.facts import Answer, Facts, Reading
 from headworks.compliance.judging.features import FeatureJudge
 from headworks.compliance.judging.measures import MeasureJudge
 from headworks.compliance.judging.outcome import Outcome
@@ -27,10 +28,23 @@ _MAY_HOLD_IT = 0.8
 _CLEARLY_BETTER = 0.1
 
 
+class Asked(NamedTuple):
+    """What one structure was asked for a clause: all that was `answered`, and the conditions of its `profile`."""
+
+    answered: list[tuple[Leaf, Answer]]
+    profile: list[tuple[Leaf, Answer]]
+
+
+# They are by each structure and its host.
+Questions = dict[tuple[str, str | None], Asked]
+
+
 class StructureJudge:
     def __init__(self, readings: Readings, reading: Reading, given: fields.Given) -> None:
         self.scope, self.lookup, self._readings = reading.scope, reading.lookup, readings
-        facts = Facts(reading, fields.for_a_structure(given, self.scope.structure, readings.sheet.structures))
+        self.facts = facts = Facts(
+            reading, fields.for_a_structure(given, self.scope.structure, readings.sheet.structures)
+        )
         self.applicability = Applicability(facts)
         self._measures = MeasureJudge(reading.lookup, Arithmetic(reading.lookup), self.applicability)
         self._features = FeatureJudge(reading, self.applicability)
@@ -83,6 +97,12 @@ class StructureJudge:
             if not own.failed or own.fit > met.get(e.id, 0) - _CLEARLY_BETTER or has_its_words(e, own)
         ]
 
+    def asked(self) -> Asked:
+        """Return what it has been asked since this was last called."""
+        asked = Asked(self.facts.answered, self.applicability.asked)
+        self.facts.answered, self.applicability.asked = [], []
+        return asked
+
     def outcomes(self, clause: StandardClause, rules: Sequence[StandardRule]) -> list[Judged]:
         judged = settled([(entry, outcome) for entry in rules for outcome in self._outcomes(entry.rule)])
         compared: dict[str, list[Outcome]] = defaultdict(list)
@@ -100,13 +120,13 @@ class Judge:
     def __init__(self, readings: Readings, given: fields.Given, pointed: Sequence[Value]) -> None:
         self._pointed = pointed
         self._readings, self._given, self._structures = readings, given, readings.sheet.structures
-        self.judges: dict[tuple[str, str | None], StructureJudge] = {}
+        self._judges: dict[tuple[str, str | None], StructureJudge] = {}
 
     def _judge(self, structure: str, host: str | None = None) -> StructureJudge:
-        if (structure, host) not in self.judges:
+        if (structure, host) not in self._judges:
             reading = self._readings.corrected(structure, host, self._pointed)
-            self.judges[structure, host] = StructureJudge(self._readings, reading, self._given)
-        return self.judges[structure, host]
+            self._judges[structure, host] = StructureJudge(self._readings, reading, self._given)
+        return self._judges[structure, host]
 
     def _of_the_standard(self, title: str) -> list[str]:
         """Return the structures that a standard is for. Where the report has none of its type, there may be none."""
@@ -133,7 +153,16 @@ class Judge:
         reason = Message.of("review.draft", doubt=Message.of(f"doubt.{draft.doubts[0]}"))
         return Outcome("manual", reason, quotes=(passage.entry.quote,) if passage else (), is_silent=True)
 
-    def outcomes(self, clause: StandardClause) -> list[Judged]:
+    def answers_alike(self, questions: Questions) -> bool:
+        judges = {key: self._judge(*key) for key in questions}
+        are_alike = all(
+            judges[key].facts.answer(leaf) == answer for key, own in questions.items() for leaf, answer in own.answered
+        )
+        for judge in judges.values():
+            judge.asked()
+        return are_alike
+
+    def outcomes(self, clause: StandardClause) -> tuple[list[Judged], Questions]:
         hosts, by_judge = self._of_the_standard(clause.standard), defaultdict[StructureJudge, list[StandardRule]](list)
         for entry in (own for own in clause.rules if not own.draft):
             for judge in self._judges_of(entry.rule, hosts):
@@ -142,7 +171,8 @@ class Judge:
         order = {entry.id: n for n, entry in enumerate(clause.rules)}
         merged = sorted(_across_structures(judged), key=lambda pair: order[pair[0].id])
         drafts = {own.words: own for own in reversed(clause.rules) if own.draft}
-        return [*merged, *((entry, self._beside_the_report(entry)) for entry in reversed(drafts.values()))]
+        merged += ((entry, self._beside_the_report(entry)) for entry in reversed(drafts.values()))
+        return merged, {key: judge.asked() for key, judge in self._judges.items() if judge in judged}
 
 
 def _across_structures(judged: dict[StructureJudge, list[Judged]]) -> Iterator[Judged]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 
 from headworks.compliance.judging.fitting import fit_of
+from headworks.compliance.judging.outcome import Outcome
 from headworks.compliance.judging.phrases import search_keys
 from headworks.compliance.judging.query import Query
 from headworks.compliance.judging.scope import Scope
@@ -46,6 +47,7 @@ class Lookup:
         self._fits: Callable[[Query, tuple[Standing, ...]], dict[Value, float]] = (
             read._fits if read else cache(self._fits_of)
         )
+        self.compared: dict[object, Outcome] = {}
         self._pointed = [own for own in pointed if own.structure in ("", scope.structure)]
         self._struck = {(own.quote[:2], own.place[:2], own.start) for own in pointed}
 

@@ -124,15 +124,21 @@ class MeasureJudge:
             return replace(outcome, fit=min(outcome.fit, absolute.fit))
         return Outcome("missing", Message.of("review.lacks", name=value.base), quotes=(value.quote,))
 
+    def _once_compared(self, rule: Rule, operator: Operator, value: Value) -> Outcome:
+        """No condition bears on the arithmetic, so the lookup keeps it through a reviewer's corrections."""
+        if (key := (rule.measure(), operator, rule.limits, value)) not in self._lookup.compared:
+            self._lookup.compared[key] = (
+                self._relative(rule, operator, value)
+                if value.base
+                else self._compared(rule, operator, value, value.quantity)
+            )
+        return self._lookup.compared[key]
+
     def _judged(self, rule: Rule, operator: Operator, value: Value, named: Found) -> Outcome | None:
         applies = self._applies.to(rule, value)
         if applies.truth is False:
             return None
-        compared = (
-            self._relative(rule, operator, value)
-            if value.base
-            else self._compared(rule, operator, value, value.quantity)
-        )
+        compared = self._once_compared(rule, operator, value)
         if _only_repeats_the_limit(value, compared):
             return replace(
                 compared, verdict="missing", reason=Message.of("review.only_allowable", value=value.quantity)

@@ -81,7 +81,16 @@ def _is_a_name(term: Term, *, with_properties: bool) -> bool:
 
 def parts_of(said: Wording, without: Collection[Term] = (), *, with_properties: bool = True) -> tuple[Part, ...]:
     """Return a phrase's parts, less those of some terms. Unless `with_properties`, 加厚 is not found by 厚度."""
-    left_out = {at for term in without for at in range(term.start, term.end)}
+    return _parts(
+        said.text,
+        frozenset(at for term in without for at in range(term.start, term.end)),
+        with_properties=with_properties,
+    )
+
+
+@lru_cache(maxsize=1 << 15)
+def _parts(text: str, left_out: frozenset[int], *, with_properties: bool) -> tuple[Part, ...]:
+    said = wording(text)
     units = [own for own in _units(said.text) if own[0] not in left_out]
     pairs, found = list(_pairs(units)), []
     for start, _, unit in units:

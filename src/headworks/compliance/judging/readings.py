@@ -15,7 +15,10 @@ class Readings:
         self.sheet, self.of = sheet, cache(self._of)
 
     def _of(self, structure: str, host: str | None = None) -> Reading:
-        return Reading(Scope(self.sheet, structure, None if host is None else self.of(host, None).scope))
+        return Reading(Scope(self.sheet, structure, None if host is None else self.of(host, None).scope, self._all))
+
+    def _all(self) -> list[Scope]:
+        return [self.of(name, None).scope for name in ("", *self.sheet.structures)]
 
     def corrected(self, structure: str, host: str | None, pointed: Sequence[Value]) -> Reading:
         """`pointed` are the values that people have pointed at."""

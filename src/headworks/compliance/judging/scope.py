@@ -1,7 +1,7 @@
 """What a data sheet has on one structure: its own entries, and those of the project that it shares in."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -49,9 +49,19 @@ def _without_repeats(entries: Iterable[Own]) -> list[Own]:
 
 
 class Scope:
-    """`structure` is empty for a report that names none. A `host` is the structure that this one is an annex of."""
+    """`structure` is empty for a report that names none. A `host` is the structure that this one is an annex of.
 
-    def __init__(self, sheet: DataSheet, structure: str, host: "Scope | None" = None) -> None:
+    `neighbours` gives the scopes of the project and of all its structures.
+    """
+
+    def __init__(
+        self,
+        sheet: DataSheet,
+        structure: str,
+        host: "Scope | None" = None,
+        neighbours: "Callable[[], Sequence[Scope]]" = tuple,
+    ) -> None:
+        self.neighbours = neighbours
         self.sheet, self.structure, self.host = sheet, structure, host
         self.works = sheet.structures.get(structure, "")
         self.siblings = [name for name, works in sheet.structures.items() if works == self.works and name != structure]

@@ -181,6 +181,7 @@ def _implied_kind(trait: Trait, value: Value) -> Truth:
     return None
 
 
+@lru_cache(maxsize=1 << 17)
 def of_a_value(trait: Trait, value: Value) -> Truth:
     """Return what a value's own words, or its clause, say of a trait."""
     if is_a_threshold_in_words(trait):
