@@ -5,7 +5,7 @@ uv run python -m benchmarks.review_speed [long] [one-trade] [mixed]
 The standards are the fictional ones under training/reviews. A page is 700 Chinese characters, or 1,800 letters.
 "Long" strings together the long tuning reports. "One-trade" repeats the eight short reports on sluices and levees with
 other numbers, and "mixed" strings together short reports of every trade, with about a hundred structures. Every
- standard is named, so that none is left out as unfit.
+standard is named, so that none is left out as unfit.
 """
 
 import json

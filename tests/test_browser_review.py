@@ -51,7 +51,7 @@ def test_a_reviewer_points_at_a_number_marks_a_misreading_and_adds_a_file(page, 
     save(page)
     expect(page.locator("#remarks li")).to_contain_text("7m 和 6m")
     page.get_by_role("link", name="数据表").click()
-    page.locator("tr", has_text="6 m").get_by_role("button", name="更正").click()
+    page.locator("tr", has_text="6 m").get_by_role("button", name="修正").click()
     page.select_option("dialog[open] [name=standing]", "existing")
     save(page)
     expect(page.locator("tr", has_text="6 m")).to_contain_text("现状值")

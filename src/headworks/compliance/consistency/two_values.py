@@ -23,7 +23,7 @@ from headworks.messages import Message
 _SURE = 0.75
 # Two figures for one quantity are near each other. Those that are far apart are of different things.
 _MOST_TIMES_APART, _MOST_TIMES_APART_IN_OTHER_WORDS = 2, Fraction(3, 2)
-_MOST_METRES_APART = 6
+_MOST_METRES_APART, _MOST_GRADES_APART = 6, 2
 _MOST_WORDS_LEFT_OUT = 3
 # What a particular parameter counts for beside a shared word, and a word that only stands nearby beside an unsaid one.
 _OF_A_PARAMETER, _OF_A_WORD_AROUND = 2, 0.25
@@ -103,7 +103,9 @@ def _are_near(one: Value, other: Value, most_times: Fraction | int) -> bool:
     first, second = sorted(abs(own.quantity.value) for own in (one, other))
     if one.parameter in (*LEVELS, "elevation"):
         return second - first <= _MOST_METRES_APART
-    return second <= most_times * first or one.parameter in ("grade", "permeability")
+    if one.parameter == "grade":
+        return second - first <= _MOST_GRADES_APART
+    return second <= most_times * first or one.parameter == "permeability"
 
 
 def _fault(first: Value, second: Value) -> Fault:

@@ -39,7 +39,7 @@ def _without_other_branches(judged: list[Judged]) -> list[Judged]:
 
     def is_another(entry: StandardRule, outcome: Outcome) -> bool:
         is_unsaid = (
-            outcome.verdict == "missing" and outcome.value is None and any(isinstance(c, Trait) for c in outcome.open)
+            outcome.verdict == "missing" and outcome.entry is None and any(isinstance(c, Trait) for c in outcome.open)
         )
         others = taken[entry.words] - set(conjuncts(entry.rule.when))
         return is_unsaid and bool(others) and taken[entry.words].isdisjoint(outcome.open) and not entry.rule.table
@@ -51,7 +51,7 @@ def _to_the_point(judged: list[Judged]) -> list[Judged]:
     """The cells that are for other grades, or for parts that the report has not, are no findings."""
 
     def is_for_an_absent_part(rule: Rule, outcome: Outcome) -> bool:
-        return outcome.value is None and any(isinstance(leaf, Trait) and is_a_part(leaf) for leaf in leaves(rule.when))
+        return outcome.entry is None and any(isinstance(leaf, Trait) and is_a_part(leaf) for leaf in leaves(rule.when))
 
     unplaced = [(e, replace(o, verdict="missing")) for e, o in judged if e.rule.table and o.reason == _OF_ANOTHER_KIND]
     applying = [(entry, outcome) for entry, outcome in judged if outcome.verdict != "not_applicable"]
@@ -90,7 +90,12 @@ def _whatever_holds(judged: list[Judged]) -> Judged:
     """While the branch is unknown, a verdict stands only if each that is left gives it."""
     entry, first = judged[0]
     outcomes = [outcome for _, outcome in judged]
-    if len(judged) > 1 and all(outcome.failed and outcome.fit >= CERTAIN for outcome in outcomes):
+    # A value that equals none of the branches that are left is more likely of one that was ruled out in error.
+    if (
+        len(judged) > 1
+        and entry.rule.operator != "="
+        and all(outcome.failed and outcome.fit >= CERTAIN for outcome in outcomes)
+    ):
         return entry, replace(first, verdict="fail", reason=Message.of("review.fails_anyway"))
     # A report that does not give the works' grade lacks it, whatever follows.
     open_ones = (leaf for outcome in outcomes for part in outcome.open for leaf in leaves(part))

@@ -49,8 +49,8 @@ def property_names(text: str, mark: Mark, clause: Stretch) -> list[str]:
 
 
 def owner_links(mark: Mark, clause: Stretch) -> Sequence[Link]:
-    """A clause that opens with a structure's name does not carry on the last one's part: 闸墩用C25，交通桥用C40."""
+    """A clause that opens with its own subject does not carry on the last one's: 闸墩用C25，交通桥用C40."""
     owners = mark.links.get("owner", ())
-    is_a_new_subject = any(own.start == clause.start for own in mark.links.get("structure", ()))
+    is_a_new_subject = any(own.start == clause.start for own in (*mark.links.get("structure", ()), *owners))
     is_named = bool(mark.links.get("property"))
     return [own for own in owners if not 0 <= own.start < clause.start] if is_a_new_subject and not is_named else owners

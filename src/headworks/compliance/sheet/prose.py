@@ -30,6 +30,10 @@ _WHOLE_WORDS = ("thing", "choice", "property")
 _FROM = re.compile(r"[由从][^，。；\d]{0,8}$")
 _CHANGED_TO = re.compile(r"[提加增升降减调变放缩改][^，。；\d]{0,3}[为到至]")
 _TAKEN = re.compile("(?:取|采用|定)为?$")
+_OF_COMPLIANCE = re.compile(
+    r"满足|符合|合格|达[到标不]|[大小高低]于|超[过出限标]|不[足够]|偏[大小高低]|范围|之内|以内|"
+    r"meet|met\b|satisf|compl[iy]|exceed|short|fail|below|within|adequate|acceptable|pass"
+)
 _OF_TWO_THINGS = re.compile("[与及和、]| and ")
 _LIKELY_PARAMETER, _CONFIDENT = 0.25, 0.8
 # The certainty of an entry whose reading the plain words contradict.
@@ -186,7 +190,7 @@ class _Paragraph:
         before = fold(self._text[max(mark.start - 24, 0) : mark.start])
         words = [own for own in BEFORE.finditer(before) if len(before) - own.end() < 2]
         found = words[-1] if words else AFTER.match(fold(self._text[mark.end : mark.end + 12]))
-        if found and mark.bound and mark.standing in ADOPTED:
+        if found and (mark.bound or words) and mark.standing in ADOPTED:
             return "≥" if found.lastgroup in ("ge", "gt") else "≤"
         return None if not mark.bound else "≥" if mark.bound == "min" else "≤"
 
@@ -237,7 +241,10 @@ class _Paragraph:
 
     def _claim(self, mark: Mark) -> Claim:
         described = next(self._described(mark))
-        described["certainty"] = min(described["certainty"], mark.kinds[mark.kind])
+        is_on_compliance = _OF_COMPLIANCE.search(fold(self._clause_at(mark.start).text)) is not None
+        described["certainty"] = min(
+            described["certainty"], mark.kinds[mark.kind] if is_on_compliance else _CONTRADICTED
+        )
         return Claim(holds=mark.kind == "meets", name=" ".join(mark.words("property")), **described)
 
     def _clause_entries(self, marks: Sequence[Mark]) -> Iterator[Entry]:

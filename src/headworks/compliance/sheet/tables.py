@@ -108,16 +108,10 @@ class _Reader:
             parameter = words.parameter_of_a_symbol(words.symbol_in(name)) or parameter
         # The 静水位 of a row for 设计洪水位 is that level.
         level = wording(setting.case).head
-        return (
-            level.name
-            if (
-                parameter == "water_level"
-                or (parameter == "elevation" and not setting.owners and len(wording(name).terms) == 1)
-            )
-            and level
-            and level.name in LEVELS
-            else parameter
+        is_bare = (
+            parameter == "elevation" and len(wording(name).terms) == 1 and setting.is_adopted and not setting.owners
         )
+        return level.name if (parameter == "water_level" or is_bare) and level and level.name in LEVELS else parameter
 
     def _values(self, cell: Cell, figures: Sequence[WrittenQuantity]) -> Iterator[Value]:
         whole_name, source = self._settings.name(cell)
