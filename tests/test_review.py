@@ -185,6 +185,10 @@ def test_what_is_not_the_design_s_own_is_not_judged(review, clause, report, verd
     assert verdicts(review(clause, report)) == [verdict]
 
 
+def test_an_exception_that_begins_like_a_load_case_holds_only_if_it_is_claimed(review):
+    assert verdicts(review("1.0.1 除有特殊要求外，坝顶宽度不应小于5m。", "坝顶宽度4m。")) == ["fail"]
+
+
 def test_a_limit_that_is_misquoted_in_another_sentence_is_remarked_on(review):
     (remark,) = review("1.0.1 闸顶宽度不应小于4m。", "规范要求闸顶宽度不小于3m。本工程闸顶宽度5m。").remarks
     assert remark.message.text("en") == "The report takes the limit as 3 m, but clause 1.0.1 gives 4 m"

@@ -82,6 +82,7 @@ def _ties(value: Value, anchor: Value) -> tuple[bool, ...]:
         not set(value.qualifiers).isdisjoint(anchor.qualifiers),
         not set(value.owners).isdisjoint(anchor.owners),
         value.place == anchor.place,
+        value.place[:2] == anchor.place[:2],
     )
 
 

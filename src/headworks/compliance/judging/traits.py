@@ -15,6 +15,8 @@ from headworks.reading.numbers import find_quantities
 from headworks.text.quantities import CLASSES, Quantity
 
 _CASE_AXIS = re.compile(r"组合|工况|情况|运用条件|case|condition")
+# 特殊要求 and 基本烈度 only begin like load combinations.
+_NO_COMBINATION = re.compile(r"(?:特殊|基本)(?!组合|荷载|作用|工况|运用|情况|条件|[或和、及])[一-鿿]")
 # What a trait says is there; the words before only say where.
 _VERB = re.compile(
     r"(?:不|未)?(?:设有|设置|配有|采用|兼作|穿越|跨越|位于|存在|承担|[设为有])(?![计施备防])"
@@ -57,6 +59,7 @@ def is_a_case(trait: Trait) -> bool:
     return (
         "project" not in roles
         and not is_a_place
+        and not _NO_COMBINATION.search(said.text)
         and bool("case" in roles or is_a_state or _CASE_AXIS.search(trait.axis))
     )
 

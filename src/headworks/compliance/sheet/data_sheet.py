@@ -127,6 +127,14 @@ def _roster(prose: Stated, tables: Iterable[tuple[Table, Frame]], title: str) ->
         name for name in others if re.search(r"\d", name) or name in headings or text.count(name) >= _FEWEST_READINGS
     )
     kept.update(name for name in _plainly_named(prose.clauses, fewest) if name not in kept)
+    # So is one that a table lists beside another of its type.
+    peers = (
+        own
+        for names in by_table
+        for own in sorted(names - kept.keys())
+        if works_of(own) in map(works_of, names & kept.keys())
+    )
+    kept.update([own for own in peers if re.match("[主副引左右东西南北]", own)])
     listed = {
         a
         for names in by_table
