@@ -27,11 +27,11 @@ TWO_DAMS = "## 1 主坝\n\n主坝最大坝高62.5m。\n\n## 2 副坝\n\n副坝�
 
 
 def test_each_value_of_the_prose_has_its_structure_parameter_and_standing():
-    text = "主坝坝顶宽8.0m，副坝坝顶宽5.5m。\n\n原溢洪道净宽12m。\n\n副坝抗滑稳定安全系数为1.35，大于允许值1.30。"
+    text = "主坝坝顶宽8.0m，副坝坝顶宽5.5m。\n\n原消力池宽12m。\n\n副坝抗滑稳定安全系数为1.35，大于允许值1.30。"
     assert rows(text, "structure", "parameter", "is_adopted") == [
         ("8 m", "主坝", "width", True),
         ("5.5 m", "副坝", "width", True),
-        ("12 m", "溢洪道", "width", False),
+        ("12 m", "", "width", False),
         ("1.35", "副坝", "safety_factor", True),
         ("1.3", "副坝", "safety_factor", False),
     ]

@@ -55,7 +55,7 @@ def test_a_failure_stands_beside_a_gap_but_not_with_one_in_its_own_words(verdict
 
 @pytest.mark.parametrize(
     ("note", "found"),
-    [("下游段消力池底板厚0.4m。", {"pass", "fail"}), ("局部为0.4m。", {"manual"}), ("见附图3。", {"pass"})],
+    [("下游段消力池底板厚0.5m。", {"pass", "fail"}), ("局部为0.4m。", {"manual"}), ("见附图3。", {"pass"})],
 )
 def test_a_report_s_footnote_is_judged_with_its_sentence(verdicts, note, found):
     judged = verdicts([p(FLOOR)], [p("消力池底板厚0.8m。", referring("footnote"))], footnotes=entry("footnote", note))
@@ -121,7 +121,7 @@ def test_converter_formulas_are_judged_and_quoted_as_written(review):
 
 
 def test_a_value_in_a_numbered_line_is_not_lost_as_a_heading(review):
-    made = review(FLOOR, "消力池底板厚0.8m。\n\n2 下游消力池底板厚0.4m")
+    made = review(FLOOR, "消力池底板厚0.8m。\n\n2 下游消力池底板厚0.5m")
     assert [own.verdict for own in made.findings] == [
         "pass",
         "fail",

@@ -27,6 +27,8 @@ _OF_THE_OPENING, _OF_A_HEADING = 0.45, 0.8
 _LONG_ENOUGH = 300
 # How many times a value may be off its limit. One that is near it needs fewer of the rule's words.
 _NEAR, _FAR_OFF, _OUT_OF_ALL_PROPORTION, _NAMED_IF_NEAR = 1.3, 1.45, 6, 0.7
+# A passing value that has this much more of the rule's words is the one meant: the 根部 of a flange, and not its 端部.
+_BETTER_NAMED = 0.08
 # Nearly any other value would fail an equality, so it needs a better fit.
 _OF_AN_EQUALITY = 0.85
 _OPENING = re.compile(r"^[^,。;]{2,30}?(?=,|不?[应宜得须]|严禁| shall| should| must)")
@@ -97,20 +99,30 @@ def _times_off(outcome: Outcome) -> Fraction:
     return larger / smaller if smaller else Fraction(1)
 
 
+def _in_its_clause(parts: Sequence[Part], value: Value) -> float:
+    return coverage(parts, [(keys, 1.0) for keys, _ in rings_of(value)[:2]])
+
+
 def _is_of_something_else(
     rule: Rule, outcome: Outcome, others: Sequence[Outcome], scope: Scope, *, is_checked: bool
 ) -> bool:
     """Designs mostly fail by a little. A value that is far off, where another passes, is more likely misplaced."""
     value, times = outcome.value, _times_off(outcome)
     if value is None:
-        return False
+        subject = parts_of(wording(rule.subject), [t for t in wording(rule.subject).terms if t.name in scope.things])
+        around = [(keys, 1.0) for keys, _ in rings_of(outcome.entry)] if outcome.entry else []
+        return bool(around) and not is_checked and not _is_mostly_there(subject, around, _OF_A_THING)
+    words = parts_of(subject_of(rule).said)
+    passing = [_in_its_clause(words, own.value) for own in others if own.value and not own.failed]
+    if max(passing, default=0) > _in_its_clause(words, value) + _BETTER_NAMED:
+        return True
     if times > _OUT_OF_ALL_PROPORTION or (times > _FAR_OFF and any(own.verdict == "pass" for own in others)):
         return True
     has_a_sound_neighbour = any(
         own.value and not own.failed and (own.value.place[:2], own.value.name) == (value.place[:2], value.name)
         for own in others
     )
-    named = coverage(parts_of(subject_of(rule).said), [(keys, 1.0) for keys, _ in rings_of(value)])
+    named = coverage(words, [(keys, 1.0) for keys, _ in rings_of(value)])
     if has_a_sound_neighbour and times <= _NEAR and named >= _NAMED_IF_NEAR:
         return False
     return not is_named(rule, value, scope, is_checked=is_checked)

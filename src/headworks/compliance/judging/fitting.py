@@ -132,7 +132,9 @@ def _owner_fit(query: Query, value: Value, scope: Scope, rings: Rings) -> float:
     inner = next((thing for thing in reversed(wanted) if thing not in _SEE_THROUGH), wanted[-1])
     near = coverage(parts_of(wording(inner)), rings)
     outer = coverage([part for thing in wanted if thing != inner for part in parts_of(wording(thing))], rings)
-    fit = 1.0 if outer > 0.6 else 0.35 if has_another_structure else 0.7 + 0.3 * outer
+    # A 底板 with no word of the 消力池 around it may be any structure's.
+    least = 0.55 if any(classes.get(thing) == "structures" for thing in wanted if thing != inner) else 0.7
+    fit = 1.0 if outer > 0.6 else 0.35 if has_another_structure else least + 0.3 * outer
     if near > 0.95:
         # The 消力池底板 stands for its 消力池, but a 垫层 does not for its 底板.
         return fit * (

@@ -214,9 +214,10 @@ def _with_symbols_named(values: Sequence[Value]) -> list[Value]:
 def _main_works(structures: Mapping[str, str], title: str, clauses: Sequence[Entry]) -> str:
     """The report of a landfill names a pond, and is not about it. A title may also name the canal of its siphon."""
     types = [works for works in dict.fromkeys(structures.values()) if works != "cofferdam"]
-    titled = [works for _, _, works in works_in(fold(title)) if works in types and works != "road"]
-    if titled and not re.search("[及与和、]| and ", title):
-        return titled[-1]
+    named = [works for _, _, works in works_in(fold(title)) if works != "road"]
+    if named and not re.search("[及与和、]| and ", title):
+        return named[-1] if named[-1] in types else ""
+    titled = [works for works in named if works in types]
     mentions = Counter(works for own in clauses for works in works_named(own.clause))
     placed = Counter(structures.get(own.structure) for own in clauses)
     most = max(titled or types, key=lambda works: mentions[works] + placed[works], default="")

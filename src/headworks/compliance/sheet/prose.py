@@ -34,6 +34,7 @@ _OF_COMPLIANCE = re.compile(
     r"满足|符合|合格|达[到标不]|[大小高低]于|超[过出限标]|不[足够]|偏[大小高低]|范围|之内|以内|"
     r"meet|met\b|satisf|compl[iy]|exceed|short|fail|below|within|adequate|acceptable|pass"
 )
+_SUPPOSING = re.compile(r"若|如果|假[如若定设]|if\b")
 _OF_TWO_THINGS = re.compile("[与及和、]| and ")
 _LIKELY_PARAMETER, _CONFIDENT = 0.25, 0.8
 # The certainty of an entry whose reading the plain words contradict.
@@ -113,8 +114,8 @@ class _Paragraph:
         if mark.kind not in PHRASES and _FROM.search(before) and _CHANGED_TO.match(self._text, mark.end):
             return replace(mark, standings={"existing": 1.0})
         own = self._text[self._clause_at(mark.start).start : mark.start]
-        if mark.standing == "allowable" and _TAKEN.search(own) and not has_a_cue(own, "allowable") and not mark.bound:
-            return replace(mark, standings={"design": _CONFIDENT})
+        if mark.standing == "allowable" and _TAKEN.search(own) and not has_a_cue(own, "allowable"):
+            return replace(mark, standings={"design": _CONFIDENT}, bound="")
         around = f"{self._topic} {self._text[max(mark.start - _LONGEST_CONTEXT, 0) : mark.end + _REACH_OF_A_CUE]}"
         if mark.kind == "fails" and "existing" in mark.standings and not has_a_cue(around, "existing"):
             chances = dict(mark.standings)
@@ -259,7 +260,8 @@ class _Paragraph:
                 mark = next((own for own in near if own.standing in ADOPTED), near[0]) if inside else near[0]
                 entry = replace(entry, structure="、".join(mark.words("structure")), standing=mark.standing)
             is_denying = any(mark.kind == "lacks" for mark in inside)
-            yield replace(entry, certainty=_CONTRADICTED) if is_denying else entry
+            is_supposed = _SUPPOSING.match(fold(clause.text).strip()) is not None
+            yield replace(entry, certainty=_CONTRADICTED) if is_denying or is_supposed else entry
 
     def stated(self) -> Stated:
         found, marks = Stated(), [mark for mark in self._marks if mark.kind != NO_VALUE]
