@@ -144,7 +144,6 @@ RAISED = (
         (GRADED, "水闸级别由3级提高为2级。闸顶宽度5m。"),
         (GRADED, "# 水闸设计报告\n\n所在堤防级别为4级，水闸级别为2级。闸顶宽度5m。"),
         (EXCEPTED, "本闸地基不是岩基。闸室底板厚0.8m。"),
-        (EXCEPTED, "若为岩基可减薄底板。闸室底板厚0.8m。"),
         ("1.1 A filter shall be provided under the revetment.", "No filter is provided under the revetment."),
         ("1.1 A filter shall be provided under the revetment.", "The revetment won't have a filter."),
         ("1.0.1 闸室应设置工作桥。", "闸室不设工作桥。"),
@@ -185,6 +184,7 @@ def test_what_is_not_the_design_s_own_is_not_judged(review, clause, report, verd
     ("clause", "report"),
     [
         (FLOOR, "闸室底板厚1.2m。"),
+        (EXCEPTED, "若为岩基可减薄底板。闸室底板厚0.8m。"),
         ("1.0.1 闸孔净宽不应小于8m。", "本闸共3孔，闸孔总净宽18m。"),
         ("1.0.1 墙后严禁采用膨胀土回填。", "墙后回填开挖的膨胀土。"),
         ("1.0.1 墙后回填土严禁采用淤泥。", "墙后回填土采用未经处理的淤泥。"),
@@ -193,6 +193,11 @@ def test_what_is_not_the_design_s_own_is_not_judged(review, clause, report, verd
 )
 def test_what_is_not_surely_read_is_left_to_check_beside_its_passage(review, clause, report):
     assert [(own.verdict, own.source.quote in report) for own in review(clause, report).findings] == [("manual", True)]
+
+
+def test_a_value_far_off_its_limit_beside_one_that_passes_is_left_to_check(review):
+    made = review(FLOOR, "消力池底板厚0.8m。\n\n下游消力池底板厚0.2m。")
+    assert [(own.verdict, own.found) for own in made.findings if own.id in made.to_check] == [("manual", "0.2 m")]
 
 
 def test_an_exception_that_begins_like_a_load_case_holds_only_if_it_is_claimed(review):

@@ -31,7 +31,7 @@ _NUMBERED_CASE = re.compile(r"(?:(?<=组合)|(?<=条件)|(?<=特殊)|(?<=非常)
 _NOT_OF_A_NAME = "一二两三四五六七八九十单双多逐表首底顶铺开打通距满空原老新全过入出进跨沿靠近穿接装选做筑挖填置"
 # A negation reaches to the end of its phrase. 不小于 and 不透水 deny nothing.
 _NEGATION = re.compile(
-    r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜经]|计入|(?<=\(不)[含计包])|"
+    r"(?:不|未|没有?)(?![小大低高少多超陡缓透均同锈论仅足得应宜]|计入|(?<=\(不)[含计包])|"
     r"(?<![有])无(?![压缝黏粘冰论砂纺铰])|取消|省[去略]|代替|替代|免设|缺少"
     r"|非(?![常溢])|严?禁[止用]|严禁|杜绝"
     r"|(?:\b(?:no|not|non|cannot|without|neither|nor|never|free of|clear of)|n['’]t)\b"
@@ -202,7 +202,8 @@ _WHEN = re.compile(r" ?(?:时|下(?!游|限)|情况|工况|挡水|泄水|稳定�
 
 @lru_cache(maxsize=1 << 14)
 def has_a_negation(text: str) -> bool:
-    return _NEGATION.search(fold(text)) is not None
+    """The 未经处理的 of 未经处理的淤泥 only describes a thing."""
+    return _NEGATION.search(re.sub("未经[^的]*的", "", fold(text))) is not None
 
 
 def stem(word: str) -> str:

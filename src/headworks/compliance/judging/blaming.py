@@ -23,8 +23,6 @@ _NAMED = {True: 0.6, False: 0.72}
 _OF_A_THING, _OF_ANOTHER_OWNER = 0.55, 0.65
 # The same for the words with which a clause opens, and for those of its section's heading in the whole report.
 _OF_THE_OPENING, _OF_A_HEADING = 0.45, 0.8
-# A report with fewer clauses than this is an excerpt, which need not have the words of a standard's headings.
-_LONG_ENOUGH = 300
 # How many times a value may be off its limit. One that is near it needs fewer of the rule's words.
 _NEAR, _FAR_OFF, _OUT_OF_ALL_PROPORTION, _NAMED_IF_NEAR = 1.3, 1.45, 6, 0.7
 # A passing value that has this much more of the rule's words is the one meant: the 根部 of a flange, and not its 端部.
@@ -142,8 +140,9 @@ def _is_only_rounded(rule: Rule, outcome: Outcome) -> bool:
 def _is_in_its_scope(clause: StandardClause, rule: Rule, outcome: Outcome, scope: Scope) -> bool:
     """A rule that nobody has checked may have lost the scope that its headings or its clause's opening give it."""
     own = _in_the_rule(rule) | keys_of(clause.standard)
-    headings = clause.headings if len(scope.sheet.clauses) >= _LONG_ENOUGH else ()
-    if any(coverage(_narrowing(heading), [(own, 1.0), (scope.keys, 1.0)]) < _OF_A_HEADING for heading in headings):
+    if any(
+        coverage(_narrowing(heading), [(own, 1.0), (scope.keys, 1.0)]) < _OF_A_HEADING for heading in clause.headings
+    ):
         return False
     opening = _OPENING.match(wording(clause.text[:80]).text)
     own |= scope.things
@@ -155,7 +154,8 @@ def doubt_about(
     clause: StandardClause, entry: StandardRule, outcome: Outcome, others: Sequence[Outcome], scope: Scope
 ) -> Message | None:
     """Return why a failure is not sure, if it is not. `others` are the clause's comparisons of the same measure."""
-    rule, is_checked = entry.rule, clause.check is not None or entry.corrected
+    rule = entry.rule
+    is_checked = clause.check is not None or entry.corrected or scope.is_in_an_excerpt
     is_pointed_at = outcome.value is not None and outcome.value.given_by is not None
     if not is_pointed_at and _is_of_something_else(rule, outcome, others, scope, is_checked=is_checked):
         return Message.of("review.doubtful")

@@ -218,10 +218,14 @@ class Reading:
     def _kind(self, choice: str, thing: str) -> Answer:
         """Return whether the structure's thing is of a kind: 矩形[槽身], [槽身]为矩形."""
         said: dict[bool, Entry] = {}
+        is_the_structure = any(are_alike(own, thing) for own in self.scope.things)
+        if is_the_structure and choice in wording(self.scope.structure).features:
+            return Answer(True)
         for option in vocabulary().sets[set_of(choice)].options:
             for feature in self.scope.features.having([option]):
                 # In 护坡采用混凝土板, the slab is the 护坡.
-                things = (*feature.said.things[-1:], *feature.owned_by.things[-1:]) or self.scope.things
+                things = (*feature.said.things[-1:], *feature.owned_by.things[-1:])
+                things = things or (tuple(self.scope.things) if option == choice else ())
                 is_stated = feature.is_adopted and feature.is_there and feature.certainty >= SURE
                 if is_stated and option in feature.said.features and any(are_alike(own, thing) for own in things):
                     said.setdefault(option == choice, feature)

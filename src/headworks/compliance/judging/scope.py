@@ -16,6 +16,9 @@ from headworks.text.folding import fold
 Own = TypeVar("Own", bound=Entry)
 # A structure with fewer entries than this share of the largest one's is only mentioned in the report.
 _SUBSTANTIAL = 0.12
+# A report with fewer clauses than this is an excerpt. It has little to mistake for a rule's subject, and need not have
+# the words of a standard's headings, so less is asked of a value that fails.
+_LONG_ENOUGH = 300
 
 
 class Index(Generic[Own]):
@@ -63,6 +66,7 @@ class Scope:
     ) -> None:
         self.neighbours = neighbours
         self.sheet, self.structure, self.host = sheet, structure, host
+        self.is_in_an_excerpt = len(sheet.clauses) < _LONG_ENOUGH
         self.works = sheet.structures.get(structure, "")
         self.siblings = [name for name, works in sheet.structures.items() if works == self.works and name != structure]
         self._is_of_the_main_type = self.works == sheet.main_works or not structure
