@@ -76,10 +76,17 @@ class Scope:
         return entry.structure == self.structure or (not entry.structure and self._is_of_the_main_type)
 
     def _may_have(self, entry: Entry) -> bool:
-        """A report goes back to its main works unannounced, after a sentence on some other structure."""
+        """A report goes back to its main works unannounced, after a sentence on some other structure.
+
+        An excerpt says too little to show which works are its main ones, so any may be.
+        """
         works = self.sheet.structures.get(entry.structure, "")
-        if self.has(entry) or not self._is_of_the_main_type or works in (self.sheet.main_works, "cofferdam"):
+        if self.has(entry) or works == "cofferdam":
             return self.has(entry)
+        if not self.is_in_an_excerpt and (not self._is_of_the_main_type or works == self.sheet.main_works):
+            return False
+        if not works:
+            return self.works != "cofferdam"
         return not entry.is_in_a_table and works not in works_named(entry.sentence) | works_named(entry.topic)
 
     def is_its_own(self, entry: Entry) -> bool:
