@@ -16,6 +16,7 @@ from headworks.compliance.judging.misquotations import ByClause
 from headworks.compliance.judging.profiles import profile_of
 from headworks.compliance.recalling import JudgedClause, Recall
 from headworks.compliance.review import ProjectCondition, ReportRemark, Review, Structure
+from headworks.compliance.sheet.entries import Value
 from headworks.compliance.sheet.pointing import Pointed, number_at, value_of
 from headworks.compliance.tallying import tallied
 from headworks.conditions.logic import leaves
@@ -80,9 +81,13 @@ def _of_packs(book: Rulebook) -> Iterator[Message]:
         yield Message.of("review.model_checked", name=pack)
 
 
-def _remarks(dossier: Dossier, judged: ByClause, numbers: Sequence[str]) -> Iterator[ReportRemark]:
+def _remarks(
+    dossier: Dossier, judged: ByClause, numbers: Sequence[str], pointed: Sequence[Value]
+) -> Iterator[ReportRemark]:
     yield from (ReportRemark(notice.message, "", source) for notice, source in dossier.notices())
-    own = [*dossier.faults, *wrong_editions(dossier.citations, numbers)]
+    set_aside = [value for value in pointed if value.standing in ("existing", "rejected", "deferred")]
+    standing = (fault for fault in dossier.faults if not any(fault.rests_on(value) for value in set_aside))
+    own = [*standing, *wrong_editions(dossier.citations, numbers)]
     # A value that is past its own limit needs no second remark for the claim beside it.
     said = {fault.quotes[0] for fault in own}
     of_standards = misquotations.find(dossier.sheet, dossier.own_limits, judged)
@@ -123,7 +128,7 @@ def review(
         counts={},
         clauses={},
         findings=tuple(citing.with_distinct_ids(findings)),
-        remarks=tuple(_remarks(dossier, [(own.clause, own.outcomes) for own in judged], book.numbers)),
+        remarks=tuple(_remarks(dossier, [(own.clause, own.outcomes) for own in judged], book.numbers, values)),
         conditions=tuple(_profiles(dossier, judged)),
         original=dossier.original,
         cautions=(*book.cautions, *_of_corrections(book), *_of_packs(book), *of_the_others, *unused),

@@ -22,6 +22,11 @@ class Fault:
     clause: str = ""
     limit: Source | None = None
 
+    def rests_on(self, value: Value) -> bool:
+        """Return whether it cites a value's sentence or cell, and gives its number."""
+        is_cited = any((own.file, own.locator) == (value.quote.file, value.quote.locator) for own in self.quotes)
+        return is_cited and value.written in self.message.text("zh")
+
 
 def rounding(value: Value) -> Fraction:
     """Return how far a printed number may be from the one that it was rounded from."""
