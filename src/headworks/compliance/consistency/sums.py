@@ -81,8 +81,14 @@ def _only(lookup: Lookup, phrase: str, besides: Value) -> Value | None:
     return values[0] if len({own.quantity.ends for own in values}) == 1 and not values[0].quantity.high else None
 
 
+def _wrong_difference(value: Value, top: Value, base: Value, name_of_the_base: str, actual: Fraction) -> Fault:
+    about = {"name": top.title, "base": name_of_the_base, "value": value.shown, "top": top.shown, "bottom": base.shown}
+    message = Message.of("remark.wrong_difference", actual=like(value, actual), **about)
+    return Fault(message, (value.quote, top.quote, base.quote))
+
+
 def _difference(value: Value, lookup: Lookup) -> Fault | None:
-    """Check 坝顶高程467.50m，比设计洪水位高3.40m against the level."""
+    """Check 堤顶高程21.50m，比设计洪水位高1.20m against the level."""
     line = [own for own in lookup.scope.sheet.by_line[value.place] if own.parameter == "elevation" and not own.base]
     own = [
         one
@@ -105,11 +111,7 @@ def _difference(value: Value, lookup: Lookup) -> Fault | None:
     error = abs(actual - value.quantity.value)
     if error <= rounding(value) + rounding(top) + rounding(base) or error > max(abs(value.quantity.value), Fraction(1)):
         return None
-    about = {"name": top.title, "base": value.base, "value": value.shown, "top": top.shown, "bottom": base.shown}
-    return Fault(
-        Message.of("remark.wrong_difference", actual=like(value, abs(actual)), **about),
-        (value.quote, top.quote, base.quote),
-    )
+    return _wrong_difference(value, top, base, value.base, abs(actual))
 
 
 def _height(value: Value, lookup: Lookup) -> Fault | None:
@@ -120,10 +122,7 @@ def _height(value: Value, lookup: Lookup) -> Fault | None:
     actual = top.quantity.value - base.quantity.value
     if not rounding(value) + rounding(top) + rounding(base) < abs(actual - value.quantity.value) < _MOST_ERROR * actual:
         return None
-    about = {"name": top.title, "base": base.label, "value": value.shown, "top": top.shown, "bottom": base.shown}
-    return Fault(
-        Message.of("remark.wrong_difference", actual=like(value, actual), **about), (value.quote, top.quote, base.quote)
-    )
+    return _wrong_difference(value, top, base, base.label, actual)
 
 
 def _range(sheet: DataSheet, value: Value) -> Fault | None:

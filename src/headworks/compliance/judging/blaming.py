@@ -13,7 +13,7 @@ from headworks.compliance.judging.query import subject_of
 from headworks.compliance.judging.scope import Scope
 from headworks.compliance.parameters import LEVELS
 from headworks.compliance.rules import Rule
-from headworks.compliance.sheet.entries import Value
+from headworks.compliance.sheet.entries import Entry, Value
 from headworks.compliance.terms import Term, role_of, set_of, vocabulary, wording
 from headworks.conditions.logic import leaves
 from headworks.messages import Message
@@ -47,6 +47,11 @@ def _in_the_rule(rule: Rule) -> Keys:
     return keys_of(",".join((rule.measure(), *rule.features, *(leaf.name for leaf in leaves(rule.when)))))
 
 
+def _all_around(entry: Entry) -> Rings:
+    """Return an entry's rings, with the farthest counting as much as its own words."""
+    return [(keys, 1.0) for keys, _ in rings_of(entry)]
+
+
 def is_named(rule: Rule, value: Value, scope: Scope, *, is_checked: bool) -> bool:
     """Return whether the rule's words for its subject stand around a value, and those for its property beside it."""
     query, rings, least = subject_of(rule), rings_of(value), _NAMED[is_checked]
@@ -71,7 +76,7 @@ def is_named(rule: Rule, value: Value, scope: Scope, *, is_checked: bool) -> boo
         for term in query.said.terms
         if term.kind == "thing" and term.name in vocabulary().classes and not goes_unsaid(term)
     ]
-    anywhere = [(keys, 1.0) for keys, _ in rings]
+    anywhere = _all_around(value)
     return (
         (is_listed or len(query.said.letters) > 1)
         and _is_mostly_there(of_the_subject, anywhere, least)
@@ -97,10 +102,6 @@ def _times_off(outcome: Outcome) -> Fraction:
     return larger / smaller if smaller else Fraction(1)
 
 
-def _in_its_clause(parts: Sequence[Part], value: Value) -> float:
-    return coverage(parts, [(keys, 1.0) for keys, _ in rings_of(value)[:2]])
-
-
 def _is_of_something_else(
     rule: Rule, outcome: Outcome, others: Sequence[Outcome], scope: Scope, *, is_checked: bool
 ) -> bool:
@@ -108,11 +109,11 @@ def _is_of_something_else(
     value, times = outcome.value, _times_off(outcome)
     if value is None:
         subject = parts_of(wording(rule.subject), [t for t in wording(rule.subject).terms if t.name in scope.things])
-        around = [(keys, 1.0) for keys, _ in rings_of(outcome.entry)] if outcome.entry else []
+        around = _all_around(outcome.entry) if outcome.entry else []
         return bool(around) and not is_checked and not _is_mostly_there(subject, around, _OF_A_THING)
     words = parts_of(subject_of(rule).said)
-    passing = [_in_its_clause(words, own.value) for own in others if own.value and not own.failed]
-    if max(passing, default=0) > _in_its_clause(words, value) + _BETTER_NAMED:
+    passing = [coverage(words, _all_around(own.value)[:2]) for own in others if own.value and not own.failed]
+    if max(passing, default=0) > coverage(words, _all_around(value)[:2]) + _BETTER_NAMED:
         return True
     if times > _OUT_OF_ALL_PROPORTION or (times > _FAR_OFF and any(own.verdict == "pass" for own in others)):
         return True
@@ -120,7 +121,7 @@ def _is_of_something_else(
         own.value and not own.failed and (own.value.place[:2], own.value.name) == (value.place[:2], value.name)
         for own in others
     )
-    named = coverage(words, [(keys, 1.0) for keys, _ in rings_of(value)])
+    named = coverage(words, _all_around(value))
     if has_a_sound_neighbour and times <= _NEAR and named >= _NAMED_IF_NEAR:
         return False
     return not is_named(rule, value, scope, is_checked=is_checked)
@@ -165,14 +166,10 @@ def doubt_about(
         return Message.of("review.rounded")
     if is_pointed_at:
         return None
-    if is_checked:
-        return (
-            Message.of("review.doubtful")
-            if rule.operator == "=" and outcome.value and outcome.fit < _OF_AN_EQUALITY and not _is_a_range(outcome)
-            else None
-        )
     # Where a standard gives a coefficient, or the intensity of a county, a tagger reads an equality.
     is_a_datum = rule.operator == "=" and outcome.value is not None and not _is_a_range(outcome)
+    if is_checked:
+        return Message.of("review.doubtful") if is_a_datum and outcome.fit < _OF_AN_EQUALITY else None
     if is_a_datum or not _is_in_its_scope(clause, rule, outcome, scope):
         return Message.of("review.other_scope")
     return None

@@ -41,7 +41,7 @@ Questions = dict[tuple[str, str | None], Asked]
 
 class StructureJudge:
     def __init__(self, readings: Readings, reading: Reading, given: fields.Given) -> None:
-        self.scope, self.lookup, self._readings = reading.scope, reading.lookup, readings
+        self.scope, self._readings = reading.scope, readings
         self.facts = facts = Facts(
             reading, fields.for_a_structure(given, self.scope.structure, readings.sheet.structures)
         )

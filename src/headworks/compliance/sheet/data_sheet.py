@@ -20,7 +20,7 @@ from headworks.compliance.sheet.structures import (
     works_of,
 )
 from headworks.compliance.sheet.table_frames import Frame, frame_of
-from headworks.compliance.sheet.table_words import symbol_in
+from headworks.compliance.sheet.table_words import OF_SEVERAL, symbol_in
 from headworks.compliance.sheet.tables import names_of_structures, read_table
 from headworks.compliance.terms import wording
 from headworks.documents.captions import TABLE_LABEL
@@ -215,7 +215,7 @@ def _main_works(structures: Mapping[str, str], title: str, clauses: Sequence[Ent
     """The report of a landfill names a pond, and is not about it. A title may also name the canal of its siphon."""
     types = [works for works in dict.fromkeys(structures.values()) if works != "cofferdam"]
     named = [works for _, _, works in works_in(fold(title)) if works != "road"]
-    if named and not re.search("[及与和、]| and ", title):
+    if named and not OF_SEVERAL.search(title):
         return named[-1] if named[-1] in types else ""
     titled = [works for works in named if works in types]
     mentions = Counter(works for own in clauses for works in works_named(own.clause))

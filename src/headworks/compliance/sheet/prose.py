@@ -14,7 +14,7 @@ from headworks.compliance.sheet.amounts import amounts_in, as_meant, unit_of_the
 from headworks.compliance.sheet.entries import Claim, Entry, Feature, Place, Quote, Value
 from headworks.compliance.sheet.marks import ADOPTED, NO_VALUE, PHRASES, UNLISTED, Link, Mark
 from headworks.compliance.sheet.naming import are_listed, owner_links, property_names
-from headworks.compliance.sheet.table_words import has_a_cue, last_standing_in, standing_in
+from headworks.compliance.sheet.table_words import OF_SEVERAL, has_a_cue, last_standing_in, standing_in
 from headworks.compliance.terms import has_a_negation, is_a_measure_of, vocabulary, wording
 from headworks.conditions.logic import Operator
 from headworks.documents.model import Paragraph
@@ -35,7 +35,6 @@ _OF_COMPLIANCE = re.compile(
     r"meet|met\b|satisf|compl[iy]|exceed|short|fail|below|within|adequate|acceptable|pass"
 )
 _SUPPOSING = re.compile(r"若|如果|假[如若定设]|if\b")
-_OF_TWO_THINGS = re.compile("[与及和、]| and ")
 _LIKELY_PARAMETER, _CONFIDENT = 0.25, 0.8
 # The certainty of an entry whose reading the plain words contradict.
 _CONTRADICTED = 0.5
@@ -181,7 +180,7 @@ class _Paragraph:
     def _is_said_to_be_old(self, mark: Mark) -> bool:
         """Return whether a cue of the past stands in a mark's own words, or in the heading over it."""
         heading = self._topic.rpartition("\n")[2]
-        own = (*mark.words("owner"), *mark.words("property"), *([] if _OF_TWO_THINGS.search(heading) else [heading]))
+        own = (*mark.words("owner"), *mark.words("property"), *([] if OF_SEVERAL.search(heading) else [heading]))
         return any(standing_in(words) == "existing" for words in own)
 
     def _bound(self, mark: Mark) -> Operator | None:

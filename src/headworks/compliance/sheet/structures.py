@@ -10,7 +10,7 @@ from headworks.compliance.terms import role_of, set_of, wording
 from headworks.text.folding import fold
 
 _LONGEST_NAME, _MOST_STRUCTURES = 40, 60
-# What stands before a name and is no part of it: 本桥, 拟建泵站, 鹿鸣坪水库大坝, "the new culvert"
+# What stands before a name and is no part of it: 本桥, 拟建泵站, 某水库大坝, "the new culvert"
 _BEFORE_A_NAME = re.compile(
     r"^(?:.*(?:水库|枢纽|电站|工程)(?=.{2})|本次?|该|此|全|新[建设增]?|[拟重改]?建(?!筑)|其中"
     r"|(?:(?:the|this|an?|new|proposed) )+)+"

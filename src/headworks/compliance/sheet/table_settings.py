@@ -18,7 +18,6 @@ from headworks.text.folding import fold
 _STAGE = re.compile(
     r"可研|可行性|初设|初步设计|施工图|送审|本阶段|\b(?:rev(?:ision)? \w|concept|feasibility|outline)\b"
 )
-_OF_SEVERAL = re.compile("[及和与、]| and ")
 _YES_OR_NO = re.compile("[有无]")
 _SHORTEST_NAME = 4
 
@@ -32,7 +31,9 @@ class Settings:
         said = wording(rest)
         things = [term for term in said.terms if term.kind == "thing" and not works_of(term.name)]
         is_of_one = (
-            bool(things) and not _OF_SEVERAL.search(said.text) and (not said.head or said.head.start >= things[-1].end)
+            bool(things)
+            and not words.OF_SEVERAL.search(said.text)
+            and (not said.head or said.head.start >= things[-1].end)
         )
         self._owner = (said.text[: things[-1].end],) if is_of_one else ()
         self._property = self._property_in(rest)
@@ -41,7 +42,11 @@ class Settings:
     def _property_in(caption: str) -> str:
         """Return the property that a caption names, from its last thing on, unless it names two: 稳定及应力计算成果."""
         said = wording(words.without_standing(words.without_brackets(caption)))
-        if _OF_SEVERAL.search(said.text) or not (said.head or "mode" in said.choices) or said.text.endswith("参数"):
+        if (
+            words.OF_SEVERAL.search(said.text)
+            or not (said.head or "mode" in said.choices)
+            or said.text.endswith("参数")
+        ):
             return ""
         end = said.head.end if said.head else len(said.text)
         return said.text[

@@ -23,6 +23,8 @@ OPTION = re.compile(
     r"方案 ?[一二三四五六甲乙丙丁1-6a-fⅠ-Ⅵ](?![\d.])|[甲乙丙丁]案|\b(?:option|alternative|scheme) [1-6a-f]\b"
 )
 COMPARISON = re.compile(r"比[较选]|方案对比|comparison of|options")
+# A title, a heading or a caption that has one of these is of several things.
+OF_SEVERAL = re.compile("[及和与、]| and ")
 # A header that says only that the numbers stand under it.
 PLAIN = re.compile(
     r"数[量值据]|指标|[取量]?值|参数值?|成果|结果|内容|规格|尺寸|特性|做法|配置|(?:控制|设计|技术)(?:指标|参数)|values?|quantity|size|figure|data"
